@@ -1,0 +1,103 @@
+//! The one error type. Every message says where the fault is and what to do about it.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operating system refused to read or write a file.
+    #[error("cannot {action} {}: {source}{}", path.display(), io_remedy(source))]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, as a verb: `read`, `write`.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A file's content is wrong.
+    #[error("{}: {message}", Place(path, *line))]
+    #[non_exhaustive]
+    Input {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, where the file has lines.
+        line: Option<u64>,
+        /// The fault and its remedy.
+        message: String,
+    },
+    /// A setting or argument cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+    /// A computation has no finite answer for these data and settings.
+    #[error("{0}")]
+    Numerical(String),
+    /// [`Progress::cancelled`](crate::Progress::cancelled) asked for a stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// For `map_err` on a failed read.
+    pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
+        move |source| Self::Io { action: "read", path: path.to_owned(), source }
+    }
+
+    /// For `map_err` on a failed write.
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
+        move |source| Self::Io { action: "write", path: path.to_owned(), source }
+    }
+
+    pub(crate) fn in_file(path: &Path, message: impl Into<String>) -> Self {
+        Self::Input { path: path.to_owned(), line: None, message: message.into() }
+    }
+
+    pub(crate) fn at_line(path: &Path, line: u64, message: impl Into<String>) -> Self {
+        Self::Input { path: path.to_owned(), line: Some(line), message: message.into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+}
+
+/// Fails with [`Error::Invalid`] and a formatted message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::Error::Invalid(format!($($message)+)));
+        }
+    }};
+}
+pub(crate) use ensure;
+
+fn io_remedy(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::NotFound => "; check the path",
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+            "; change its permissions or choose another place"
+        }
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "; free some space or choose another disk"
+        }
+        _ => "",
+    }
+}
+
+/// `path:line`, the form that editors and terminals turn into a link.
+struct Place<'a>(&'a Path, Option<u64>);
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.0.display())?;
+        self.1.map_or(Ok(()), |line| write!(out, ":{line}"))
+    }
+}

@@ -1,0 +1,79 @@
+//! Recognising the row that names a table's columns.
+
+/// Names that settle which column is which, wherever it stands.
+const SOURCE: &[&str] = &["source", "src", "source word", "source term", "src word"];
+const TARGET: &[&str] =
+    &["target", "tgt", "trg", "target word", "target term", "tgt word", "trg word"];
+
+const GENERAL: &str = "source src target tgt trg word words term terms translation translations \
+    original lemma headword token language lang text label labels class category score value \
+    rating gold l1 l2 word1 word2 lang1 lang2 column col column1 column2";
+
+/// Each language by its codes and its names in English, German and itself.
+const LANGUAGES: &str = "en eng english englisch, de deu ger german deutsch, \
+    fr fra french französisch français francais, es spa spanish spanisch español espanol, \
+    it ita italian italienisch italiano, pt por portuguese português, nl nld dutch nederlands, \
+    ru rus russian russisch русский, zh zho chinese 中文, ja jpn japanese 日本語, \
+    ko kor korean 한국어, ar ara arabic العربية, tr tur turkish türkçe, pl pol polish polski, \
+    cs ces czech čeština, sv swe swedish svenska, da danish dansk, no norwegian norsk, \
+    fi finnish suomi, el greek, he heb hebrew, hi hindi, hu hungarian magyar, uk ukr ukrainian, \
+    ro romanian, bg bulgarian, hr croatian, sr serbian, sk slovak, sl slovenian, et estonian, \
+    lv latvian, lt lithuanian, ca catalan, eu basque, id indonesian, vi vietnamese, th thai, \
+    fa persian, bn bengali, ta tamil, ur urdu, sw swahili, la latin, cy welsh, ga irish";
+
+#[derive(PartialEq)]
+enum Name {
+    General,
+    /// A language's place in the list, and whether it was given by a code.
+    Language(usize, bool),
+}
+
+fn words(cell: &str) -> Vec<String> {
+    let parts = cell.split(|character: char| !character.is_alphanumeric());
+    parts.filter(|part| !part.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// What a cell names, if it is made of column names only: `English`, `source_word`, `German (de)`.
+fn name(cell: &str) -> Option<Name> {
+    let mut found = None;
+    for word in words(cell) {
+        let lists = |list: &str| list.split_whitespace().any(|name| name == word);
+        if let Some(language) = LANGUAGES.split(',').position(lists) {
+            found = Some(Name::Language(language, word.len() <= 3));
+        } else if lists(GENERAL) {
+            found = found.or(Some(Name::General));
+        } else {
+            return None;
+        }
+    }
+    found
+}
+
+/// Whether two cells name columns. `german deutsch` and `it es` are translations instead.
+pub(super) fn names_columns(first: &str, second: &str) -> bool {
+    match (name(first), name(second)) {
+        (Some(Name::Language(one, one_code)), Some(Name::Language(other, other_code))) => {
+            let in_capitals = first == first.to_uppercase();
+            let clear = !one_code && !other_code || one == 0 || other == 0 || in_capitals;
+            one != other && clear
+        }
+        (Some(Name::General), Some(Name::General)) => words(first) != words(second),
+        (Some(Name::General), Some(Name::Language(_, code)))
+        | (Some(Name::Language(_, code)), Some(Name::General)) => !code,
+        _ => false,
+    }
+}
+
+/// The columns that are called source and target.
+pub(super) fn source_and_target(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    let find = |names: &[&str]| {
+        cells.iter().position(|cell| names.contains(&words(cell.as_ref()).join(" ").as_str()))
+    };
+    Some([find(SOURCE)?, find(TARGET)?])
+}
+
+/// The `rank` column, if these are the names of lexmap's own export.
+pub(super) fn export_rank(cells: &[impl AsRef<str>]) -> Option<usize> {
+    source_and_target(cells)?;
+    cells.iter().position(|cell| cell.as_ref() == "rank")
+}

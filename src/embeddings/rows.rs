@@ -1,0 +1,162 @@
+//! Where every reader delivers its rows, so that all formats are checked and repaired alike.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use ndarray::Array2;
+
+use super::{ReadOptions, Vocabulary, matrix};
+use crate::error::{Error, Result};
+use crate::input::{Repairs, quoted};
+use crate::limits::{MAX_DIMENSION, MAX_WORD_BYTES, MAX_WORDS};
+
+pub(super) struct Rows {
+    pub repairs: Repairs,
+    path: PathBuf,
+    dimension: usize,
+    max_words: usize,
+    lowercase: bool,
+    /// Rows offered so far, kept or not.
+    seen: usize,
+    vocabulary: Vocabulary,
+    values: Vec<f32>,
+}
+
+impl Rows {
+    pub fn new(path: &Path, dimension: usize, options: &ReadOptions) -> Self {
+        Self {
+            repairs: Repairs::default(),
+            path: path.to_owned(),
+            dimension,
+            max_words: options.max_words.unwrap_or(usize::MAX),
+            lowercase: options.lowercase,
+            seen: 0,
+            vocabulary: Vocabulary::default(),
+            values: Vec::new(),
+        }
+    }
+
+    /// Makes room ahead. `rows` must come from the file's size, never from a header's claim alone.
+    pub fn expect(&mut self, rows: usize) {
+        let rows = rows.min(self.max_words);
+        self.vocabulary = Vocabulary::with_capacity(rows.min(1 << 22));
+        // Without the room, a push fails later, if the rows turn out to exist.
+        matrix::reserve(&mut self.values, rows.saturating_mul(self.dimension)).ok();
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.vocabulary.len() >= self.max_words
+    }
+
+    /// Adds a row of a binary file.
+    pub fn push(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
+        if !all_finite(vector) {
+            let (word, row) = (quoted(&String::from_utf8_lossy(word)), self.seen + 1);
+            return Err(Error::in_file(&self.path, format!("row {row}: {}", not_finite(&word))));
+        }
+        self.push_finite(word, vector)
+    }
+
+    /// Adds a row whose numbers are known to be finite.
+    pub fn push_finite(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
+        self.seen += 1;
+        if word.len() > MAX_WORD_BYTES {
+            return Err(Error::in_file(&self.path, format!("row {}: {}", self.seen, long_word())));
+        }
+        if word.trim_ascii().is_empty() {
+            self.repairs.note("rows without a word, skipped", || format!("row {}", self.seen));
+            return Ok(());
+        }
+        let mut word = String::from_utf8_lossy(word);
+        if let Cow::Owned(mended) = &word {
+            self.repairs.note("words with broken UTF-8, mended", || quoted(mended));
+        }
+        if self.lowercase {
+            word = word.to_lowercase().into();
+        }
+        if !self.vocabulary.insert(&word) {
+            let kind = if self.lowercase {
+                "words repeated once in lower case, the first kept"
+            } else {
+                "repeated words, the first kept"
+            };
+            self.repairs.note(kind, || quoted(&word));
+            return Ok(());
+        }
+        if vector.iter().all(|&value| value == 0.0) {
+            self.repairs.note("all-zero vectors, never offered as translations", || quoted(&word));
+        }
+        self.make_room()?;
+        self.values.extend_from_slice(vector);
+        Ok(())
+    }
+
+    fn make_room(&mut self) -> Result<()> {
+        let (rows, needed) = (self.vocabulary.len(), self.values.len() + self.dimension);
+        let fits = needed <= self.values.capacity()
+            || matrix::reserve(&mut self.values, needed + needed / 4).is_ok();
+        if fits && rows <= MAX_WORDS {
+            return Ok(());
+        }
+        let message = format!("out of memory after {rows} words; read fewer with `max_words`");
+        Err(Error::in_file(&self.path, message))
+    }
+
+    /// Whether the file has given fewer rows than its header says.
+    pub fn is_short_of(&self, claimed: usize) -> bool {
+        self.seen < claimed
+    }
+
+    /// Notes a header that disagrees with the rows of a file that was read to its end.
+    pub fn compare_with_header(&mut self, claimed: usize) {
+        let kind = match self.seen {
+            seen if seen < claimed && !self.is_full() => "rows missing",
+            seen if seen > claimed => "rows beyond the header's count, read",
+            _ => return,
+        };
+        let counts = || format!("the header says {claimed}, the file has {}", self.seen);
+        self.repairs.note_many(kind, claimed.abs_diff(self.seen), counts);
+    }
+
+    pub fn finish(mut self) -> (Vocabulary, Array2<f32>, Repairs) {
+        self.values.shrink_to_fit();
+        let shape = (self.vocabulary.len(), self.dimension);
+        let vectors = Array2::from_shape_vec(shape, self.values).expect("a vector for each word");
+        (self.vocabulary, vectors, self.repairs)
+    }
+}
+
+/// Refuses a shape that no real file has, before anything is allocated for it.
+pub(super) fn check_shape(rows: u64, dimension: u64) -> Result<(usize, usize), String> {
+    if !(1..=MAX_DIMENSION as u64).contains(&dimension) {
+        Err(format!(
+            "vectors of {dimension} dimensions are outside the limit of 1 to {MAX_DIMENSION}; \
+             check that the file is intact"
+        ))
+    } else if rows > MAX_WORDS as u64 {
+        Err(format!(
+            "the header claims {rows} rows, more than the limit of {MAX_WORDS}; \
+             check that the file is intact"
+        ))
+    } else {
+        Ok((rows as usize, dimension as usize))
+    }
+}
+
+/// Without an early exit, so that it is vectorised.
+pub(super) fn all_finite(values: &[f32]) -> bool {
+    values.iter().fold(true, |finite, value| finite & value.is_finite())
+}
+
+pub(super) fn not_finite(word: &str) -> String {
+    format!(
+        "the vector of {word} holds NaN or an infinite number; remove the row, or train again if \
+         there are many"
+    )
+}
+
+pub(super) fn long_word() -> String {
+    format!(
+        "a word is longer than the limit of {MAX_WORD_BYTES} bytes; check that the file is intact"
+    )
+}

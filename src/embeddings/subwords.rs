@@ -1,0 +1,119 @@
+//! Vectors for unknown words, from their character n-grams.
+
+use std::fmt;
+
+use finalfusion::prelude::{Embeddings as Model, StorageWrap, VocabWrap};
+use finalfusion::storage::Storage;
+use finalfusion::vocab::{NGramIndices, SubwordIndices, Vocab};
+
+use super::{ReadOptions, Rows, rows, word_list};
+use crate::error::Result;
+use crate::input::Input;
+use crate::limits::{MAX_NGRAM_CHARS, MAX_WORD_BYTES};
+use crate::progress::Task;
+
+/// The n-gram vectors of a fastText, floret or finalfusion model.
+pub(crate) struct Subwords {
+    /// finalfusion's vocabularies know how each model hashes an n-gram to a row.
+    ngrams: VocabWrap,
+    table: Table,
+    dimension: usize,
+}
+
+enum Table {
+    Memory(Vec<f32>),
+    Mapped(StorageWrap),
+}
+
+impl Subwords {
+    /// `ngrams` has no words, so its indices are rows of `values`.
+    pub(super) fn new(ngrams: impl Into<VocabWrap>, values: Vec<f32>, dimension: usize) -> Self {
+        Self { ngrams: ngrams.into(), table: Table::Memory(values), dimension }
+    }
+
+    pub(super) fn of_model(model: Model<VocabWrap, StorageWrap>) -> Option<Self> {
+        let (_, ngrams, storage, _) = model.into_parts();
+        let dimension = storage.shape().1;
+        let has_ngrams = ngrams.vocab_len() > ngrams.words_len();
+        has_ngrams.then_some(Self { ngrams, table: Table::Mapped(storage), dimension })
+    }
+
+    /// The mean of the word's n-gram vectors, as fastText computes it, if it has any.
+    pub fn vector(&self, word: &str) -> Option<Vec<f32>> {
+        let mut sum = vec![0.0; self.dimension];
+        let count = self.add_ngrams(word, &mut sum) as f32;
+        sum.iter_mut().for_each(|value| *value /= count);
+        (rows::all_finite(&sum) && sum.iter().any(|&value| value != 0.0)).then_some(sum)
+    }
+
+    /// Adds the vector of each n-gram to `sum`, and gives their number.
+    pub(super) fn add_ngrams(&self, word: &str, sum: &mut [f32]) -> usize {
+        let rows = self.rows_of(word).unwrap_or_default();
+        for &row in &rows {
+            let add = |(total, value): (&mut f32, &f32)| *total += value;
+            match &self.table {
+                Table::Memory(values) => {
+                    sum.iter_mut().zip(&values[row * self.dimension..]).for_each(add);
+                }
+                Table::Mapped(storage) => sum.iter_mut().zip(&storage.embedding(row)).for_each(add),
+            }
+        }
+        rows.len()
+    }
+
+    fn rows_of(&self, word: &str) -> Option<Vec<usize>> {
+        if word.is_empty() || word.len() > MAX_WORD_BYTES {
+            return None;
+        }
+        match &self.ngrams {
+            VocabWrap::SimpleVocab(_) => None,
+            // fastText leaves out the lone boundary marks, which finalfusion would count.
+            VocabWrap::FastTextSubwordVocab(ngrams) if ngrams.min_n() == 1 => {
+                let mut all = ngrams.ngram_indices(word)?;
+                all.pop();
+                all.remove(all.iter().position(|(ngram, _)| ngram == "<")?);
+                Some(all.into_iter().flat_map(|(_, rows)| rows).collect())
+            }
+            VocabWrap::FastTextSubwordVocab(ngrams) => ngrams.subword_indices(word),
+            VocabWrap::BucketSubwordVocab(ngrams) => ngrams.subword_indices(word),
+            VocabWrap::ExplicitSubwordVocab(ngrams) => ngrams.subword_indices(word),
+            VocabWrap::FloretSubwordVocab(ngrams) => ngrams.subword_indices(word),
+        }
+    }
+
+    /// For a model with no words of its own: rows for the words of a list, if there is one.
+    pub(super) fn listed_rows(
+        &self,
+        input: &Input,
+        options: &ReadOptions,
+        task: &Task,
+    ) -> Result<Rows> {
+        let mut rows = Rows::new(input.path(), self.dimension, options);
+        let list = options.words.clone().or_else(|| word_list::find(input.path(), false));
+        for word in list.as_deref().map(word_list::read).transpose()?.unwrap_or_default() {
+            if rows.is_full() {
+                break;
+            }
+            let vector = self.vector(&String::from_utf8_lossy(&word));
+            rows.push(&word, &vector.unwrap_or_else(|| vec![0.0; self.dimension]))?;
+            task.advance(0)?;
+        }
+        Ok(rows)
+    }
+
+    /// The number of n-gram vectors.
+    pub(super) fn count(&self) -> usize {
+        self.ngrams.vocab_len() - self.ngrams.words_len()
+    }
+}
+
+/// Whether n-grams of these lengths can be enumerated, and in reasonable time.
+pub(super) fn lengths_are_sound(shortest: u32, longest: u32) -> bool {
+    (1..=longest).contains(&shortest) && longest as usize <= MAX_NGRAM_CHARS
+}
+
+impl fmt::Debug for Subwords {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Subwords({} n-gram vectors)", self.count())
+    }
+}

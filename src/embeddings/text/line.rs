@@ -1,0 +1,114 @@
+//! One line of a text file: a word, then its numbers.
+
+use std::ops::Range;
+
+use super::number;
+use crate::embeddings::rows;
+use crate::input::quoted;
+use crate::limits::MAX_WORD_BYTES;
+
+/// Only these separate fields. Every other kind of space can be part of a word.
+pub(super) fn is_separator(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+/// The line without its ending, or any separators before that.
+pub(super) fn trim_end(line: &[u8]) -> &[u8] {
+    let last = line.iter().rposition(|&byte| !is_separator(byte) && !b"\r\n".contains(&byte));
+    &line[..last.map_or(0, |last| last + 1)]
+}
+
+pub(in crate::embeddings) fn fields(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    trim_end(line).split(|&byte| is_separator(byte)).filter(|field| !field.is_empty())
+}
+
+/// How many numbers end the line. Its first field is a word, even if that looks like a number,
+/// unless a space stands in the word's place.
+pub(in crate::embeddings) fn width(line: &[u8]) -> usize {
+    let numbers = fields(line).rev().take_while(|field| number::parse(field).is_some()).count();
+    let has_word = line.first().is_some_and(|&byte| !is_separator(byte));
+    numbers.min(fields(line).count().saturating_sub(usize::from(has_word)))
+}
+
+/// Parses the line `text[..length]` into `vector`, and gives the place of its word, which is empty
+/// if the word is a space. `text` runs on past the line, as [`number::plain_row`] needs.
+pub(super) fn parse(
+    text: &[u8],
+    length: usize,
+    vector: &mut [f32],
+) -> Result<Range<usize>, String> {
+    let line = &text[..length];
+    let word = match line.iter().position(|&byte| is_separator(byte)) {
+        Some(end)
+            if number::plain_row(&text[end + 1..], length - end - 1, line[end], vector)
+                .is_some() =>
+        {
+            0..end
+        }
+        _ => parse_carefully(line, vector)?,
+    };
+    if word.len() > MAX_WORD_BYTES { Err(rows::long_word()) } else { Ok(word) }
+}
+
+fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, String> {
+    let fields: Vec<&[u8]> = fields(line).collect();
+    let shown = |field: &[u8]| quoted(&String::from_utf8_lossy(field));
+    let (dimension, found) = (vector.len(), width(line));
+    let wrong_width = |word: &[u8]| {
+        format!(
+            "the row of {} has {found} numbers, but this file's vectors have {dimension}; \
+             correct or remove the line",
+            shown(word)
+        )
+    };
+    let wordless = found == fields.len();
+    if wordless && found != dimension {
+        return Err(wrong_width(b" "));
+    }
+    if !wordless && fields.len() <= dimension {
+        return Err(wrong_width(fields[0]));
+    }
+
+    let (words, numbers) = fields.split_at(fields.len() - dimension);
+    let offset = |field: &[u8]| field.as_ptr().addr() - line.as_ptr().addr();
+    let word = match (words.first(), words.last()) {
+        (Some(first), Some(last)) => offset(first)..offset(last) + last.len(),
+        _ => 0..0,
+    };
+    // "to infinity" is a phrase, and `haus 0.5` is the start of a row that is too long.
+    let is_number = |field: &&[u8]| number::parse(field).is_some_and(f32::is_finite);
+    if words.len() > 1 && words[1..].iter().all(is_number) {
+        return Err(wrong_width(words[0]));
+    }
+    for (index, (slot, field)) in vector.iter_mut().zip(numbers).enumerate() {
+        *slot = match number::parse(field) {
+            Some(value) if value.is_finite() => value,
+            Some(_) => return Err(rows::not_finite(&shown(&line[word]))),
+            None => {
+                let width =
+                    if index == 0 { wrong_width(&line[word.clone()]) } else { String::new() };
+                let advice = if index == 0 { &width } else { "correct or remove the line" };
+                let (field, word) = (shown(field), shown(&line[word]));
+                return Err(format!("{field} after {word} is not a number; {advice}"));
+            }
+        };
+    }
+    Ok(word)
+}
+
+/// Whether all numbers but the last have equally many decimals and, if so, whether the last has
+/// them too. That is the only trace a cut inside the last number leaves.
+pub(super) fn last_number_is_whole(line: &[u8], dimension: usize) -> Option<bool> {
+    let decimals = |field: &[u8]| field.iter().rev().position(|byte| b".,".contains(byte));
+    let mut decimals = fields(line).rev().take(dimension).map(decimals);
+    let (last, usual) = (decimals.next()?, decimals.next()?);
+    decimals.all(|count| count == usual).then_some(last >= usual)
+}
+
+/// Whether nothing is wrong with a line's numbers, but for how the last one ends.
+pub(super) fn is_cut_row(line: &[u8]) -> bool {
+    let mut numbers = fields(line).skip(1).collect::<Vec<_>>();
+    let last = numbers.pop().unwrap_or_default();
+    numbers.iter().all(|field| number::parse(field).is_some())
+        && last.iter().all(|byte| b"0123456789+-.,eE".contains(byte))
+}

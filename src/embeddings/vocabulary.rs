@@ -1,0 +1,164 @@
+//! The words of a space, and finding the row for a word as somebody typed it.
+
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+/// How a typed word is matched to the words that have vectors.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Match {
+    /// The exact spelling first; then without surrounding spaces, in NFC and lower case, and with
+    /// a phrase joined by `_`.
+    #[default]
+    Lenient,
+    /// The exact spelling only.
+    Exact,
+}
+
+/// The form in which lenient matching compares words: trimmed, lower case, NFC, joined by `_`.
+pub(crate) fn fold(word: &str) -> String {
+    let lower = word.to_lowercase();
+    let parts: Vec<&str> = lower.split_whitespace().collect();
+    // A word may be nothing but an unusual space.
+    let joined = if parts.is_empty() { word.to_owned() } else { parts.join("_") };
+    if joined.is_ascii() { joined } else { joined.nfc().collect() }
+}
+
+/// Words in row order, kept in one string so that millions of them cost little.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Vocabulary {
+    text: String,
+    ends: Vec<usize>,
+    rows: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+    /// The first row for each folded spelling, among the words that folding changes.
+    folded: OnceLock<HashMap<String, u32>>,
+}
+
+impl Vocabulary {
+    /// Every word gets a row. A repeated word is found at its first.
+    pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let words = words.into_iter();
+        let mut vocabulary = Self::with_capacity(words.size_hint().0);
+        for word in words {
+            if !vocabulary.insert(word) {
+                vocabulary.append(word);
+            }
+        }
+        vocabulary
+    }
+
+    pub(super) fn with_capacity(words: usize) -> Self {
+        let (ends, rows) = (Vec::with_capacity(words), HashTable::with_capacity(words));
+        Self { ends, rows, ..Self::default() }
+    }
+
+    /// Gives the word the next row, unless it has one already.
+    pub(super) fn insert(&mut self, word: &str) -> bool {
+        let word_at = |&row: &u32| word_in(&self.text, &self.ends, row);
+        let entry = self.rows.entry(
+            self.hasher.hash_one(word),
+            |row| word_at(row) == word,
+            |row| self.hasher.hash_one(word_at(row)),
+        );
+        let Entry::Vacant(place) = entry else { return false };
+        place.insert(self.ends.len() as u32);
+        self.append(word);
+        true
+    }
+
+    fn append(&mut self, word: &str) {
+        self.text.push_str(word);
+        self.ends.push(self.text.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn word(&self, row: u32) -> &str {
+        word_in(&self.text, &self.ends, row)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.len() as u32).map(|row| self.word(row))
+    }
+
+    /// The row of exactly this spelling.
+    pub fn row(&self, word: &str) -> Option<u32> {
+        self.rows.find(self.hasher.hash_one(word), |&row| self.word(row) == word).copied()
+    }
+
+    /// The row of the spelling that is closest to what was typed.
+    pub fn find(&self, word: &str, matching: Match) -> Option<u32> {
+        let exact = self.row(word);
+        if exact.is_some() || matching == Match::Exact {
+            return exact;
+        }
+        let composed: String = word.trim().nfc().collect();
+        let joined = composed.split_whitespace().collect::<Vec<_>>().join("_");
+        let folded = fold(word);
+        let spellings = [word.trim(), &composed, &joined, &composed.to_lowercase(), &folded];
+        (spellings.iter().find_map(|spelling| self.row(spelling)))
+            .or_else(|| self.folded.get_or_init(|| self.fold_all()).get(&folded).copied())
+    }
+
+    fn fold_all(&self) -> HashMap<String, u32> {
+        let is_plain = |byte: u8| byte.is_ascii_graphic() && !byte.is_ascii_uppercase();
+        let mut rows = HashMap::new();
+        for (word, row) in self.iter().zip(0..).filter(|(word, _)| !word.bytes().all(is_plain)) {
+            let folded = fold(word);
+            if folded != word {
+                rows.entry(folded).or_insert(row);
+            }
+        }
+        rows
+    }
+
+    /// Up to `count` words within a typing slip or two of this one: the closest first, and then
+    /// the earliest, which in most files is the most frequent.
+    pub fn near(&self, word: &str, count: usize) -> Vec<&str> {
+        let typed = fold(word);
+        let (length, letters) = outline(&typed);
+        let slips = if length <= 4 { 1 } else { 2 };
+        let mut found: Vec<(usize, &str)> = (self.iter())
+            .filter(|other| {
+                // A slip changes the length by one, and the set of letters by two, at most.
+                let (other_length, other_letters) = outline(other);
+                length.abs_diff(other_length) <= slips
+                    && (letters ^ other_letters).count_ones() as usize <= 2 * slips
+            })
+            .map(|other| (strsim::osa_distance(&typed, &fold(other)), other))
+            .filter(|&(distance, _)| distance <= slips && distance < length)
+            .collect();
+        found.sort_by_key(|&(distance, _)| distance);
+        found.into_iter().take(count).map(|(_, other)| other).collect()
+    }
+}
+
+fn word_in<'a>(text: &'a str, ends: &[usize], row: u32) -> &'a str {
+    let row = row as usize;
+    &text[row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]]
+}
+
+/// A word's length in characters, and a bit for each letter in it, whatever its case.
+fn outline(word: &str) -> (usize, u64) {
+    word.chars().fold((0, 0), |(length, letters), letter| {
+        let lower = if letter.is_ascii() {
+            letter.to_ascii_lowercase()
+        } else {
+            letter.to_lowercase().next().unwrap_or(letter)
+        };
+        (length + 1, letters | 1 << (lower as u32 % 64))
+    })
+}

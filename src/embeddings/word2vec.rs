@@ -1,0 +1,62 @@
+//! word2vec's binary format: a text header, then each word, a space and its floats.
+
+use std::io::BufRead;
+
+use super::rows::check_shape;
+use super::text::{header, line};
+use super::{ReadOptions, Rows, binary};
+use crate::error::{Error, Result};
+use crate::input::{HEAD_BYTES, Input, truncated};
+use crate::progress::Task;
+
+/// A header, followed by lines that do not end in numbers and are not text.
+pub(super) fn recognizes(head: &[u8]) -> bool {
+    let mut lines = head.split(|&byte| byte == b'\n');
+    let Some((_, dimension)) = lines.next().and_then(header::counts) else { return false };
+    let sample: Vec<&[u8]> = lines.filter(|line| !line.trim_ascii().is_empty()).take(9).collect();
+    // Chance bytes spell one number now and then, but hardly ever two.
+    let is_row = |line: &[u8]| line::width(line) as u64 >= dimension.clamp(1, 2);
+    let is_text = |line: &[u8]| {
+        str::from_utf8(line).is_ok() && line.iter().all(|b| *b >= b' ' || b"\t\r".contains(b))
+    };
+    2 * sample.iter().filter(|line| is_row(line)).count() < sample.len()
+        && !sample.iter().all(|line| is_row(line) || is_text(line))
+}
+
+pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Result<Rows> {
+    let path = input.path().to_owned();
+    let first = input.peek(HEAD_BYTES)?.split_inclusive(|&byte| byte == b'\n').next();
+    let (length, counts) = first.map_or((0, None), |line| (line.len(), header::counts(line)));
+    let (claimed, dimension) = counts
+        .ok_or_else(|| {
+            "word2vec binary begins with the counts of words and dimensions, and this file does \
+             not; leave `format` out to have it detected"
+                .to_owned()
+        })
+        .and_then(|(rows, dimension)| check_shape(rows, dimension))
+        .map_err(|message| Error::at_line(&path, 1, message))?;
+    input.consume(length);
+
+    let mut rows = Rows::new(&path, dimension, options);
+    rows.expect((input.size().unwrap_or(0) / (4 * dimension as u64)).min(claimed as u64) as usize);
+    let (mut word, mut vector) = (Vec::new(), vec![0.0; dimension]);
+    for row in 0_usize.. {
+        if rows.is_full() {
+            break;
+        }
+        if !binary::word(input, b' ', &mut word)? {
+            if !word.trim_ascii().is_empty() {
+                return Err(truncated(&path));
+            }
+            rows.compare_with_header(claimed);
+            break;
+        }
+        binary::floats(input, &mut vector)?;
+        // word2vec ends each record with a newline, and gensim has done both.
+        rows.push(word.strip_prefix(b"\n").unwrap_or(&word), &vector)?;
+        if row % 4096 == 0 {
+            task.advance(input.steps())?;
+        }
+    }
+    Ok(rows)
+}

@@ -1,0 +1,167 @@
+//! Writing vectors in the format that a file's name asks for.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{Embeddings, Format, fifu, npy, text, word_list};
+use crate::error::{Error, Result, ensure};
+use crate::input::{Compression, quoted};
+use crate::output::{check_writable, write_atomically};
+use crate::progress::{Progress, Task};
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(crate) struct WriteOptions {
+    /// By default the extension tells.
+    pub format: Option<Format>,
+    /// For text. By default each number has the digits that read back exactly.
+    pub decimals: Option<u8>,
+}
+
+impl WriteOptions {
+    /// The format that would be written, or why none can be. Worth asking before long work.
+    pub fn format_for(&self, path: &Path) -> Result<Format> {
+        let format = self.format.map_or_else(|| Format::for_output(path), Ok)?;
+        ensure!(
+            !matches!(format, Format::Fasttext | Format::Floret),
+            "the {format} format can be read but not written; use text, word2vec_binary, \
+             finalfusion or npy"
+        );
+        ensure!(
+            self.decimals.is_none() || matches!(format, Format::Text | Format::Glove),
+            "`decimals` is for text, and {} would be {format}; leave it out or write a .vec file",
+            path.display()
+        );
+        Ok(format)
+    }
+}
+
+impl Embeddings {
+    pub(crate) fn write_with(
+        &self,
+        path: &Path,
+        options: &WriteOptions,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let format = options.format_for(path)?;
+        let compression = Compression::from_path(path);
+        let number_bytes = match format {
+            _ if compression.is_some() => 1,
+            Format::Text | Format::Glove => {
+                options.decimals.map_or(7, |count| u64::from(count) + 2)
+            }
+            _ => 4,
+        };
+        check_writable(path, self.vectors.len() as u64 * number_bytes)?;
+        self.warn_of_spaces(path, format, progress);
+
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let task = Task::start(progress, &format!("writing {name}"), self.vocabulary.len() as u64);
+        let write = |out: &mut dyn Write| {
+            self.write_format(&mut Sink { out, path, task: &task }, format, options.decimals)
+        };
+        write_atomically(path, |out| {
+            match compression {
+                Some(compression) => compression.encode(out, path, write)?,
+                None => write(out)?,
+            }
+            if format == Format::Npy {
+                // Last, so that a disk too small for the matrix leaves the old pair whole.
+                out.flush().map_err(Error::writing(path))?;
+                word_list::write(path, self.words().map(|word| spelling(word, format)))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn write_format(&self, sink: &mut Sink, format: Format, decimals: Option<u8>) -> Result<()> {
+        let (count, dimension) = self.vectors.dim();
+        match format {
+            Format::Finalfusion => return fifu::write(self, sink),
+            Format::Npy => return npy::write(self, sink),
+            Format::Glove => {}
+            _ => sink.bytes(format!("{count} {dimension}\n").as_bytes())?,
+        }
+        sink.rows(self, |out, word, vector| {
+            out.extend_from_slice(spelling(word, format).as_bytes());
+            if format == Format::Word2vecBinary {
+                out.push(b' ');
+                out.extend(vector.iter().flat_map(|value| value.to_le_bytes()));
+            } else {
+                for &value in vector {
+                    out.push(b' ');
+                    text::write::number(out, value, decimals);
+                }
+            }
+            out.push(b'\n');
+        })
+    }
+
+    fn warn_of_spaces(&self, path: &Path, format: Format, progress: &dyn Progress) {
+        let warn = |what: &str, applies: &dyn Fn(&str) -> bool| {
+            let mut words = self.words().filter(|word| applies(word));
+            if let Some(first) = words.next() {
+                let (count, first) = (words.count() + 1, quoted(first));
+                progress.warn(&format!("{}: {what}: {count} (such as {first})", path.display()));
+            }
+        };
+        warn("words whose spaces had to be written as _", &|word| spelling(word, format) != word);
+        if matches!(format, Format::Text | Format::Glove) {
+            let what = "words with spaces, which gensim cannot read from text; a .bin file would \
+                        join them by _";
+            warn(what, &|word| spelling(word, format).contains(' '));
+        }
+    }
+}
+
+/// The word, with `_` for any space that the format would take for the word's end.
+fn spelling(word: &str, format: Format) -> Cow<'_, str> {
+    let breaks: &[char] = match format {
+        Format::Finalfusion => &[],
+        Format::Npy => &['\n', '\r'],
+        Format::Text | Format::Glove if text::write::survives(word) => &[],
+        _ => &[' ', '\t', '\n', '\r'],
+    };
+    if word.contains(breaks) { word.replace(breaks, "_").into() } else { word.into() }
+}
+
+/// The file that is being written.
+pub(super) struct Sink<'a> {
+    out: &'a mut dyn Write,
+    path: &'a Path,
+    task: &'a Task<'a>,
+}
+
+impl Sink<'_> {
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.out.write_all(bytes).map_err(Error::writing(self.path))
+    }
+
+    /// Encodes every row, in parallel and a few megabytes at a time.
+    pub fn rows(
+        &mut self,
+        space: &Embeddings,
+        encode: impl Fn(&mut Vec<u8>, &str, &[f32]) + Sync,
+    ) -> Result<()> {
+        let (count, dimension) = space.vectors.dim();
+        let vectors = space.vectors.as_standard_layout();
+        let values = vectors.as_slice().unwrap_or_default();
+        let piece_rows = (16_384 / dimension.max(1)).max(1);
+        let mut pieces = vec![Vec::new(); 64];
+        for start in (0..count).step_by(piece_rows * pieces.len()) {
+            let end = count.min(start + piece_rows * pieces.len());
+            pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
+                piece.clear();
+                for row in (start + index * piece_rows..end).take(piece_rows) {
+                    let vector = &values[row * dimension..][..dimension];
+                    encode(piece, space.vocabulary.word(row as u32), vector);
+                }
+            });
+            pieces.iter().try_for_each(|piece| self.bytes(piece))?;
+            self.task.advance((end - start) as u64)?;
+        }
+        Ok(())
+    }
+}

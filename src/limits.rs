@@ -1,0 +1,21 @@
+//! Bounds on what is read, far above real use. Past one, the input is refused before memory is
+//! spent on it. `docs/inputs.md` lists them.
+
+/// Numbers in one vector.
+pub(crate) const MAX_DIMENSION: usize = 65_536;
+/// Rows in one vector file. Rows are numbered in 32 bits.
+pub(crate) const MAX_WORDS: usize = 1_000_000_000;
+/// Bytes in one word. Crawled vocabularies hold whole URLs, of up to about a thousand.
+pub(crate) const MAX_WORD_BYTES: usize = 16 << 10;
+/// Bytes in one line of a vector file: room for the widest vector at full precision.
+pub(crate) const MAX_LINE_BYTES: usize = 4 << 20;
+/// Characters in a subword model's longest n-gram. Models use about six.
+pub(crate) const MAX_NGRAM_CHARS: usize = 64;
+/// Bytes in a dictionary or word list, after decompression.
+pub(crate) const MAX_TABLE_BYTES: u64 = 256 << 20;
+/// Columns in a dictionary.
+pub(crate) const MAX_COLUMNS: usize = 256;
+/// Bytes in a config file.
+pub(crate) const MAX_CONFIG_BYTES: u64 = 1 << 20;
+/// Experiments in one sweep.
+pub(crate) const MAX_SWEEP_CELLS: usize = 100_000;

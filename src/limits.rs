@@ -13,7 +13,9 @@ pub(crate) const MAX_LINE_BYTES: usize = 4 << 20;
 pub(crate) const MAX_NGRAM_CHARS: usize = 64;
 /// Bytes in a dictionary or word list, after decompression.
 pub(crate) const MAX_TABLE_BYTES: u64 = 256 << 20;
-/// Columns in a dictionary.
+/// Lines in a dictionary or word list.
+pub(crate) const MAX_TABLE_LINES: usize = 10_000_000;
+/// Columns of a dictionary that are looked at.
 pub(crate) const MAX_COLUMNS: usize = 256;
 /// Bytes in a config file.
 pub(crate) const MAX_CONFIG_BYTES: u64 = 1 << 20;

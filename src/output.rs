@@ -92,3 +92,6 @@ fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
         .suffix(".tmp")
         .make_in(folder, |path| File::create_new(path))
 }
+
+#[cfg(test)]
+mod tests;

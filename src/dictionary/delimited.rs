@@ -38,11 +38,12 @@ pub(super) fn read<'a>(
     Ok(Table { format, rows, has_header: false, guarded })
 }
 
-/// The least ambiguous delimiter that parts nearly as many lines as any other does.
-fn detect(sample: &[&str]) -> char {
-    let parts = |line: &str, delimiter: char| match delimiter {
+/// Whether the line looks as if this delimiter parts it.
+pub(super) fn parts(line: &str, delimiter: char) -> bool {
+    match delimiter {
         ' ' => line.contains('\t') || fields(line).nth(1).is_some(),
         '\t' => line.contains('\t'),
+        _ if kind(line) == Kind::Literal => false,
         _ => {
             // Not the comma of `good 0,75`, nor a mark that is itself a word, as in `, ,`.
             let words: Vec<&str> = fields(line).take(3).collect();
@@ -51,7 +52,11 @@ fn detect(sample: &[&str]) -> char {
             line.split('"').step_by(2).any(|outside_quotes| outside_quotes.contains(delimiter))
                 && !(words.len() == 2 && words.iter().all(innocent))
         }
-    };
+    }
+}
+
+/// The least ambiguous delimiter that parts nearly as many lines as any other does.
+fn detect(sample: &[&str]) -> char {
     let counts = ['\t', ';', ',', '|', ' '].map(|delimiter| {
         // Lines above the first that it parts may be a title.
         let title = sample.iter().take(5).position(|line| parts(line, delimiter)).unwrap_or(0);
@@ -70,7 +75,13 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn kind(line: &str) -> Kind {
-    if line.starts_with('#') { Kind::Comment } else { Kind::Data }
+    match line.strip_prefix(' ').and_then(|pair| pair.split_once(' ')) {
+        Some((source, target)) if [source, target].iter().all(|word| fields(word).eq([*word])) => {
+            Kind::Literal
+        }
+        _ if line.starts_with('#') => Kind::Comment,
+        _ => Kind::Data,
+    }
 }
 
 /// The content of a well-formed quoted field. Any other quotation mark is part of a word.
@@ -126,11 +137,10 @@ fn spaced<'a>(text: &'a str, sample: &[&str], options: &TableOptions) -> Vec<Row
     text.lines().zip(1..).filter_map(row).collect()
 }
 
-/// Fields between runs of spaces. Quotes may hold a phrase together, except on an indented line,
-/// which is how the MUSE export protects words that look like quoting or a comment.
+/// Fields between runs of spaces. Quotes may hold a phrase together.
 fn split_at_spaces(line: &str) -> Vec<Cow<'_, str>> {
     let plain: Vec<&str> = fields(line).take(MAX_COLUMNS).collect();
-    if line.starts_with(' ') {
+    if kind(line) == Kind::Literal {
         return plain.into_iter().map(Cow::from).collect();
     }
     if plain.len() <= 2 || !line.contains('"') {

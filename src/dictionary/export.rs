@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::{header, tbx};
+use super::{delimited, header, jsonl, tbx};
 use crate::error::{Error, Result};
 
 const COLUMNS: [&str; 6] = ["source", "rank", "target", "cosine", "score", "confidence"];
@@ -99,15 +99,7 @@ impl<'a> Exporter<'a> {
                 serde_json::to_writer(&mut *self.out, row)?;
                 return writeln!(self.out);
             }
-            ExportFormat::Muse => {
-                let [source, target] = words.map(|word| word.replace([' ', '\t', '\n', '\r'], "_"));
-                // Tools that split at spaces ignore an indent. To lexmap it says that the line is
-                // no comment, quotation or header.
-                let indent = source.starts_with(['#', '"', '\u{FEFF}'])
-                    || target.starts_with('"')
-                    || (first_row && header::names_columns(&source, &target));
-                return writeln!(self.out, "{}{source} {target}", if indent { " " } else { "" });
-            }
+            ExportFormat::Muse => return writeln!(self.out, "{}", muse_line(words, first_row)),
         };
         let ExportRow { rank, cosine, score, .. } = row;
         write!(self.out, "{source}{gap}{rank}{gap}{target}{gap}{cosine:.4}{gap}{score:.4}{gap}")?;
@@ -129,6 +121,25 @@ impl<'a> Exporter<'a> {
 pub(crate) fn tsv_field(word: &str) -> Cow<'_, str> {
     let breaks = ['\t', '\n', '\r'];
     if word.contains(breaks) { word.replace(breaks, " ").into() } else { word.into() }
+}
+
+/// Indented if it could be taken for anything but a pair. MUSE and VecMap ignore an indent.
+fn muse_line(words: [&str; 2], first_row: bool) -> String {
+    let [source, target] = words.map(|word| word.replace([' ', '\t', '\n', '\r'], "_"));
+    let line = format!("{source} {target}");
+    let quoted = |word: &str| word.len() > 1 && word.starts_with('"');
+    let opens_another_format = || {
+        header::names_columns(&source, &target)
+            || jsonl::recognizes(&line)
+            || tbx::recognizes(&line)
+            || line.starts_with('\u{FEFF}')
+    };
+    let misleading = line.starts_with('#')
+        || quoted(&source)
+        || quoted(&target)
+        || [';', ',', '|'].iter().any(|&delimiter| delimited::parts(&line, delimiter))
+        || (first_row && opens_another_format());
+    if misleading { format!(" {line}") } else { line }
 }
 
 fn csv_field(word: &str) -> Cow<'_, str> {

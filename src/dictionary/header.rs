@@ -72,6 +72,19 @@ pub(super) fn source_and_target(cells: &[impl AsRef<str>]) -> Option<[usize; 2]>
     Some([find(SOURCE)?, find(TARGET)?])
 }
 
+/// The columns of source and target, or else the first two that are named after languages.
+pub(super) fn word_columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    source_and_target(cells).or_else(|| {
+        let cell = |column: usize| cells[column].as_ref();
+        // Codes are left out: `id` is more often a row's number than Indonesian.
+        let is_language =
+            |&column: &usize| matches!(name(cell(column)), Some(Name::Language(_, false)));
+        let mut languages = (0..cells.len()).filter(is_language);
+        let [first, second] = [languages.next()?, languages.next()?];
+        names_columns(cell(first), cell(second)).then_some([first, second])
+    })
+}
+
 /// The `rank` column, if these are the names of lexmap's own export.
 pub(super) fn export_rank(cells: &[impl AsRef<str>]) -> Option<usize> {
     source_and_target(cells)?;

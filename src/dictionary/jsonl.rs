@@ -11,10 +11,12 @@ use crate::limits::MAX_COLUMNS;
 
 /// Any JSON, so that other layouts get an error that names them. `{ }` is a pair of braces.
 pub(super) fn recognizes(text: &str) -> bool {
+    let text = text.trim_start_matches('\n');
     let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(3).collect();
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    let json = ["{\"", "[{\"", "[[\""].iter().any(|start| opening.starts_with(start));
-    json && (first_line.len() == 1 || first_line.contains([':', ',']))
+    let first_line = text.lines().next().unwrap_or_default();
+    text.starts_with(['{', '['])
+        && ["{\"", "[{\"", "[[\""].iter().any(|start| opening.starts_with(start))
+        && (first_line.len() == 1 || first_line.contains([':', ',']))
 }
 
 pub(super) fn read(text: &str, path: &Path) -> Result<Table<'static>> {

@@ -8,6 +8,8 @@ mod resolve;
 mod spreadsheet;
 mod table;
 mod tbx;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

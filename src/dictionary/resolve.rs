@@ -77,6 +77,9 @@ impl Dictionary {
         progress: &dyn Progress,
     ) -> Result<()> {
         let Counts { pairs, usable, missing_source, missing_target } = resolved.counts;
+        if usable > 0 && 3 * usable >= 2 * pairs {
+            return Ok(());
+        }
         // Large vocabularies hold many foreign words, so a swapped file still matches in part.
         let swapped = self.resolve(target, source, matching).counts.usable;
         let far_more = 2 * swapped > 3 * usable && (usable == 0 || swapped >= usable + 3);

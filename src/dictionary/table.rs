@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Column, Pair, TableOptions, export, header};
 use crate::error::{Error, Result};
 use crate::input::{Repairs, quoted};
-use crate::limits::{MAX_COLUMNS, MAX_WORD_BYTES};
+use crate::limits::MAX_WORD_BYTES;
 
 /// How far down a header may stand.
 const TITLE_ROWS: usize = 10;
@@ -33,6 +33,9 @@ pub(super) struct Row<'a> {
 pub(super) enum Kind {
     Data,
     Comment,
+    /// A space, a word, a space and a word. This is how the MUSE export protects a pair that would
+    /// look like a comment, a quotation or a header.
+    Literal,
     /// Split at spaces into more fields than the table has, so no field can be trusted.
     Ambiguous,
 }
@@ -85,7 +88,7 @@ impl Table<'_> {
                 let locate = |column| locate(column, header.unwrap_or(first), &top, path);
                 [locate(source)?, locate(target)?]
             }
-            (None, Some(row)) => header::source_and_target(&row.cells).unwrap_or(usual),
+            (None, Some(row)) => header::word_columns(&row.cells).unwrap_or(usual),
             (None, None) => usual,
         };
         if columns[0] == columns[1] {
@@ -151,15 +154,15 @@ impl Table<'_> {
             return candidates().find(|row| row.position(name).is_some());
         }
 
-        let is_full = |row: &&Row| row.kind == Kind::Data && row.filled() >= 2;
+        let is_full = |row: &&Row| row.kind != Kind::Ambiguous && row.filled() >= 2;
         let names = |row: &Row| {
-            header::source_and_target(&row.cells).is_some()
+            header::word_columns(&row.cells).is_some()
                 || header::names_columns(row.cell(usual[0]), row.cell(usual[1]))
         };
         // A title may happen to split in two, so one full row may stand above the header: if it
         // is narrower, or set off by a blank line, or written as a sentence.
         let mut full = candidates().filter(is_full);
-        let first = full.next()?;
+        let first = full.next().filter(|row| row.kind == Kind::Data || options.header.is_some())?;
         let second = full.next().filter(|second| {
             let apart = second.line > first.line + 1 || first.filled() < second.filled();
             let is_title = apart || first.cells.iter().any(|cell| cell.contains([' ', ':']));
@@ -168,28 +171,26 @@ impl Table<'_> {
         let heads_numbers = |column: usize| {
             let mut below = top.iter().copied().filter(|row| row.line > first.line && is_full(row));
             !is_number(first.cell(column))
-                && !first.cell(column).is_empty()
+                && first.cell(column).chars().filter(|c| c.is_alphabetic()).count() > 2
                 && below.clone().count() >= 2
                 && below.all(|row| is_number(row.cell(column)))
         };
         let first_is_header =
-            options.header == Some(true) || (0..first.cells.len()).any(heads_numbers);
+            options.header == Some(true) || (1..first.cells.len()).any(heads_numbers);
         if names(first) { Some(first) } else { second.or(first_is_header.then_some(first)) }
     }
 }
 
-/// The first two columns in use, passing over one that only numbers the rows.
+/// The first two columns in use, passing over one of numbers that stands before the words.
 fn usual_columns(top: &[&Row]) -> [usize; 2] {
-    let width = top.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(MAX_COLUMNS);
+    let width = top.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let full: Vec<&Row> = top.iter().copied().filter(|row| row.filled() >= 2).collect();
     let in_use = |&column: &usize| full.iter().any(|row| !row.cell(column).is_empty());
-    let counts_rows = |column: usize| {
-        let numbers = full.iter().skip(1).map(|row| row.cell(column).parse::<u64>().ok());
-        let numbers: Option<Vec<u64>> = numbers.collect();
-        numbers.is_some_and(|numbers| numbers.len() >= 2 && numbers.is_sorted_by(|a, b| a < b))
+    let numeric = |column: usize| {
+        full.len() > 2 && full.iter().skip(1).all(|row| is_number(row.cell(column)))
     };
     match (0..width).filter(in_use).collect::<Vec<_>>()[..] {
-        [index, source, target, ..] if counts_rows(index) => [source, target],
+        [index, source, target, ..] if numeric(index) && !numeric(source) => [source, target],
         [source, target, ..] => [source, target],
         _ => [0, 1],
     }

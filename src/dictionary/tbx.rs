@@ -21,7 +21,9 @@ struct Terms {
 }
 
 pub(super) fn recognizes(text: &str) -> bool {
-    ["<?xml ", "<martif", "<tbx ", "<tbx>"].iter().any(|start| text.trim_start().starts_with(start))
+    ["<?xml ", "<martif", "<tbx ", "<tbx>"]
+        .iter()
+        .any(|start| text.trim_start_matches('\n').starts_with(start))
 }
 
 /// Pairs the first entry's first two languages, unless `columns` chooses others.

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use super::{matrix, rows};
+use super::rows;
 use crate::error::Result;
 use crate::input::Input;
 use crate::limits::MAX_WORD_BYTES;
@@ -35,8 +35,8 @@ pub(super) fn table(input: &mut Input, count: u64, keep: u64, task: &Task) -> Re
         let kept = &piece[..keep.saturating_sub(start).min(piece.len() as u64) as usize];
         if values.len() + kept.len() > values.capacity() {
             let known = if input.size().is_some() { keep } else { 2 * start + (1 << 16) };
-            matrix::reserve(&mut values, keep.min(known) as usize)
-                .map_err(|_| input.error(TOO_LARGE))?;
+            let more = keep.min(known) as usize - values.len();
+            values.try_reserve_exact(more).map_err(|_| input.error(TOO_LARGE))?;
         }
         values.extend_from_slice(kept);
         task.advance(input.steps())?;
@@ -44,7 +44,7 @@ pub(super) fn table(input: &mut Input, count: u64, keep: u64, task: &Task) -> Re
     Ok(values)
 }
 
-pub(super) const TOO_LARGE: &str =
+const TOO_LARGE: &str =
     "out of memory: the model is too large for this machine; use its .vec file with `max_words`";
 
 /// Reads up to `end` into `word`. Gives false if the input ends first.

@@ -6,10 +6,11 @@ mod fasttext;
 mod fifu;
 mod floret;
 mod format;
-mod matrix;
 mod npy;
 mod rows;
 mod subwords;
+#[cfg(test)]
+mod tests;
 mod text;
 mod vocabulary;
 mod word2vec;
@@ -132,6 +133,12 @@ impl Embeddings {
         let mut input = Input::open(path)?;
         let detected = Format::detect(&mut input)?;
         let format = options.format.unwrap_or(detected);
+        ensure!(
+            options.words.is_none()
+                || matches!(format, Format::Npy | Format::Floret | Format::Finalfusion),
+            "{} has words of its own; leave out `words`, which is for .npy and floret files",
+            path.display()
+        );
         let name = input.path().file_name().unwrap_or_default().to_string_lossy();
         let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
 

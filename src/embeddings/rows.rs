@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
 
-use super::{ReadOptions, Vocabulary, matrix};
+use super::{ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
 use crate::input::{Repairs, quoted};
 use crate::limits::{MAX_DIMENSION, MAX_WORD_BYTES, MAX_WORDS};
@@ -40,8 +40,8 @@ impl Rows {
     pub fn expect(&mut self, rows: usize) {
         let rows = rows.min(self.max_words);
         self.vocabulary = Vocabulary::with_capacity(rows.min(1 << 22));
-        // Without the room, a push fails later, if the rows turn out to exist.
-        matrix::reserve(&mut self.values, rows.saturating_mul(self.dimension)).ok();
+        // Room that is never written costs nothing. Without it, a push fails when it has to.
+        self.values.try_reserve_exact(rows.saturating_mul(self.dimension)).ok();
     }
 
     pub fn is_full(&self) -> bool {
@@ -91,10 +91,11 @@ impl Rows {
         Ok(())
     }
 
+    /// Large buffers grow by remapping, so growth does not make a second copy.
     fn make_room(&mut self) -> Result<()> {
         let (rows, needed) = (self.vocabulary.len(), self.values.len() + self.dimension);
         let fits = needed <= self.values.capacity()
-            || matrix::reserve(&mut self.values, needed + needed / 4).is_ok();
+            || self.values.try_reserve_exact(self.dimension + needed / 4).is_ok();
         if fits && rows <= MAX_WORDS {
             return Ok(());
         }

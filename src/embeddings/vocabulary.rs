@@ -7,7 +7,7 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// How a typed word is matched to the words that have vectors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
@@ -23,11 +23,13 @@ pub(crate) enum Match {
 
 /// The form in which lenient matching compares words: trimmed, lower case, NFC, joined by `_`.
 pub(crate) fn fold(word: &str) -> String {
-    let lower = word.to_lowercase();
-    let parts: Vec<&str> = lower.split_whitespace().collect();
     // A word may be nothing but an unusual space.
-    let joined = if parts.is_empty() { word.to_owned() } else { parts.join("_") };
-    if joined.is_ascii() { joined } else { joined.nfc().collect() }
+    let trimmed = Some(word.trim()).filter(|rest| !rest.is_empty());
+    let Some(mut folded) = trimmed.map(str::to_lowercase) else { return word.to_owned() };
+    if folded.contains(char::is_whitespace) {
+        folded = folded.split_whitespace().collect::<Vec<_>>().join("_");
+    }
+    if folded.is_ascii() || is_nfc(&folded) { folded } else { folded.nfc().collect() }
 }
 
 /// Words in row order, kept in one string so that millions of them cost little.

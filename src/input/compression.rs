@@ -53,7 +53,12 @@ impl Compression {
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
-            Self::Xz => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(packed)),
+            Self::Xz => {
+                // Several times what `xz -9` needs. A damaged header can ask for gigabytes.
+                let flags = liblzma::stream::CONCATENATED;
+                let stream = liblzma::stream::Stream::new_stream_decoder(512 << 20, flags)?;
+                Box::new(liblzma::bufread::XzDecoder::new_stream(packed, stream))
+            }
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed)?),
         })
     }

@@ -5,19 +5,23 @@ mod compression;
 mod decode;
 mod foreign;
 mod origin;
+mod raw;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io::{self, BufRead, Cursor, Read, Seek};
 use std::mem;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use compression::Compression;
 pub(crate) use decode::{decode, read_text};
 pub(crate) use foreign::Foreign;
 pub(crate) use origin::{Origin, Repair, Repairs, quoted};
+use raw::Raw;
 
 use crate::error::{Error, Result};
+use crate::limits::MAX_TABLE_LINES;
 
 /// How much of a file is enough to tell what it is.
 pub(crate) const HEAD_BYTES: usize = 64 << 10;
@@ -45,8 +49,7 @@ impl Input {
     /// `-` is standard input, and `archive.zip/name` is one file of an archive.
     pub fn open(path: &Path) -> Result<Self> {
         let (file, member) = archive::split_path(path);
-        let (source, raw_size) = open_raw(file)?;
-        let raw = Raw::new(source);
+        let (raw, raw_size) = Raw::open(file)?;
         let mut input = Self {
             path: if path == Path::new("-") { "standard input".into() } else { path.to_owned() },
             stream: Box::new(raw.clone()),
@@ -105,7 +108,7 @@ impl Input {
 
     /// Raw bytes read since the last call.
     pub fn steps(&mut self) -> u64 {
-        let position = self.raw.lock().hasher.count();
+        let position = self.raw.position();
         position - mem::replace(&mut self.reported, position)
     }
 
@@ -122,7 +125,7 @@ impl Input {
         Ok(&ahead[..ahead.len().min(bytes)])
     }
 
-    /// The whole content, unless it is longer than `max_bytes`.
+    /// The whole content, unless it is longer than `max_bytes` or has too many lines.
     pub fn read_all(&mut self, max_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut too_large = self.size().is_some_and(|size| size > max_bytes);
@@ -134,6 +137,11 @@ impl Input {
             return Err(self.error(format!(
                 "it is larger than {max_bytes} bytes, the limit for this kind of file; \
                  check that it is the right file"
+            )));
+        }
+        if memchr::memchr_iter(b'\n', &bytes).count() > MAX_TABLE_LINES {
+            return Err(self.error(format!(
+                "it has more lines than the limit of {MAX_TABLE_LINES}; check that it is the right file"
             )));
         }
         Ok(bytes)
@@ -159,13 +167,12 @@ impl Input {
     }
 
     /// Hashes whatever was not needed, and says where the data came from.
-    pub fn finish(mut self, format: &str, repairs: Repairs) -> Result<Origin> {
-        let mut rest = io::BufReader::with_capacity(256 << 10, &mut self.raw);
-        io::copy(&mut rest, &mut io::sink()).map_err(Error::reading(&self.path))?;
+    pub fn finish(self, format: &str, repairs: Repairs) -> Result<Origin> {
+        let hash = self.raw.finish().map_err(Error::reading(&self.path))?;
         let layers: String = self.layers.iter().rev().map(|name| format!(", {name}")).collect();
         Ok(Origin {
             format: format!("{format}{layers}"),
-            hash: Some(format!("blake3:{}", self.raw.lock().hasher.finalize())),
+            hash: Some(format!("blake3:{hash}")),
             repairs: repairs.into_list(),
         })
     }
@@ -189,18 +196,6 @@ impl Input {
 
 pub(crate) fn truncated(path: &Path) -> Error {
     Error::in_file(path, "the file is truncated: it ends too early; download or copy it again")
-}
-
-fn open_raw(path: &Path) -> Result<(Stream, Option<u64>)> {
-    if path == Path::new("-") {
-        return Ok((Box::new(io::stdin()), None));
-    }
-    if path.is_dir() {
-        return Err(Error::in_file(path, "this is a folder; name a file inside it"));
-    }
-    let file = File::open(path).map_err(Error::reading(path))?;
-    let metadata = file.metadata().map_err(Error::reading(path))?;
-    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
 }
 
 impl Read for Input {
@@ -228,34 +223,5 @@ impl BufRead for Input {
 
     fn consume(&mut self, bytes: usize) {
         self.consumed += bytes;
-    }
-}
-
-/// The bytes as they are on disk, hashed as they pass. A decompressor owns one handle, and the
-/// [`Input`] keeps another to finish the hash with.
-#[derive(Clone)]
-struct Raw(Arc<Mutex<Hashed>>);
-
-struct Hashed {
-    source: Stream,
-    hasher: blake3::Hasher,
-}
-
-impl Raw {
-    fn new(source: Stream) -> Self {
-        Self(Arc::new(Mutex::new(Hashed { source, hasher: blake3::Hasher::new() })))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Hashed> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Read for Raw {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let mut raw = self.lock();
-        let count = raw.source.read(out)?;
-        raw.hasher.update(&out[..count]);
-        Ok(count)
     }
 }

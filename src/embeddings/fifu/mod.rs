@@ -31,8 +31,8 @@ pub(super) fn read(
     let damaged = |why: &str| {
         input.error(format!("this finalfusion file is damaged: {why}; download or copy it again"))
     };
-    // SAFETY: the map is only read, and only within this statement's use of it. As with any map,
-    // the file must not be changed meanwhile; lexmap itself replaces files by renaming.
+    // SAFETY: the map is only read. As with any map, the file must not be changed meanwhile, and
+    // lexmap itself only ever replaces files by renaming.
     let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(Error::reading(input.path()))?;
     verify::verify(&bytes).map_err(|fault| match fault {
         Fault::Truncated => truncated(input.path()),

@@ -18,6 +18,7 @@ pub(super) struct Block {
     length: usize,
     words: Vec<Range<usize>>,
     values: Vec<f32>,
+    plain: number::PlainRows,
     /// Lines parsed without fault, blank ones included.
     pub lines: u64,
     /// What is wrong with the line after those.
@@ -85,11 +86,8 @@ impl Block {
                 if self.values.len() < used + dimension {
                     self.values.resize(used + dimension, 0.0);
                 }
-                match line::parse(
-                    &self.bytes[start..],
-                    length,
-                    &mut self.values[used..][..dimension],
-                ) {
+                let vector = &mut self.values[used..][..dimension];
+                match line::parse(&self.bytes[start..], length, &mut self.plain, vector) {
                     Ok(word) => self.words.push(start + word.start..start + word.end),
                     Err(fault) => {
                         self.bad_line = Some(fault);

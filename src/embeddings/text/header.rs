@@ -36,6 +36,11 @@ pub(super) fn layout(
     allow_header: bool,
 ) -> Result<Layout, (u64, String)> {
     let text = head.strip_prefix(BOM).unwrap_or(head);
+    if !text.contains(&b'\n') && !text.contains(&0) && text.trim_ascii().contains(&b'\r') {
+        let message =
+            "lines end in a carriage return alone; save the file with LF or CRLF line ends";
+        return Err((1, message.to_owned()));
+    }
     let mut end = head.len() - text.len();
     let lines: Vec<(&[u8], u64, usize)> = (text.split_inclusive(|&byte| byte == b'\n').zip(1..))
         .map(|(line, number)| {
@@ -66,7 +71,9 @@ pub(super) fn layout(
         return Ok(Layout { dimension, claimed: Some(rows), skip_bytes: end, skip_lines: number });
     }
     let width = usual_width(&lines).unwrap_or(0);
-    if width == 0 {
+    // `cat, 0.1, 0.2` would pass for a phrase and one number.
+    let is_listed = |field: &[u8]| matches!(field, [.., b'0'..=b'9', b',' | b';']);
+    if width == 0 || (width == 1 && line::fields(first).skip(1).any(is_listed)) {
         return Err((number, not_vectors(head, first)));
     }
     let (_, dimension) = check_shape(0, width as u64).map_err(|why| (number, why))?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::number;
+use super::number::{self, PlainRows};
 use crate::embeddings::rows;
 use crate::input::quoted;
 use crate::limits::MAX_WORD_BYTES;
@@ -31,22 +31,18 @@ pub(in crate::embeddings) fn width(line: &[u8]) -> usize {
 }
 
 /// Parses the line `text[..length]` into `vector`, and gives the place of its word, which is empty
-/// if the word is a space. `text` runs on past the line, as [`number::plain_row`] needs.
+/// if the word is a space. `text` runs on past the line by [`number::PADDING`].
 pub(super) fn parse(
     text: &[u8],
     length: usize,
+    plain: &mut PlainRows,
     vector: &mut [f32],
 ) -> Result<Range<usize>, String> {
     let line = &text[..length];
-    let word = match line.iter().position(|&byte| is_separator(byte)) {
-        Some(end)
-            if number::plain_row(&text[end + 1..], length - end - 1, line[end], vector)
-                .is_some() =>
-        {
-            0..end
-        }
-        _ => parse_carefully(line, vector)?,
-    };
+    let quickly = line.iter().position(|&byte| is_separator(byte)).and_then(|end| {
+        plain.parse(&text[end + 1..], length - end - 1, line[end], vector).map(|()| 0..end)
+    });
+    let word = quickly.map_or_else(|| parse_carefully(line, vector), Ok)?;
     if word.len() > MAX_WORD_BYTES { Err(rows::long_word()) } else { Ok(word) }
 }
 
@@ -80,6 +76,9 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
     if words.len() > 1 && words[1..].iter().all(is_number) {
         return Err(wrong_width(words[0]));
     }
+    if dimension >= 3 && words.split(|field| !is_number(field)).any(|run| run.len() >= dimension) {
+        return Err(format!("the row of {} runs into the next; add the line end", shown(words[0])));
+    }
     for (index, (slot, field)) in vector.iter_mut().zip(numbers).enumerate() {
         *slot = match number::parse(field) {
             Some(value) if value.is_finite() => value,
@@ -96,19 +95,21 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
     Ok(word)
 }
 
-/// Whether all numbers but the last have equally many decimals and, if so, whether the last has
-/// them too. That is the only trace a cut inside the last number leaves.
-pub(super) fn last_number_is_whole(line: &[u8], dimension: usize) -> Option<bool> {
-    let decimals = |field: &[u8]| field.iter().rev().position(|byte| b".,".contains(byte));
-    let mut decimals = fields(line).rev().take(dimension).map(decimals);
-    let (last, usual) = (decimals.next()?, decimals.next()?);
-    decimals.all(|count| count == usual).then_some(last >= usual)
-}
-
-/// Whether nothing is wrong with a line's numbers, but for how the last one ends.
-pub(super) fn is_cut_row(line: &[u8]) -> bool {
-    let mut numbers = fields(line).skip(1).collect::<Vec<_>>();
+/// Whether a last line that has no line end was cut. `short`: the header promised more rows.
+pub(super) fn is_cut(line: &[u8], dimension: usize, parsed: bool, short: bool) -> bool {
+    let mut numbers: Vec<&[u8]> = fields(line).skip(1).collect();
     let last = numbers.pop().unwrap_or_default();
-    numbers.iter().all(|field| number::parse(field).is_some())
-        && last.iter().all(|byte| b"0123456789+-.,eE".contains(byte))
+    if !parsed {
+        return width(line) < dimension
+            && numbers.iter().all(|field| number::parse(field).is_some())
+            && last.iter().all(|byte| b"0123456789+-.,eE".contains(byte));
+    }
+    // A cut inside the last number shows only where numbers are padded to equal decimals.
+    let decimals = |field: &[u8]| field.iter().rev().position(|byte| b".,".contains(byte));
+    let Some(usual) = numbers.last().map(|field| decimals(field)) else { return short };
+    if numbers.iter().any(|field| decimals(field) != usual) {
+        return short;
+    }
+    let padded = dimension >= 8 && usual > Some(1) && numbers.iter().any(|n| n.ends_with(b"0"));
+    decimals(last) < usual && (short || padded)
 }

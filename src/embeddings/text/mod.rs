@@ -1,9 +1,13 @@
 //! Text vectors: word2vec, GloVe and fastText's `.vec`.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod block;
 pub(super) mod header;
 pub(super) mod line;
 pub(super) mod number;
+#[cfg(test)]
+mod tests;
 pub(super) mod write;
 
 use std::io::BufRead;
@@ -114,23 +118,15 @@ impl Delivery<'_> {
             return Ok(());
         }
         let short = self.layout.claimed.is_some_and(|claimed| self.rows.is_short_of(claimed));
-        if let Some(last) = block.unended_line() {
-            let cut = match (&block.bad_line, line::last_number_is_whole(last, dimension)) {
-                (Some(_), _) => line::width(last) < dimension && line::is_cut_row(last),
-                // Among a few numbers, equal lengths may be chance.
-                (None, Some(false)) => short || dimension >= 8,
-                (None, Some(true)) => false,
-                (None, None) => short,
-            };
-            if cut {
-                let detail = block.bad_line.as_ref().map_or_else(String::new, |_| {
-                    format!(", after {} of {dimension} numbers", line::fields(last).count() - 1)
-                });
-                let message = format!(
-                    "the file is truncated: it ends inside this row{detail}; download or copy it again"
-                );
-                return Err(Stop::Line(self.lines + u64::from(block.bad_line.is_some()), message));
-            }
+        let parsed = block.bad_line.is_none();
+        let cut = block.unended_line().filter(|last| line::is_cut(last, dimension, parsed, short));
+        if let Some(last) = cut {
+            let message = format!(
+                "the file is truncated: it ends inside this row, at number {} of {dimension}; \
+                 download or copy it again",
+                line::fields(last).count() - 1
+            );
+            return Err(Stop::Line(self.lines + u64::from(!parsed), message));
         }
         if let Some(message) = block.bad_line.take() {
             return Err(Stop::Line(self.lines + 1, message));

@@ -35,9 +35,9 @@ pub(in crate::embeddings) fn number(out: &mut Vec<u8>, value: f32, decimals: Opt
 /// Whether the word would be read back as it is from a line of text.
 pub(in crate::embeddings) fn survives(word: &str) -> bool {
     let is_number = |part: &[u8]| super::number::parse(part).is_some();
-    let edge = [' ', '\t'];
+    let mut parts = word.split([' ', '\t']);
+    // Numbers after a space could be taken for the start of the vector.
     !word.contains(['\n', '\r'])
-        && !word.starts_with(edge)
-        && !word.ends_with(edge)
-        && (!word.contains(edge) || !super::line::fields(word.as_bytes()).skip(1).all(is_number))
+        && parts.next().is_some_and(|first| !first.is_empty())
+        && parts.all(|part| !part.is_empty() && !is_number(part.as_bytes()))
 }

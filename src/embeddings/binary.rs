@@ -36,7 +36,9 @@ pub(super) fn table(input: &mut Input, count: u64, keep: u64, task: &Task) -> Re
         if values.len() + kept.len() > values.capacity() {
             let known = if input.size().is_some() { keep } else { 2 * start + (1 << 16) };
             let more = keep.min(known) as usize - values.len();
-            values.try_reserve_exact(more).map_err(|_| input.error(TOO_LARGE))?;
+            if !rows::reserve(&mut values, more) {
+                return Err(input.error(TOO_LARGE));
+            }
         }
         values.extend_from_slice(kept);
         task.advance(input.steps())?;

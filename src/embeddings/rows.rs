@@ -1,6 +1,7 @@
 //! Where every reader delivers its rows, so that all formats are checked and repaired alike.
 
 use std::borrow::Cow;
+use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
@@ -41,7 +42,7 @@ impl Rows {
         let rows = rows.min(self.max_words);
         self.vocabulary = Vocabulary::with_capacity(rows.min(1 << 22));
         // Room that is never written costs nothing. Without it, a push fails when it has to.
-        self.values.try_reserve_exact(rows.saturating_mul(self.dimension)).ok();
+        reserve(&mut self.values, rows.saturating_mul(self.dimension));
     }
 
     pub fn is_full(&self) -> bool {
@@ -95,7 +96,7 @@ impl Rows {
     fn make_room(&mut self) -> Result<()> {
         let (rows, needed) = (self.vocabulary.len(), self.values.len() + self.dimension);
         let fits = needed <= self.values.capacity()
-            || self.values.try_reserve_exact(self.dimension + needed / 4).is_ok();
+            || reserve(&mut self.values, self.dimension + needed / 4);
         if fits && rows <= MAX_WORDS {
             return Ok(());
         }
@@ -125,6 +126,16 @@ impl Rows {
         let vectors = Array2::from_shape_vec(shape, self.values).expect("a vector for each word");
         (self.vocabulary, vectors, self.repairs)
     }
+}
+
+/// Makes room for `more` values, if some memory is left over. Small allocations cannot fail
+/// politely, so a matrix that only just fitted would end in an abort.
+pub(super) fn reserve(values: &mut Vec<f32>, more: usize) -> bool {
+    const SPARE_BYTES: usize = 40 << 20;
+    let mut spare = Vec::<u8>::new();
+    let small = values.len().saturating_add(more) < 1 << 20;
+    (small || black_box(&mut spare).try_reserve_exact(SPARE_BYTES).is_ok())
+        && values.try_reserve_exact(more).is_ok()
 }
 
 /// Refuses a shape that no real file has, before anything is allocated for it.

@@ -113,7 +113,8 @@ fn other_kinds_of_file_are_named_with_a_remedy() {
     let lfs = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
     let torch = zipped(&[("model/data.pkl", b"\x80\x02")], CompressionMethod::Stored);
     let tar = [&b"en.vec"[..], &[0; 251], b"ustar\x0000", &[0; 247]].concat();
-    let cases: [(&[u8], &[&str]); 13] = [
+    let cases: [(&[u8], &[&str]); 14] = [
+        (b"\xFF\xFEa\0 \x001\0\n\0", &["UTF-16", "save it as UTF-8"]),
         (b"\x80\x04\x95\x05\0\0\0\0\0\0\0}\x94.", &["pickle", "export"]),
         (&fs::read(fixture("gensim.model")).unwrap(), &["gensim", "save_word2vec_format"]),
         (b"<!DOCTYPE html>\n<title>404</title>", &["HTML", "download"]),

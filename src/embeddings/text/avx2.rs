@@ -123,15 +123,22 @@ fn short_decimals(windows: &[[u8; 16]; 8], starts: &[u32; 9]) -> ([f32; 8], u32)
         _mm256_madd_epi16(_mm256_maddubs_epi16(digits, all(0x010A_010A)), all(0x0001_0064))
     };
     let append = |high, low| _mm256_add_epi32(_mm256_mullo_epi32(high, all(10_000)), low);
-    let leading = append(append(whole, four_decimals(0)), four_decimals(1));
-    let [leading, trailing]: [[__m128i; 2]; 2] = cast([leading, four_decimals(2)]);
+    let leading = append(whole, four_decimals(0));
 
-    let scale = |half: usize| {
-        let digits = _mm256_mul_pd(_mm256_cvtepi32_pd(leading[half]), _mm256_set1_pd(1e4));
-        let digits = _mm256_add_pd(digits, _mm256_cvtepi32_pd(trailing[half]));
-        _mm256_cvtpd_ps(_mm256_mul_pd(digits, _mm256_set1_pd(1e-12)))
+    let sizes = if _mm256_movemask_epi8(_mm256_cmpgt_epi32(decimals, all(4))) == 0 {
+        // As in the published fastText vectors. Both operands are exact, so the quotient is rounded once.
+        cast(_mm256_div_ps(_mm256_cvtepi32_ps(leading), _mm256_set1_ps(1e4)))
+    } else {
+        let [leading, trailing]: [[__m128i; 2]; 2] =
+            cast([append(leading, four_decimals(1)), four_decimals(2)]);
+        let scale = |half: usize| {
+            let digits = _mm256_mul_pd(_mm256_cvtepi32_pd(leading[half]), _mm256_set1_pd(1e4));
+            let digits = _mm256_add_pd(digits, _mm256_cvtepi32_pd(trailing[half]));
+            _mm256_cvtpd_ps(_mm256_mul_pd(digits, _mm256_set1_pd(1e-12)))
+        };
+        cast([scale(0), scale(1)])
     };
-    let values = _mm256_or_si256(cast([scale(0), scale(1)]), _mm256_slli_epi32::<31>(negative));
+    let values = _mm256_or_si256(sizes, _mm256_slli_epi32::<31>(negative));
     let short = _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(faults, all(0))));
     (cast(values), short as u32)
 }

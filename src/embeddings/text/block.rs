@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use super::{line, number};
+use crate::error::Error;
 use crate::input::Input;
 use crate::limits::MAX_LINE_BYTES;
 
@@ -24,7 +25,7 @@ pub(super) struct Block {
     /// What is wrong with the line after those.
     pub bad_line: Option<String>,
     /// Why reading stopped after this block.
-    pub failure: Option<io::Error>,
+    pub failure: Option<Error>,
 }
 
 impl Block {
@@ -47,7 +48,7 @@ impl Block {
                     }
                     Ok(count) => filled += count,
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    Err(error) => self.failure = Some(error),
+                    Err(error) => self.failure = Some(input.fault(error)),
                 }
             }
             if let Some(last) = memchr::memrchr(b'\n', &self.bytes[start..filled]) {
@@ -63,7 +64,7 @@ impl Block {
         }
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         (self.length, self.lines, self.bad_line, self.failure) = (0, 0, None, None);
         self.words.clear();
     }

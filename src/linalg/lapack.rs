@@ -1,0 +1,17 @@
+//! Decompositions by the system's LAPACK, through `ndarray-linalg`.
+
+use ndarray::ArrayView2;
+use ndarray_linalg::{Eigh, JobSvd, SVDDC, UPLO};
+
+use super::{Eigen, Svd};
+
+pub(super) fn svd(matrix: ArrayView2<f64>) -> Option<Svd> {
+    let (left, values, right) = matrix.as_standard_layout().svddc(JobSvd::Some).ok()?;
+    Some(Svd { left: left?, values, right: right?.reversed_axes() })
+}
+
+/// Eigenvalues in ascending order.
+pub(super) fn eigen(matrix: ArrayView2<f64>) -> Option<Eigen> {
+    let (values, vectors) = matrix.as_standard_layout().eigh(UPLO::Lower).ok()?;
+    Some(Eigen { values, vectors })
+}

@@ -1,0 +1,87 @@
+//! Products and decompositions on `ndarray` arrays; the only place that knows the back end.
+//!
+//! Work is cut into blocks whose size does not depend on the number of threads, so neither do
+//! the results.
+
+#[cfg_attr(feature = "lapack", path = "lapack.rs")]
+#[cfg_attr(not(feature = "lapack"), path = "pure.rs")]
+mod backend;
+mod decompose;
+mod lanczos;
+mod product;
+
+pub(crate) use decompose::{Eigen, Svd, eigen, sign, svd};
+pub(crate) use lanczos::leading_eigenpair;
+pub(crate) use product::{add_outer, cross, product, product_into, times};
+
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+
+pub(crate) fn widen(matrix: ArrayView2<f32>) -> Array2<f64> {
+    matrix.mapv(f64::from)
+}
+
+/// To single precision, in row-major order.
+pub(crate) fn narrow(matrix: ArrayView2<f64>) -> Array2<f32> {
+    Array2::from_shape_fn(matrix.dim(), |index| matrix[index] as f32)
+}
+
+/// Subtracts each column's mean, and returns the means.
+pub(crate) fn center(matrix: &mut Array2<f64>) -> Array1<f64> {
+    let mean = matrix.sum_axis(Axis(0)) / matrix.nrows().max(1) as f64;
+    *matrix -= &mean;
+    mean
+}
+
+/// Copies the chosen rows into a row-major matrix.
+pub(crate) fn gather(matrix: ArrayView2<f32>, rows: &[u32]) -> Array2<f32> {
+    let mut out = Array2::zeros((rows.len(), matrix.ncols()));
+    for (mut slot, &row) in out.rows_mut().into_iter().zip(rows) {
+        slot.assign(&matrix.row(row as usize));
+    }
+    out
+}
+
+/// Up to `count` evenly spaced rows out of `total`.
+pub(crate) fn spread(total: usize, count: usize) -> Vec<u32> {
+    let count = count.min(total);
+    (0..count).map(|step| (step as u64 * total as u64 / count as u64) as u32).collect()
+}
+
+/// The Euclidean length, summed in f64 so that large and tiny values survive squaring.
+#[inline(always)]
+pub(crate) fn length(vector: &[f32]) -> f64 {
+    let (chunks, rest) = vector.as_chunks::<8>();
+    let mut sums = [0.0f64; 8];
+    for chunk in chunks {
+        for (sum, &value) in sums.iter_mut().zip(chunk) {
+            *sum += f64::from(value) * f64::from(value);
+        }
+    }
+    let rest: f64 = rest.iter().map(|&value| f64::from(value) * f64::from(value)).sum();
+    (sums.iter().sum::<f64>() + rest).sqrt()
+}
+
+/// Scales a vector to length one and returns its former length. Zero stays zero.
+pub(crate) fn make_unit(vector: &mut [f32]) -> f32 {
+    let length = length(vector);
+    if length > 0.0 {
+        let factor = length.recip();
+        vector.iter_mut().for_each(|value| *value = (f64::from(*value) * factor) as f32);
+    }
+    length as f32
+}
+
+/// The elements in row-major order, reordering the matrix first if it is stored otherwise.
+pub(crate) fn elements_mut(matrix: &mut Array2<f32>) -> &mut [f32] {
+    if !matrix.is_standard_layout() {
+        *matrix = matrix.as_standard_layout().into_owned();
+    }
+    matrix.as_slice_mut().unwrap_or_default()
+}
+
+/// Scales every row to length one and returns the former lengths.
+pub(crate) fn unit_rows(matrix: &mut Array2<f32>) -> Vec<f32> {
+    use rayon::prelude::*;
+    let width = matrix.ncols().max(1);
+    elements_mut(matrix).par_chunks_mut(width).with_min_len(256).map(make_unit).collect()
+}

@@ -1,0 +1,104 @@
+//! Matrix products. `faer` picks its SIMD kernels at run time under either back end.
+
+use faer::traits::RealField;
+use faer::{Accum, MatMut, MatRef, Par};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, CowArray, Ix2, LinalgScalar, s};
+use rayon::prelude::*;
+
+/// `f32` or `f64`.
+pub(crate) trait Real: RealField + LinalgScalar + Send + Sync {}
+impl Real for f32 {}
+impl Real for f64 {}
+
+/// `a · b`, on all threads.
+pub(crate) fn product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
+    let mut out = Array2::zeros((a.nrows(), b.ncols()));
+    if out.is_empty() {
+        return out;
+    }
+    let b = contiguous(b);
+    let block = a.nrows().div_ceil(4).clamp(64, 1024);
+    out.as_slice_mut()
+        .unwrap_or_default()
+        .par_chunks_mut(block * b.ncols())
+        .zip(a.axis_chunks_iter(Axis(0), block))
+        .for_each(|(out, rows)| product_into(out, rows, b.view()));
+    out
+}
+
+/// `aᵀ · b` for tall matrices, on all threads.
+pub(crate) fn cross<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
+    let rows = a.nrows();
+    if rows > 1024.max(2 * a.ncols().max(b.ncols())) {
+        let (top, bottom) = (s![..rows / 2, ..], s![rows / 2.., ..]);
+        let (top, bottom) = rayon::join(
+            || cross(a.slice(top), b.slice(top)),
+            || cross(a.slice(bottom), b.slice(bottom)),
+        );
+        return top + bottom;
+    }
+    product(a.t(), b)
+}
+
+/// `a · b` into the start of a row-major buffer, on this thread.
+pub(crate) fn product_into<T: Real>(out: &mut [T], a: ArrayView2<T>, b: ArrayView2<T>) {
+    let (rows, columns) = (a.nrows(), b.ncols());
+    let out = MatMut::from_row_major_slice_mut(&mut out[..rows * columns], rows, columns);
+    let (a, b) = (contiguous(a), contiguous(b));
+    faer::linalg::matmul::matmul(out, Accum::Replace, view(&a), view(&b), T::one(), Par::Seq);
+}
+
+/// `matrix · vector`, on this thread.
+pub(crate) fn times(matrix: ArrayView2<f64>, vector: ArrayView1<f64>) -> Array1<f64> {
+    let mut out = vec![0.0; matrix.nrows()];
+    product_into(&mut out, matrix, vector.insert_axis(Axis(1)));
+    out.into()
+}
+
+/// `matrix += factor · a bᵀ`
+pub(crate) fn add_outer(matrix: &mut Array2<f64>, factor: f64, a: &Array1<f64>, b: &Array1<f64>) {
+    for (mut row, a) in matrix.rows_mut().into_iter().zip(a) {
+        row.scaled_add(factor * a, b);
+    }
+}
+
+pub(super) fn contiguous<T: Real>(matrix: ArrayView2<'_, T>) -> CowArray<'_, T, Ix2> {
+    if matrix.is_standard_layout() || matrix.t().is_standard_layout() {
+        matrix.into()
+    } else {
+        matrix.as_standard_layout().into_owned().into()
+    }
+}
+
+/// Lends a matrix from [`contiguous`] to `faer`.
+pub(super) fn view<'a, T: Real>(matrix: &'a CowArray<T, Ix2>) -> MatRef<'a, T> {
+    let (rows, columns) = matrix.dim();
+    let elements = matrix.as_slice_memory_order().unwrap_or_default();
+    if matrix.is_standard_layout() {
+        MatRef::from_row_major_slice(elements, rows, columns)
+    } else {
+        MatRef::from_column_major_slice(elements, rows, columns)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, random};
+
+    #[test]
+    fn products_agree_with_ndarray_in_every_layout() {
+        let (a, b) = (random::<f64>(2500, 37, 1), random::<f64>(37, 21, 2));
+        assert_close(&product(a.view(), b.view()), &a.dot(&b), 1e-12);
+        assert_close(&product(b.t(), a.t()), &b.t().dot(&a.t()), 1e-12);
+        assert_close(&cross(a.view(), a.view()), &a.t().dot(&a), 1e-10);
+        let (a, b) = (a.slice(s![..;3, ..9]), b.slice(s![..9, ..;2]));
+        assert_close(&product(a, b), &a.dot(&b), 1e-12);
+    }
+
+    #[test]
+    fn an_empty_inner_dimension_gives_zeros() {
+        let out = product(Array2::<f32>::zeros((3, 0)).view(), Array2::zeros((0, 2)).view());
+        assert_eq!(out, Array2::<f32>::zeros((3, 2)));
+    }
+}

@@ -1,0 +1,184 @@
+//! Basis functions: features appended to the source vector, so that a regression can bend.
+
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::linalg;
+use crate::normalize::principal_axes;
+use crate::random::{Purpose, permutation};
+use crate::store::Store;
+
+/// A fit's time grows with the cube of this.
+const MAX_FEATURES: usize = 6000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Basis {
+    /// Products of the leading principal components.
+    Polynomial(Polynomial),
+    /// Gaussian bumps around some of the seeds.
+    Radial(Radial),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Polynomial {
+    /// The most factors in a product.
+    degree: usize,
+    /// How many principal components take part.
+    components: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Radial {
+    /// How many seeds, drawn at random, get a bump.
+    centers: usize,
+    /// A bump is `exp(-gamma × squared distance)`. By default, one over the seeds' total variance.
+    gamma: Option<f64>,
+}
+
+impl Default for Polynomial {
+    fn default() -> Self {
+        Self { degree: 2, components: 30 }
+    }
+}
+
+impl Default for Radial {
+    fn default() -> Self {
+        Self { centers: 1000, gamma: None }
+    }
+}
+
+pub(super) fn validate(basis: &Option<Basis>) -> Result<()> {
+    match *basis {
+        Some(Basis::Polynomial(Polynomial { degree, components })) => {
+            ensure!((2..=5).contains(&degree), "`mapping.basis.degree` must be 2 to 5");
+            ensure!(components > 0, "`mapping.basis.components` must be at least 1");
+            let with_lower: f64 =
+                (1..=degree).map(|d| 1.0 + components as f64 / d as f64).product();
+            let terms = with_lower - 1.0 - components as f64;
+            ensure!(
+                terms <= MAX_FEATURES as f64,
+                "`mapping.basis` would add {terms:.0} features, and the limit is {MAX_FEATURES}; \
+                 lower its `components` or `degree`"
+            );
+        }
+        Some(Basis::Radial(Radial { centers, gamma })) => {
+            let allowed = 1..=MAX_FEATURES;
+            ensure!(
+                allowed.contains(&centers),
+                "`mapping.basis.centers` must be 1 to {MAX_FEATURES}"
+            );
+            gamma.map_or(Ok(()), |gamma| super::positive("basis.gamma", gamma))?;
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// A fitted basis. Both kinds start from `x · matrix + offset`.
+#[derive(Clone)]
+pub(crate) struct Expansion {
+    shape: Shape,
+    matrix: Array2<f32>,
+    offset: Array1<f32>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Shape {
+    Polynomial { degree: usize },
+    Radial { gamma: f64 },
+}
+
+impl Basis {
+    pub(super) fn fit(&self, x: ArrayView2<f32>, seed: u64) -> Result<Expansion> {
+        let mut centered = linalg::widen(x);
+        let mean = linalg::center(&mut centered).mapv(|value| value as f32);
+        let variance = (centered.pow2().sum() / x.nrows() as f64).max(1e-30);
+        Ok(match *self {
+            Self::Polynomial(Polynomial { degree, components }) => {
+                let keep = components.min(x.ncols()) as f64;
+                let (axes, shares) = principal_axes(linalg::narrow(centered.view()).view(), keep)?;
+                // The components get a total variance of one, so that no degree swamps another.
+                let matrix =
+                    axes / (variance * shares.iter().sum::<f64>()).sqrt().max(1e-15) as f32;
+                Expansion {
+                    shape: Shape::Polynomial { degree },
+                    offset: -mean.dot(&matrix),
+                    matrix,
+                }
+            }
+            Self::Radial(Radial { centers, gamma }) => {
+                let gamma = gamma.unwrap_or(variance.recip());
+                let mut rows = permutation(x.nrows(), seed, Purpose::Start);
+                rows.truncate(centers);
+                let centers = x.select(Axis(0), &rows);
+                let offset = centers.map_axis(Axis(1), |center| -center.dot(&center));
+                Expansion {
+                    shape: Shape::Radial { gamma },
+                    matrix: centers.reversed_axes() * 2.0,
+                    offset,
+                }
+            }
+        })
+    }
+}
+
+impl Expansion {
+    /// Each row, followed by its new features.
+    pub(super) fn expand(&self, x: ArrayView2<f32>) -> Array2<f32> {
+        let inner = linalg::product(x, self.matrix.view()) + &self.offset;
+        let factors = match self.shape {
+            Shape::Polynomial { degree } => products(inner.ncols(), degree),
+            Shape::Radial { .. } => Vec::new(),
+        };
+        let mut out = Array2::zeros((x.nrows(), x.ncols() + factors.len().max(inner.ncols())));
+        out.slice_mut(s![.., ..x.ncols()]).assign(&x);
+        let mut added = out.slice_mut(s![.., x.ncols()..]);
+        for ((mut added, inner), x) in added.rows_mut().into_iter().zip(inner.rows()).zip(x.rows())
+        {
+            if let Shape::Radial { gamma } = self.shape {
+                let own = x.dot(&x);
+                added.zip_mut_with(&inner, |out, inner| {
+                    *out = (gamma as f32 * (inner - own).min(0.0)).exp()
+                });
+            }
+            for (out, factors) in added.iter_mut().zip(&factors) {
+                *out = factors.iter().map(|&factor| inner[factor]).product();
+            }
+        }
+        out
+    }
+
+    pub(super) fn save(&self, store: &mut Store, prefix: &str) {
+        store.put_value(prefix, &self.shape);
+        store.put(&format!("{prefix}.matrix"), self.matrix.view());
+        store.put(&format!("{prefix}.offset"), self.offset.view());
+    }
+
+    pub(super) fn load(store: &Store, prefix: &str) -> Result<Self> {
+        Ok(Self {
+            shape: store.get_value(prefix)?,
+            matrix: store.get(&format!("{prefix}.matrix"))?,
+            offset: store.get(&format!("{prefix}.offset"))?,
+        })
+    }
+}
+
+/// The factors of every product of two to `degree` of `count` components.
+fn products(count: usize, degree: usize) -> Vec<Vec<usize>> {
+    let mut all = Vec::new();
+    let mut level: Vec<Vec<usize>> = (0..count).map(|first| vec![first]).collect();
+    for _ in 1..degree {
+        let longer = |factors: Vec<usize>| {
+            (factors[factors.len() - 1]..count).map(move |next| [&factors[..], &[next]].concat())
+        };
+        level = level.into_iter().flat_map(longer).collect();
+        all.extend_from_slice(&level);
+    }
+    all
+}

@@ -1,0 +1,110 @@
+//! `linear` and `ridge`: minimise `‖XW + b − Y‖² + λ‖W‖²`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::basis::{self, Basis};
+use super::regression::Regression;
+use super::{Diagnostics, Fit, at_least_one, gradient, not_negative, positive};
+use crate::error::{Result, ensure};
+use crate::progress::Progress;
+
+/// How the minimum is found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Solver {
+    /// In closed form.
+    #[default]
+    Exact,
+    /// By gradient descent.
+    Gradient,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Linear {
+    pub solver: Solver,
+    #[serde(flatten)]
+    pub descent: Descent,
+    /// Features added to the source vector.
+    pub basis: Option<Basis>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Ridge {
+    /// The penalty's weight against the plain sum of squared errors.
+    pub lambda: f64,
+    pub solver: Solver,
+    #[serde(flatten)]
+    pub descent: Descent,
+    /// Features added to the source vector.
+    pub basis: Option<Basis>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Descent {
+    /// The gradient solver's step, on the loss per pair. By default, the largest that is safe.
+    pub learning_rate: Option<f64>,
+    /// Pairs per step of the gradient solver. By default, all.
+    pub batch_size: Option<usize>,
+    /// The most passes that the gradient solver makes over the pairs.
+    pub epochs: usize,
+    /// The gradient solver stops when the gradient is this share of its size at zero weights.
+    pub tolerance: f64,
+}
+
+impl Default for Descent {
+    fn default() -> Self {
+        Self { learning_rate: None, batch_size: None, epochs: 2000, tolerance: 1e-6 }
+    }
+}
+
+impl Default for Ridge {
+    fn default() -> Self {
+        Self { lambda: 1.0, ..Linear::default().as_ridge() }
+    }
+}
+
+impl Linear {
+    pub(super) fn as_ridge(&self) -> Ridge {
+        let Self { solver, descent, basis } = self.clone();
+        Ridge { lambda: 0.0, solver, descent, basis }
+    }
+}
+
+impl Ridge {
+    pub(super) fn validate(&self) -> Result<()> {
+        let descent = &self.descent;
+        not_negative("lambda", self.lambda)?;
+        descent.learning_rate.map_or(Ok(()), |rate| positive("learning_rate", rate))?;
+        at_least_one("batch_size", descent.batch_size)?;
+        at_least_one("epochs", Some(descent.epochs))?;
+        not_negative("tolerance", descent.tolerance)?;
+        ensure!(descent.epochs <= 1_000_000, "`mapping.epochs` must be at most 1000000");
+        basis::validate(&self.basis)
+    }
+
+    pub(super) fn fit(
+        &self,
+        data: &mut Regression,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Fit> {
+        if self.solver == Solver::Gradient {
+            return gradient::descend(data, self.lambda, &self.descent, seed, progress);
+        }
+        let (pairs, features) = data.features.dim();
+        let spectrum = data.spectrum()?;
+        let rank = spectrum.eigen.rank();
+        if rank < features && self.lambda == 0.0 {
+            progress.warn(&format!(
+                "{pairs} pairs span only {rank} of {features} dimensions, so the map is the \
+                 smallest of many that fit; add pairs, or use `ridge` or `auto`"
+            ));
+        }
+        let weights = spectrum.weights(rank, self.lambda);
+        Ok(data.finish(&weights, Diagnostics::default()))
+    }
+}

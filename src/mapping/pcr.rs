@@ -1,0 +1,44 @@
+//! `pcr`: least squares on the source seeds' leading principal components.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::basis::{self, Basis};
+use super::regression::Regression;
+use super::{Diagnostics, Fit, at_least_one, available_components};
+use crate::error::Result;
+use crate::progress::Progress;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Pcr {
+    /// How many principal components to keep.
+    pub components: usize,
+    /// Features added to the source vector.
+    pub basis: Option<Basis>,
+}
+
+impl Default for Pcr {
+    fn default() -> Self {
+        Self { components: 200, basis: None }
+    }
+}
+
+impl Pcr {
+    pub(super) fn validate(&self) -> Result<()> {
+        at_least_one("components", Some(self.components))?;
+        basis::validate(&self.basis)
+    }
+
+    pub(super) fn fit(&self, data: &mut Regression, progress: &dyn Progress) -> Result<Fit> {
+        let spectrum = data.spectrum()?;
+        let count = available_components(self.components, spectrum.eigen.rank(), progress);
+        let weights = spectrum.weights(count, 0.0);
+        let diagnostics = Diagnostics {
+            components: Some(count),
+            explained_variance: spectrum.eigen.shares(count),
+            ..Default::default()
+        };
+        Ok(data.finish(&weights, diagnostics))
+    }
+}

@@ -1,0 +1,31 @@
+//! `procrustes`: the rotation that brings the seeds closest (Schönemann, 1966; for word vectors,
+//! Xing et al., 2015). Between spaces of different dimension, its rows or columns are orthonormal.
+
+use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Diagnostics, Fit, Map, Projection, Trainer};
+use crate::error::Result;
+use crate::linalg;
+use crate::progress::Progress;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Procrustes {}
+
+impl Procrustes {
+    pub(super) fn fit(&self, seeds: &Trainer, progress: &dyn Progress) -> Result<Fit> {
+        seeds.warn_if_few(progress);
+        Ok(Fit::new(Map::one_sided(Projection::linear(&rotation(seeds)?)), Diagnostics::default()))
+    }
+}
+
+/// Directions that the seeds leave open are dropped: any rotation of them would be a guess, and
+/// a different one under each back end.
+pub(super) fn rotation(seeds: &Trainer) -> Result<Array2<f64>> {
+    let (x, y) = seeds.wide();
+    let svd = linalg::svd(linalg::cross(x.view(), y.view()).view())?;
+    let known = ndarray::s![.., ..svd.rank()];
+    Ok(linalg::product(svd.left.slice(known), svd.right.slice(known).t()))
+}

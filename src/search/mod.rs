@@ -1,0 +1,74 @@
+//! Exact nearest-neighbour search. Ties go to the earlier row.
+//!
+//! A fast first pass bounds every score from above, in 8 bits where the CPU has a kernel for it
+//! and in f32 elsewhere. Whatever could still enter the top k is scored by one plain function, so
+//! the result does not depend on the CPU, the tiling or the number of threads.
+
+mod csls;
+mod density;
+mod index;
+mod kernel;
+mod matrix;
+mod quantize;
+mod retrieval;
+mod scan;
+mod simd;
+#[cfg(test)]
+mod tests;
+mod top;
+
+pub(crate) use index::Index;
+pub(crate) use matrix::Matrix;
+pub(crate) use retrieval::{Candidate, Ranking, Retrieval, Retriever};
+pub(crate) use simd::{add_scaled, cosine, dot, vectorized};
+pub(crate) use top::mean_score;
+
+use ndarray::ArrayView2;
+
+use crate::error::{Result, ensure};
+use crate::progress::Progress;
+
+/// How nearness is measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The score is the cosine. A zero vector has no neighbours and is nobody's neighbour.
+    Cosine,
+    /// The score is minus the Euclidean distance.
+    Euclidean,
+}
+
+/// One neighbour of a query.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The neighbour's row.
+    pub row: u32,
+    /// Higher is nearer; see [`Metric`].
+    pub score: f32,
+}
+
+/// The `k` rows of `targets` nearest to each row of `queries`, best first. Exact, on all threads.
+///
+/// ```
+/// use lexmap::{Metric, Silent, ndarray::array, top_k};
+///
+/// let targets = array![[1.0, 0.0], [0.6, 0.8], [0.0, 1.0]];
+/// let hits = top_k(array![[0.0, 2.0]].view(), targets.view(), 2, Metric::Cosine, &Silent)?;
+/// assert_eq!([hits[0][0].row, hits[0][1].row], [2, 1]);
+/// # Ok::<(), lexmap::Error>(())
+/// ```
+pub fn top_k(
+    queries: ArrayView2<f32>,
+    targets: ArrayView2<f32>,
+    k: usize,
+    metric: Metric,
+    progress: &dyn Progress,
+) -> Result<Vec<Vec<Hit>>> {
+    ensure!(targets.ncols() > 0, "the vectors have no dimensions");
+    ensure!(u32::try_from(targets.nrows()).is_ok(), "a search takes at most 2^32 - 1 targets");
+    let index = Index::new(Matrix::borrowed(targets), metric);
+    let finite = index.is_finite() && queries.iter().all(|value| value.is_finite());
+    ensure!(finite, "the vectors hold a NaN or an infinity; remove those rows");
+    index.search(queries, k, progress)
+}

@@ -1,0 +1,191 @@
+//! The tiled loops: bound every score cheaply, and score exactly what the bound lets through.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
+
+use super::index::weight;
+use super::kernel::{QUERIES, TARGETS};
+use super::quantize::{Panels, Tiles, rounding};
+use super::top::Top;
+use super::{Hit, Index, Metric, simd};
+use crate::error::Result;
+use crate::linalg;
+use crate::progress::Task;
+
+/// Targets per f32 tile.
+const FLOAT_TILE: usize = 512;
+
+/// One search over one index.
+pub(super) struct Scan<'a> {
+    index: &'a Index<'a>,
+    k: usize,
+    bias: Option<&'a [f32]>,
+    /// Per target, at least the part of its score that is no inner product. Padded to whole panels.
+    offsets: Vec<f32>,
+    task: &'a Task<'a>,
+}
+
+struct Query<'a> {
+    vector: &'a [f32],
+    length: f32,
+    /// At least the part of every score that depends on the query alone.
+    offset: f32,
+    top: Top,
+}
+
+impl Query<'_> {
+    /// A target whose inner product plus offset is below this cannot enter the top k.
+    fn floor(&self) -> f32 {
+        self.top.floor - self.offset
+    }
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(index: &'a Index<'a>, k: usize, bias: Option<&'a [f32]>, task: &'a Task) -> Self {
+        let offset = |row: usize| {
+            let bias = bias.map_or(0.0, |bias| bias[row]);
+            // The margins cover the rounding of the sum, and products that underflow.
+            own_offset(index, index.lengths[row]) + bias + bias.abs() * 1e-6 + 1e-30
+        };
+        let mut offsets: Vec<f32> = (0..index.len()).map(offset).collect();
+        offsets.resize(index.len().next_multiple_of(TARGETS), f32::NEG_INFINITY);
+        Self { index, k, bias, offsets, task }
+    }
+
+    /// One block of queries against every target, on this thread.
+    pub fn block(&self, block: ArrayView2<f32>, panels: Option<&Panels>) -> Result<Vec<Vec<Hit>>> {
+        let vectors = self.prepare(block);
+        let mut queries = self.queries(&vectors);
+        match panels {
+            Some(panels) => self.in_bytes(&mut queries, panels)?,
+            None => self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?,
+        }
+        self.task.advance(queries.len() as u64)?;
+        Ok(queries.into_iter().map(|query| query.top.into_hits()).collect())
+    }
+
+    /// Too few queries to share out, so the threads share the targets.
+    pub fn few(&self, block: ArrayView2<f32>) -> Result<Vec<Vec<Hit>>> {
+        let vectors = self.prepare(block);
+        let total = self.index.len();
+        let share = total.div_ceil(rayon::current_num_threads()).max(FLOAT_TILE);
+        let part = |start: usize| {
+            let mut queries = self.queries(&vectors);
+            self.in_floats(&mut queries, vectors.view(), start..total.min(start + share))?;
+            Ok(queries)
+        };
+        let parts: Result<Vec<_>> = (0..total).into_par_iter().step_by(share).map(part).collect();
+        let mut merged = self.queries(&vectors);
+        for part in parts? {
+            for (query, found) in merged.iter_mut().zip(part) {
+                found.top.into_hits().into_iter().for_each(|hit| query.top.offer(hit));
+            }
+        }
+        Ok(merged.into_iter().map(|query| query.top.into_hits()).collect())
+    }
+
+    fn prepare(&self, block: ArrayView2<f32>) -> Array2<f32> {
+        let mut vectors = block.as_standard_layout().into_owned();
+        for vector in linalg::elements_mut(&mut vectors).chunks_mut(block.ncols().max(1)) {
+            make_comparable(self.index.metric, vector);
+        }
+        vectors
+    }
+
+    fn queries<'v>(&self, vectors: &'v Array2<f32>) -> Vec<Query<'v>> {
+        let query = |vector: &'v [f32]| {
+            let length = simd::length(vector) as f32;
+            let undefined = self.index.metric == Metric::Cosine && length == 0.0;
+            let top = Top::new(if undefined { 0 } else { self.k });
+            Query { vector, length, offset: own_offset(self.index, length), top }
+        };
+        vectors.rows().into_iter().map(|row| query(row.to_slice().unwrap_or_default())).collect()
+    }
+
+    fn in_bytes(&self, queries: &mut [Query], panels: &Panels) -> Result<()> {
+        let tiles = Tiles::new(queries.iter().map(|query| query.vector), panels.kernel);
+        let mut floors = vec![[f32::INFINITY; QUERIES]; queries.len().div_ceil(QUERIES)];
+        for (floor, query) in floors.as_flattened_mut().iter_mut().zip(queries.iter()) {
+            *floor = query.floor();
+        }
+        let offsets = self.offsets.as_chunks::<TARGETS>().0;
+        for (number, (panel, offsets)) in panels.iter().zip(offsets).enumerate() {
+            if number % 1024 == 1023 {
+                self.task.advance(0)?;
+            }
+            let groups = queries.chunks_mut(QUERIES).zip(&mut floors);
+            for (tile, (queries, floors)) in tiles.iter().zip(groups) {
+                let survivors = panels.kernel.survivors(tile, panel, offsets, floors);
+                for ((query, floor), mut mask) in queries.iter_mut().zip(floors).zip(survivors) {
+                    while mask != 0 {
+                        self.rescore(query, number * TARGETS + mask.trailing_zeros() as usize);
+                        *floor = query.floor();
+                        mask &= mask - 1;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn in_floats(
+        &self,
+        queries: &mut [Query],
+        vectors: ArrayView2<f32>,
+        rows: Range<usize>,
+    ) -> Result<()> {
+        let index = self.index;
+        let mut products = vec![0.0; queries.len() * FLOAT_TILE];
+        for start in rows.clone().step_by(FLOAT_TILE) {
+            self.task.advance(0)?;
+            let end = rows.end.min(start + FLOAT_TILE);
+            linalg::product_into(
+                &mut products,
+                vectors,
+                index.vectors.rows_between(start, end).t(),
+            );
+            let (weights, lengths) = (&index.weights[start..end], &index.lengths[start..end]);
+            for (query, products) in queries.iter_mut().zip(products.chunks(end - start)) {
+                let error = query.length * rounding(vectors.ncols());
+                let targets = weights.iter().zip(lengths).zip(&self.offsets[start..end]);
+                for (row, (product, ((weight, length), offset))) in
+                    (start..end).zip(products.iter().zip(targets))
+                {
+                    let hopeless = (product + error * length) * weight + offset < query.floor();
+                    if !hopeless {
+                        self.rescore(query, row);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn rescore(&self, query: &mut Query, row: usize) {
+        // Padding gets here when its bound overflows to NaN.
+        if row < self.index.len() {
+            let bias = self.bias.map_or(0.0, |bias| bias[row]);
+            let score = self.index.score(query.vector, row as u32) + bias;
+            query.top.offer(Hit { row: row as u32, score });
+        }
+    }
+}
+
+/// Brings a query into the form that [`Index::score`] takes.
+pub(super) fn make_comparable(metric: Metric, query: &mut [f32]) {
+    let weight = weight(metric, simd::length(query));
+    query.iter_mut().for_each(|value| *value *= weight);
+}
+
+/// `-‖q - t‖² / 2 = q·t - ‖q‖² / 2 - ‖t‖² / 2`: one vector's term, raised to allow for rounding.
+fn own_offset(index: &Index, length: f32) -> f32 {
+    match index.metric {
+        Metric::Cosine => 0.0,
+        Metric::Euclidean => {
+            let shrink = 1.0 - 4.0 * rounding(index.vectors.dimension());
+            (-0.5 * length * length * shrink).max(f32::MIN)
+        }
+    }
+}

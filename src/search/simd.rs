@@ -1,0 +1,73 @@
+//! Plain vector arithmetic that the compiler widens to the CPU's registers.
+//!
+//! Sums run in a fixed order and never use fused multiply-add, so every CPU gives the same bits.
+
+const LANES: usize = 16;
+
+/// Runs `work` compiled for AVX2 if the CPU has it. Mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the CPU was just found to have AVX2.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+/// The sum of `term(a[i], b[i])`.
+#[inline(always)]
+pub(super) fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0f32; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (&a, &b)| sum + term(a, b));
+    // Hidden from the optimiser, which otherwise narrows the loop above to suit this reduction.
+    let sums = std::hint::black_box(sums);
+    let quarter = |i: usize| (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]);
+    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3)) + rest
+}
+
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || sum_pairs(a, b, |a, b| a * b),
+    )
+}
+
+pub(super) fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || sum_pairs(a, b, |a, b| (a - b) * (a - b)),
+    )
+}
+
+pub(super) fn length(vector: &[f32]) -> f64 {
+    vectorized(
+        #[inline(always)]
+        || crate::linalg::length(vector),
+    )
+}
+
+/// Zero if either vector is.
+pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    let inner: f64 = a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum();
+    let lengths = length(a) * length(b);
+    if lengths > 0.0 { (inner / lengths) as f32 } else { 0.0 }
+}
+
+/// `sum += factor * vector`
+pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, vector: &[f32]) {
+    vectorized(
+        #[inline(always)]
+        || sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += factor * value),
+    );
+}

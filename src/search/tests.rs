@@ -1,0 +1,172 @@
+//! Every fast path against brute force.
+
+use ndarray::{Array2, s};
+use proptest::prelude::*;
+
+use super::kernel::{Kernel, QUERIES, TARGETS};
+use super::quantize::{Panels, Tiles};
+use super::scan::make_comparable;
+use super::*;
+use crate::progress::Silent;
+use crate::testing::{random, seeded};
+
+/// Vectors that strain a quantiser, each kind in its own way.
+fn awkward(rows: usize, dimension: usize, kind: u8, seed: u64) -> Array2<f32> {
+    let mut vectors = random::<f32>(rows, dimension, seed);
+    let first = random::<f32>(1, dimension, 0);
+    match kind {
+        // Every value at the edge of the grid, where sums would saturate.
+        1 => vectors.mapv_inplace(f32::signum),
+        2 => vectors.mapv_inplace(|value| 1.0 + value * 1e-3),
+        // An outlier dimension.
+        3 => vectors.column_mut(0).mapv_inplace(|value| value * 300.0),
+        // Near-duplicates.
+        4 => vectors = vectors * 1e-6 + &first,
+        // Exact ties and zero vectors.
+        5 => vectors.mapv_inplace(|value| (value * 0.4).round()),
+        // Lengths from 1e-12 to 1e12.
+        6 => (0..rows).for_each(|row| {
+            vectors.row_mut(row).mapv_inplace(|value| value * 10f32.powi(row as i32 % 25 - 12));
+        }),
+        _ => {}
+    }
+    vectors
+}
+
+/// Scores every row and sorts.
+fn brute_force(index: &Index, queries: &Array2<f32>, k: usize, bias: &[f32]) -> Vec<Vec<Hit>> {
+    let best = |mut query: Vec<f32>| {
+        make_comparable(index.metric, &mut query);
+        if index.metric == Metric::Cosine && query.iter().all(|&value| value == 0.0) {
+            return Vec::new();
+        }
+        let hit = |(row, bias): (u32, &f32)| Hit { row, score: index.score(&query, row) + bias };
+        let mut hits: Vec<Hit> = (0..).zip(bias).map(hit).filter(|h| h.score.is_finite()).collect();
+        hits.sort_by(|a, b| b.score.partial_cmp(&a.score).unwrap());
+        hits.truncate(k);
+        hits
+    };
+    queries.rows().into_iter().map(|query| best(query.to_vec())).collect()
+}
+
+fn rows(hits: &[Vec<Hit>]) -> Vec<Vec<u32>> {
+    hits.iter().map(|hits| hits.iter().map(|hit| hit.row).collect()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_path_finds_the_neighbours_of_brute_force(
+        count in prop_oneof![1..8usize, 48..70usize],
+        total in prop_oneof![0..140usize, 500..1200usize],
+        dimension in prop_oneof![1..20usize, 295..305usize],
+        k in 0..25usize,
+        kind in 0..7u8,
+        metric in prop_oneof![Just(Metric::Cosine), Just(Metric::Euclidean)],
+        seed in 1..1000u64,
+    ) {
+        let queries = awkward(count, dimension, kind, seed);
+        let targets = Matrix::from(awkward(total, dimension, kind, seed + 1));
+        let expected =
+            brute_force(&Index::new(targets.clone(), metric), &queries, k, &vec![0.0; total]);
+        for kernel in Kernel::available(dimension).into_iter().map(Some).chain([None]) {
+            let index = Index::with_kernel(targets.clone(), metric, kernel);
+            let found = index.search(queries.view(), k, &Silent).unwrap();
+            prop_assert_eq!(rows(&found), rows(&expected), "{:?}", kernel);
+        }
+    }
+
+    #[test]
+    fn each_kernel_equals_the_plain_one(
+        dimension in prop_oneof![1..40usize, 296..304usize, Just(1024)],
+        kind in 0..7u8,
+        floor in -0.2..1.1f32,
+        seed in 1..1000u64,
+    ) {
+        let mut queries = awkward(QUERIES, dimension, kind, seed);
+        crate::linalg::unit_rows(&mut queries);
+        let index = Index::cosine(awkward(TARGETS, dimension, kind, seed));
+        let offsets = std::array::from_fn(|t| t as f32 * -0.001);
+        for kernel in Kernel::available(dimension) {
+            let panels = Panels::new(&index.vectors, &index.weights, kernel);
+            let tiles = Tiles::new(queries.as_slice().unwrap().chunks(dimension), kernel);
+            let (tile, panel) = (tiles.iter().next().unwrap(), panels.iter().next().unwrap());
+            prop_assert_eq!(
+                kernel.survivors(tile, panel, &offsets, &[floor; QUERIES]),
+                kernel.plain_survivors(tile, panel, &offsets, &[floor; QUERIES])
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn lazy_csls_equals_csls_with_every_neighbourhood_measured(
+        source_count in prop_oneof![1..12usize, 600..900usize],
+        target_count in prop_oneof![1..30usize, 2500..3500usize],
+        neighbors in 1..12usize,
+        k in 1..12usize,
+        kind in 0..7u8,
+        seed in 1..1000u64,
+    ) {
+        let (sources, targets) =
+            (awkward(source_count, 12, kind, seed), awkward(target_count, 12, kind, seed + 1));
+        let (source_index, target_index) =
+            (Index::cosine(sources.clone()), Index::cosine(targets.clone()));
+        let around = source_index.search(targets.view(), neighbors, &Silent).unwrap();
+        let bias: Vec<f32> = around.iter().map(|hits| -0.5 * mean_score(hits)).collect();
+        let queries = sources.slice(s![..source_count.min(60), ..]).to_owned();
+
+        let mut lazy = Retriever::new(Retrieval::Csls { neighbors }, sources.into(), targets.into());
+        let found: Vec<Vec<u32>> = (lazy.rank(queries.view(), k, &Silent).unwrap().iter())
+            .map(|ranking| ranking.candidates.iter().map(|candidate| candidate.row).collect())
+            .collect();
+        prop_assert_eq!(found, rows(&brute_force(&target_index, &queries, k, &bias)));
+    }
+}
+
+#[test]
+fn scores_match_their_definitions_in_f64() {
+    let (x, y) = (random::<f64>(40, 37, 1), random::<f64>(50, 37, 2));
+    let lengths = |m: &Array2<f64>| m.map_axis(ndarray::Axis(1), |row| row.dot(&row).sqrt());
+    let cosines = (x.dot(&y.t()) / lengths(&y)).reversed_axes() / lengths(&x);
+    let density = |mut values: Vec<f64>| {
+        values.sort_by(|a, b| b.total_cmp(a));
+        values[..10].iter().sum::<f64>() / 10.0
+    };
+    let softmax = Retrieval::InvertedSoftmax { beta: 20.0, sample: 40 };
+    for retrieval in [Retrieval::COSINE, Retrieval::Euclidean {}, Retrieval::CSLS, softmax] {
+        let expected = |t: usize| match retrieval {
+            Retrieval::Cosine {} => cosines[[t, 0]],
+            Retrieval::Euclidean {} => -(&x.row(0) - &y.row(t)).pow2().sum().sqrt(),
+            Retrieval::Csls { .. } => {
+                let around = density(cosines.row(t).to_vec()) + density(cosines.column(0).to_vec());
+                2.0 * cosines[[t, 0]] - around
+            }
+            _ => cosines[[t, 0]] - (&cosines.row(t) * 20.0).exp().sum().ln() / 20.0,
+        };
+        let (sources, targets) = (x.mapv(|v| v as f32), y.mapv(|v| v as f32));
+        let mut retriever = Retriever::new(retrieval, sources.clone().into(), targets.into());
+        let ranking = &retriever.rank(sources.view(), 50, &Silent).unwrap()[0];
+        assert_eq!(ranking.candidates.len(), 50);
+        for candidate in &ranking.candidates {
+            let row = candidate.row as usize;
+            assert!((f64::from(candidate.score) - expected(row)).abs() < 1e-5, "{retrieval:?}");
+            assert!((f64::from(candidate.cosine) - cosines[[row, 0]]).abs() < 1e-6);
+        }
+    }
+}
+
+#[test]
+fn the_public_search_refuses_what_it_cannot_answer() {
+    let good = random::<f32>(3, 4, 1);
+    let search = |q: &Array2<f32>, t: &Array2<f32>| {
+        top_k(q.view(), t.view(), usize::MAX, Metric::Cosine, &Silent).map_err(|e| e.to_string())
+    };
+    assert_eq!(search(&good, &good).unwrap()[0].len(), 3);
+    assert!(search(&good, &(&good * f32::NAN)).unwrap_err().contains("NaN"));
+    assert!(search(&good, &random(3, 5, 1)).unwrap_err().contains("4 dimensions"));
+}

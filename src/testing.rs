@@ -1,0 +1,36 @@
+//! Seeded data and assertions shared by the unit tests.
+
+use ndarray::{Array, Array2, Dimension};
+use rand::RngExt;
+
+use crate::random::{Purpose, generator};
+
+/// Roughly normal values with mean 0 and variance 1.
+pub fn random<T: From<f32>>(rows: usize, columns: usize, seed: u64) -> Array2<T> {
+    let mut rng = generator(seed, Purpose::Start);
+    let mut draw = || (0..3).map(|_| rng.random_range(-1.0f32..1.0)).sum::<f32>();
+    Array2::from_shape_simple_fn((rows, columns), || draw().into())
+}
+
+#[track_caller]
+pub fn assert_close<T, D>(actual: &Array<T, D>, expected: &Array<T, D>, tolerance: f64)
+where
+    T: Copy + Into<f64>,
+    D: Dimension,
+{
+    assert_eq!(actual.shape(), expected.shape());
+    for (&actual, &expected) in actual.iter().zip(expected) {
+        let (actual, expected): (f64, f64) = (actual.into(), expected.into());
+        assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected}");
+    }
+}
+
+/// Property tests draw the same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

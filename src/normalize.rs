@@ -240,3 +240,6 @@ pub(crate) fn principal_axes(
     }
     Ok((linalg::narrow(eigen.vectors.slice(s![.., ..count])), eigen.shares(count)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -121,3 +121,61 @@ fn bytes(tensor: &ArrayD<f32>) -> &[u8] {
 fn damaged(path: &Path, reason: &str) -> Error {
     Error::in_file(path, format!("the model is damaged ({reason}); run its config.yaml again"))
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Ix2, array};
+
+    use super::*;
+    use crate::testing::reread;
+
+    fn store() -> Store {
+        let mut store = Store::default();
+        store.put("matrix", array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]].t());
+        store.put("empty", ndarray::Array2::zeros((0, 3)).view());
+        store.put_value("settings", &serde_json::json!({ "rate": 0.1 + 0.2, "name": "é" }));
+        store
+    }
+
+    fn read(bytes: &[u8]) -> Result<Store, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Store::read(file.path()).map_err(|error| error.to_string())
+    }
+
+    fn complaint(bytes: &[u8]) -> String {
+        read(bytes).err().expect("the file is refused")
+    }
+
+    #[test]
+    fn tensors_and_values_survive_a_file() {
+        let loaded = reread(&store());
+        assert_eq!(loaded.to_bytes().unwrap(), store().to_bytes().unwrap());
+        assert_eq!(loaded.get("matrix").unwrap(), array![[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]]);
+        assert!(loaded.get::<Ix2>("other").unwrap_err().to_string().contains("`other` is missing"));
+    }
+
+    #[test]
+    fn a_cut_or_altered_file_is_called_damaged() {
+        let bytes = store().to_bytes().unwrap();
+        for place in 0..bytes.len() {
+            assert!(complaint(&bytes[..place]).contains("damaged"));
+            let mut altered = bytes.clone();
+            altered[place] ^= 1;
+            match read(&altered) {
+                // Such as a change in a number's seventeenth digit.
+                Ok(same) => assert_eq!(same.to_bytes().unwrap(), bytes),
+                Err(message) => assert!(message.contains("damaged"), "{message}"),
+            }
+        }
+    }
+
+    #[test]
+    fn a_newer_format_asks_for_an_upgrade() {
+        let mut bytes = store().to_bytes().unwrap();
+        let key = br#"format\":"#;
+        let place = bytes.windows(key.len()).position(|window| window == key).unwrap();
+        bytes[place + key.len()] += 1;
+        assert!(complaint(&bytes).contains("upgrade lexmap"));
+    }
+}

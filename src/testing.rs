@@ -34,3 +34,27 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// A matrix that `scripts/make_reference.py` wrote.
+pub fn reference(name: &str) -> Array2<f32> {
+    let all: serde_json::Value =
+        serde_json::from_str(include_str!("../tests/fixtures/reference.json")).unwrap();
+    let rows: Vec<Vec<f32>> = serde_json::from_value(all[name].clone()).expect(name);
+    Array2::from_shape_vec((rows.len(), rows[0].len()), rows.concat()).unwrap()
+}
+
+/// Figures in the shape that [`reference`] gives them.
+pub fn as_row(values: &[f64]) -> Array2<f32> {
+    Array2::from_shape_fn((1, values.len()), |(_, column)| values[column] as f32)
+}
+
+/// What a store holds after a trip through a file.
+pub fn reread(store: &crate::store::Store) -> crate::store::Store {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, store.to_bytes().unwrap()).unwrap();
+    crate::store::Store::read(file.path()).unwrap()
+}
+
+pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}

@@ -1,11 +1,16 @@
 //! Map one word-embedding space onto another.
 
+pub mod cli;
+mod config;
 mod dictionary;
 mod embeddings;
 mod error;
+mod evaluation;
+mod experiment;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod input;
+mod lexicon;
 mod limits;
 mod linalg;
 mod mapping;
@@ -13,11 +18,13 @@ mod normalize;
 mod output;
 mod progress;
 mod random;
+mod report;
 mod search;
 mod store;
 #[cfg(test)]
 mod testing;
 
+pub use config::Config;
 pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};
 pub use ndarray;

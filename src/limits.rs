@@ -21,3 +21,7 @@ pub(crate) const MAX_COLUMNS: usize = 256;
 pub(crate) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 /// Experiments in one sweep.
 pub(crate) const MAX_SWEEP_CELLS: usize = 100_000;
+/// Levels of blocks and lists in a config.
+pub(crate) const MAX_CONFIG_DEPTH: usize = 32;
+/// Trials in one tuning, and values in one range.
+pub(crate) const MAX_TRIALS: usize = 10_000;

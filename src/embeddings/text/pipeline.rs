@@ -34,7 +34,7 @@ pub(in crate::embeddings) fn read_rows(
     let delivered = Condvar::new();
 
     // A worker only ever waits for one that is running, so a busy pool cannot deadlock it.
-    let work = |_| {
+    let work = |_| -> Result<()> {
         let mut block = Block::default();
         loop {
             let Some((number, steps)) = lock(&source).fill(&mut block) else { return Ok(()) };

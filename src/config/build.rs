@@ -1,0 +1,116 @@
+//! From a tree to a validated [`Plan`], and back.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::conform::conform;
+use super::plan::{DictionaryPlan, Split};
+use super::schema::Node;
+use super::{Checked, Fault, Plan, edit, place, require};
+use crate::error::{Error, Result};
+use crate::mapping::Method;
+use crate::normalize::Step;
+use crate::search::Retrieval;
+
+impl Plan {
+    pub(super) fn from_tree(mut tree: Value) -> Checked<Self> {
+        conform(&mut tree, Node::root(), &[])?;
+        let mut plan: Self = serde_path_to_error::deserialize(tree).map_err(|error| {
+            Fault::new(&place(&error.path().to_string()), error.inner().to_string())
+        })?;
+        if !plan.recipe().is_auto() {
+            plan.retrieval.get_or_insert(Retrieval::COSINE);
+        }
+        if plan.dictionary.path.is_some() {
+            plan.dictionary.split.get_or_insert(Split { dev: 0.0, test: 0.2 });
+        }
+        plan.validate()?;
+        Ok(plan)
+    }
+
+    fn validate(&self) -> Checked<()> {
+        let located = |error: Error| Fault::naming(error.to_string());
+        self.recipe().validate().map_err(located)?;
+        self.evaluation.validate().map_err(located)?;
+        check_steps("normalize", &self.normalize)?;
+        for (side, space) in [("source", &self.source), ("target", &self.target)] {
+            require!(space.max_words != Some(0), "`{side}.max_words` must be at least 1");
+            let steps = space.normalize.as_deref().unwrap_or_default();
+            check_steps(&format!("{side}.normalize"), steps)?;
+        }
+        self.dictionary.validate()
+    }
+
+    /// This plan with some keys changed, as in `{"mapping.components": 50}`.
+    pub fn with(&self, settings: &Map<String, Value>) -> Result<Self> {
+        Ok(self.changed(settings)?)
+    }
+
+    pub(super) fn changed(&self, settings: &Map<String, Value>) -> Checked<Self> {
+        let mut tree = tree_of(&Self { tune: None, ..self.clone() })?;
+        // One method's defaults must not become another's settings.
+        if let Ok(plain) = Method::deserialize(json!({ "method": self.mapping.name() }))
+            && let Some(mapping) = tree["mapping"].as_object_mut()
+        {
+            let defaults = tree_of(&plain)?;
+            mapping.retain(|key, value| key == "method" || defaults[key] != *value);
+        }
+        edit::apply(&mut tree, &edit::changes(settings));
+        Ok(Self { tune: self.tune.clone(), ..Self::from_tree(tree)? })
+    }
+
+    /// Every setting in effect, as a config.
+    pub fn to_yaml(&self) -> Result<String> {
+        // By way of JSON values, so that `{pca: 100}` is not written as a YAML tag.
+        serde_yaml::to_string(&tree_of(self)?).map_err(|error| Error::invalid(error.to_string()))
+    }
+}
+
+fn tree_of(settings: &impl Serialize) -> Checked<Value> {
+    serde_json::to_value(settings).map_err(|error| {
+        Fault::new(&[], format!("the settings cannot be recorded: {error}; rename that path"))
+    })
+}
+
+fn check_steps(key: &str, steps: &[Step]) -> Checked<()> {
+    for step in steps {
+        if let Step::Pca(keep) = *step {
+            require!(
+                keep > 0.0 && (keep < 1.0 || keep.fract() == 0.0),
+                "`{key}` has `pca: {keep}`; give a number of components, or a share of the \
+                 variance below 1"
+            );
+        }
+    }
+    Ok(())
+}
+
+impl DictionaryPlan {
+    fn validate(&self) -> Checked<()> {
+        let has_file = self.train.is_some() || self.path.is_some();
+        require!(
+            has_file || self.bootstrap.is_some(),
+            "`dictionary` has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`"
+        );
+        require!(
+            self.train.is_none() || self.path.is_none(),
+            "`dictionary.path` and `dictionary.train` both name the seed pairs; keep one"
+        );
+        require!(self.size != Some(0), "`dictionary.size` must be at least 1");
+        let Some(Split { dev, test }) = self.split else { return Ok(()) };
+        require!(has_file, "`dictionary.split` needs a file to divide; give `path`");
+        require!(
+            dev >= 0.0 && test >= 0.0 && dev + test < 1.0,
+            "`dictionary.split` takes shares that leave some words to train on, as in \
+             {{dev: 0.1, test: 0.2}}"
+        );
+        for (part, share, file) in [("dev", dev, &self.dev), ("test", test, &self.test)] {
+            require!(
+                share == 0.0 || file.is_none(),
+                "`dictionary.{part}` names a file, but {part} words are split off too; give the \
+                 seed pairs as `train` with no `split`, or set `dictionary.split.{part}` to 0"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! A mistake at some key, before it is known whether a file or an argument holds that key.
+
+use std::fmt::Display;
+
+use super::edit::is_opaque;
+use crate::error::Error;
+
+/// The keys and list indices that lead to a value.
+pub(super) type Place = Vec<String>;
+
+pub(super) type Checked<T> = Result<T, Fault>;
+
+pub(super) struct Fault {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(place: &[String], message: impl Into<String>) -> Self {
+        Self { place: place.to_vec(), message: message.into() }
+    }
+
+    /// A message whose subject is the key.
+    pub fn about(place: &[String], predicate: impl Display) -> Self {
+        let keys = place.iter().filter(|key| key.parse::<usize>().is_err());
+        let key = keys.map(String::as_str).collect::<Vec<_>>().join(".");
+        Self::new(place, format!("`{key}` {predicate}"))
+    }
+
+    /// Takes the place from the first key that the message quotes.
+    pub fn naming(message: String) -> Self {
+        Self { place: place(message.split('`').nth(1).unwrap_or_default()), message }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Invalid(fault.message)
+    }
+}
+
+/// Fails with [`Fault::naming`] and a formatted message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::config::Fault::naming(format!($($message)+)));
+        }
+    }};
+}
+pub(super) use require;
+
+/// The place of a dotted key. In `tune.mapping.lambda`, all after `tune` is one key.
+pub(super) fn place(key: &str) -> Place {
+    match key.split_once('.') {
+        Some((block, key)) if is_opaque(block) => vec![block.to_owned(), key.to_owned()],
+        _ => key.split('.').map(str::to_owned).collect(),
+    }
+}
+
+pub(super) fn below(place: &[String], key: impl ToString) -> Place {
+    place.iter().cloned().chain([key.to_string()]).collect()
+}

@@ -1,0 +1,173 @@
+//! The settings of one run: every key of a config, with its default.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Tune;
+use crate::dictionary::TableOptions;
+use crate::embeddings::{Format, Match, ReadOptions};
+use crate::evaluation::Evaluation;
+use crate::lexicon::{Bootstrap, Recipe, Rerank, SelfLearning};
+use crate::mapping::Method;
+use crate::normalize::Step;
+use crate::search::Retrieval;
+
+/// One lexmap experiment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Plan {
+    /// The vectors to translate from.
+    pub source: SpacePlan,
+    /// The vectors to translate into.
+    pub target: SpacePlan,
+    pub dictionary: DictionaryPlan,
+    /// Steps applied to each space, in order. `[]` leaves the vectors as read.
+    #[serde(default = "default_normalize")]
+    pub normalize: Vec<Step>,
+    #[serde(default = "default_mapping")]
+    pub mapping: Method,
+    /// Move only the source space, even under a method that would move both.
+    #[serde(default)]
+    pub keep_target: bool,
+    /// Grow the dictionary with the map's own best matches. `auto` decides unless it is given.
+    #[serde(default)]
+    pub self_learning: Option<SelfLearning>,
+    /// By default cosine; `auto` decides unless it is given.
+    #[serde(default)]
+    pub retrieval: Option<Retrieval>,
+    /// Reorder the top candidates with a learned model. `auto` decides unless it is given.
+    #[serde(default)]
+    pub rerank: Option<Rerank>,
+    /// Learn the probability that each translation is right. Always on under `auto` or `rerank`.
+    #[serde(default)]
+    pub confidence: bool,
+    #[serde(default)]
+    pub evaluation: Evaluation,
+    /// Settings to choose on held-out training pairs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Tune>,
+    /// Seeds every random choice.
+    #[serde(default)]
+    pub seed: u64,
+    /// The run's folder.
+    #[serde(default)]
+    pub output: Option<PathBuf>,
+    /// Written by a run into its config.yaml, so that a later run can say what has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Recorded>,
+}
+
+/// A file of word vectors.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpacePlan {
+    pub path: PathBuf,
+    /// A label for tables and exports, such as a language code. By default, from the file's name.
+    #[serde(default)]
+    pub name: Option<String>,
+    /// By default, detected from the content.
+    #[serde(default)]
+    pub format: Option<Format>,
+    /// Read only this many words. By default, all.
+    #[serde(default)]
+    pub max_words: Option<usize>,
+    /// Fold the vocabulary to lower case; the first spelling of each word stays.
+    #[serde(default)]
+    pub lowercase: bool,
+    /// Build vectors for unknown source words from a subword model's n-grams.
+    #[serde(default)]
+    pub subwords: bool,
+    /// The word list of a `.npy` file. By default, found beside it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<PathBuf>,
+    /// Replaces the top-level `normalize` for this space.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub normalize: Option<Vec<Step>>,
+}
+
+/// The word pairs to learn from and to test on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct DictionaryPlan {
+    /// The seed pairs.
+    pub train: Option<PathBuf>,
+    /// Pairs that tuning is scored on.
+    pub dev: Option<PathBuf>,
+    /// Pairs that are only ever reported on.
+    pub test: Option<PathBuf>,
+    /// One dictionary, to be divided by `split`.
+    pub path: Option<PathBuf>,
+    pub split: Option<Split>,
+    /// Where seed pairs come from when there are few or none.
+    pub bootstrap: Option<Bootstrap>,
+    /// How dictionary words are looked up among the vectors.
+    #[serde(rename = "match")]
+    pub matching: Match,
+    /// Train on only this many source words, drawn at random. By default, all.
+    pub size: Option<usize>,
+    /// Leave out test words that are in the training pairs too.
+    pub drop_overlap: bool,
+    #[serde(flatten)]
+    pub table: TableOptions,
+}
+
+/// The shares of source words to hold out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Split {
+    pub dev: f64,
+    pub test: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recorded {
+    /// The version of lexmap.
+    pub version: String,
+    /// The hash of each input.
+    pub inputs: BTreeMap<String, String>,
+}
+
+fn default_normalize() -> Vec<Step> {
+    vec![Step::Unit, Step::Center, Step::Unit]
+}
+
+fn default_mapping() -> Method {
+    Method::Linear(Default::default())
+}
+
+impl Plan {
+    pub fn recipe(&self) -> Recipe {
+        Recipe {
+            mapping: self.mapping.clone(),
+            keep_target: self.keep_target,
+            self_learning: self.self_learning.clone(),
+            retrieval: self.retrieval,
+            rerank: self.rerank,
+            seed: self.seed,
+        }
+    }
+
+    /// The normalisation of one of this plan's spaces.
+    pub fn steps<'a>(&'a self, space: &'a SpacePlan) -> &'a [Step] {
+        space.normalize.as_ref().unwrap_or(&self.normalize)
+    }
+}
+
+impl SpacePlan {
+    pub fn read_options(&self) -> ReadOptions {
+        let Self { format, max_words, lowercase, subwords, .. } = *self;
+        ReadOptions { format, max_words, lowercase, subwords, words: self.words.clone() }
+    }
+
+    pub fn label(&self) -> String {
+        self.name.clone().unwrap_or_else(|| {
+            let file = self.path.file_name().unwrap_or_default().to_string_lossy();
+            let parts = file.split('.').filter(|part| !["wiki", "cc", ""].contains(part));
+            parts.take(1).collect()
+        })
+    }
+}

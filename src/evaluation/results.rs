@@ -1,0 +1,84 @@
+//! The content of results.json. It holds no path and no timing, so that its bytes repeat.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Goodness, Scores};
+use crate::dictionary::Counts;
+use crate::input::Origin;
+use crate::lexicon::{Calibration, Choice, Growth, Recipe};
+use crate::mapping::Diagnostics;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Record {
+    pub format: u32,
+    pub version: String,
+    /// The settings that a score depends on, in one line to quote beside it.
+    pub signature: String,
+    /// By config key: `source`, `target`, `dictionary.train` and so on.
+    pub inputs: BTreeMap<String, Origin>,
+    pub source: SpaceSummary,
+    pub target: SpaceSummary,
+    /// What each side's vocabulary lost, for `train`, `dev` and `test`.
+    pub pairs: BTreeMap<String, Counts>,
+    /// The parts that were used, after `auto` and tuning had chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<Recipe>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub auto: Option<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub self_learning: Option<Growth>,
+    pub fit: Diagnostics,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
+    pub train: Option<Training>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dev: Option<Scores>,
+    pub test: Option<Scores>,
+    /// Warnings about the training. Those about files are under `inputs` and `pairs`.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SpaceSummary {
+    pub words: usize,
+    /// As read.
+    pub dimension: usize,
+    /// Each component's share of the variance, after a `pca` step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explained_variance: Option<Vec<f64>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Training {
+    pub words: usize,
+    pub pairs: usize,
+    #[serde(flatten)]
+    pub fit: Goodness,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    /// What was compared: `precision_at.1`, `mrr_at.10`, `r2` and the like.
+    pub metric: String,
+    /// `dev`, or `5-fold cross-validation`.
+    pub scored_on: String,
+    pub words: usize,
+    /// The winner's settings, by config key.
+    pub best: Map<String, Value>,
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trial {
+    pub settings: Map<String, Value>,
+    pub score: Option<f64>,
+    /// Why there is no score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}

@@ -1,0 +1,124 @@
+//! Coverage, precision and reciprocal rank, in all and by cosine threshold.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ConfidenceScores, Evaluation, Goodness, Status, WordOutcome, interval, mean};
+
+/// A figure for each cut-off; `None` where there is no word to measure it on.
+pub(crate) type ByCutoff<T> = BTreeMap<usize, Option<T>>;
+
+/// The figures of one dictionary. Shares are from 0 to 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scores {
+    pub words: usize,
+    pub covered: usize,
+    /// How many of the covered words got their vector from n-grams.
+    pub covered_by_subwords: usize,
+    pub coverage: f64,
+    pub precision_at: ByCutoff<f64>,
+    /// 95% bootstrap intervals.
+    pub precision_interval_at: ByCutoff<[f64; 2]>,
+    pub mrr_at: ByCutoff<f64>,
+    pub mrr_interval_at: ByCutoff<[f64; 2]>,
+    pub r2: Option<f64>,
+    pub rmse: Option<f64>,
+    pub thresholds: Vec<ThresholdRow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<ConfidenceScores>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ThresholdRow {
+    pub threshold: f64,
+    pub kept: usize,
+    /// Kept words over all words, covered or not.
+    pub coverage: f64,
+    pub precision_at: ByCutoff<f64>,
+}
+
+pub(crate) fn scores(
+    words: &[WordOutcome],
+    fit: Goodness,
+    settings: &Evaluation,
+    seed: u64,
+) -> Scores {
+    let covered: Vec<&WordOutcome> = words.iter().filter(|word| word.is_covered()).collect();
+    let share = |count: usize| count as f64 / words.len().max(1) as f64;
+    let hit = |word: &WordOutcome, k| f64::from(word.hit(k));
+    let means = |words: &[&WordOutcome], figure: fn(&WordOutcome, usize) -> f64| {
+        settings.k.iter().map(|&k| (k, mean(words.iter().map(|word| figure(word, k))))).collect()
+    };
+    let intervals = |figure: fn(&WordOutcome, usize) -> f64| {
+        let values = |k| covered.iter().map(|word| figure(word, k)).collect::<Vec<_>>();
+        settings.k.iter().map(|&k| (k, interval(&values(k), seed))).collect()
+    };
+    let row = |&threshold: &f64| {
+        let mut kept = covered.clone();
+        kept.retain(|word| f64::from(word.nearest_cosine) > threshold);
+        let precision_at = means(&kept, hit);
+        ThresholdRow { threshold, kept: kept.len(), coverage: share(kept.len()), precision_at }
+    };
+    let (precision_interval_at, mrr_interval_at) =
+        rayon::join(|| intervals(hit), || intervals(WordOutcome::reciprocal_rank));
+    Scores {
+        words: words.len(),
+        covered: covered.len(),
+        covered_by_subwords: words.iter().filter(|word| word.status == Status::Subwords).count(),
+        coverage: share(covered.len()),
+        precision_at: means(&covered, hit),
+        precision_interval_at,
+        mrr_at: means(&covered, WordOutcome::reciprocal_rank),
+        mrr_interval_at,
+        r2: fit.r2,
+        rmse: fit.rmse,
+        thresholds: settings.thresholds.iter().map(row).collect(),
+        confidence: None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evaluation::Guess;
+
+    fn word(status: Status, rank: usize, nearest_cosine: f32) -> WordOutcome {
+        let guess = |place| Guess {
+            word: String::new(),
+            cosine: 0.0,
+            score: 0.0,
+            confidence: None,
+            correct: place == rank,
+        };
+        let candidates = (1..=10).map(guess).collect();
+        WordOutcome {
+            word: String::new(),
+            row: None,
+            status,
+            expected: vec![],
+            candidates,
+            nearest_cosine,
+        }
+    }
+
+    #[test]
+    fn figures_follow_their_definitions() {
+        let words = [
+            word(Status::Covered, 1, 0.65),
+            word(Status::Subwords, 4, 0.5),
+            word(Status::Covered, 0, 0.55),
+            word(Status::NoTargetVector, 0, 0.9),
+        ];
+        let scores = scores(&words, Goodness::default(), &Evaluation::default(), 0);
+        assert_eq!((scores.covered, scores.covered_by_subwords, scores.coverage), (3, 1, 0.75));
+        assert_eq!(scores.precision_at[&5], Some(2.0 / 3.0));
+        assert_eq!(scores.mrr_at[&10], Some(1.25 / 3.0));
+        let rows: Vec<_> =
+            scores.thresholds.iter().map(|r| (r.coverage, r.precision_at[&1])).collect();
+        assert_eq!(
+            rows,
+            [(0.75, Some(1.0 / 3.0)), (0.5, Some(0.5)), (0.25, Some(1.0)), (0.0, None)]
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! The files of a run's folder.
+
+use std::fmt::Write;
+use std::path::{Component, Path, PathBuf};
+
+use ndarray::Array2;
+use serde::Serialize;
+
+use super::{Outcome, folder};
+use crate::config::Plan;
+use crate::dictionary::tsv_field;
+use crate::error::{Error, Result};
+use crate::evaluation::WordOutcome;
+
+impl Outcome {
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let absolute = std::path::absolute(folder).map_err(Error::writing(folder))?;
+        let mut model = self.model.clone();
+        for side in [&mut model.source, &mut model.target] {
+            side.relative_path = relative(&absolute, &side.plan.path);
+        }
+        let plan = Plan { output: Some(absolute), ..self.plan.clone() };
+        let mut files = vec![
+            ("results.json".to_owned(), json(&self.record)?),
+            ("config.yaml".into(), plan.to_yaml()?.into_bytes()),
+            ("translations.tsv".into(), translations(&self.words).into_bytes()),
+            ("model.safetensors".into(), model.to_bytes()?),
+            ("timings.json".into(), json(&self.timings)?),
+        ];
+        files.extend(
+            self.exports.iter().map(|(name, matrix)| (format!("{name}.tsv"), table(matrix))),
+        );
+        folder::publish(folder, &files)
+    }
+}
+
+fn json(value: &impl Serialize) -> Result<Vec<u8>> {
+    let text =
+        serde_json::to_string_pretty(value).map_err(|error| Error::invalid(error.to_string()))?;
+    Ok((text + "\n").into_bytes())
+}
+
+/// A word with no candidate gets one row, which says why.
+fn translations(words: &[WordOutcome]) -> String {
+    let mut out = String::from(
+        "source\trank\ttarget\tcosine\tscore\tconfidence\tcorrect\tstatus\texpected\n",
+    );
+    for word in words {
+        let status = serde_json::to_value(word.status).unwrap_or_default();
+        let (source, status) = (tsv_field(&word.word), status.as_str().unwrap_or_default());
+        let expected = tsv_field(&word.expected.join(" | ")).into_owned();
+        if word.candidates.is_empty() {
+            let _ = writeln!(out, "{source}\t\t\t\t\t\t\t{status}\t{expected}");
+        }
+        for (rank, guess) in (1..).zip(&word.candidates) {
+            let confidence =
+                guess.confidence.map(|value| format!("{value:.4}")).unwrap_or_default();
+            let (target, correct) = (tsv_field(&guess.word), u8::from(guess.correct));
+            let _ = writeln!(
+                out,
+                "{source}\t{rank}\t{target}\t{:.6}\t{:.6}\t{confidence}\t{correct}\t{status}\t{expected}",
+                guess.cosine, guess.score
+            );
+        }
+    }
+    out
+}
+
+fn table(matrix: &Array2<f64>) -> Vec<u8> {
+    let line = |row: ndarray::ArrayView1<f64>| {
+        row.iter().map(f64::to_string).collect::<Vec<_>>().join("\t") + "\n"
+    };
+    matrix.rows().into_iter().map(line).collect::<String>().into_bytes()
+}
+
+/// The way from a folder to a file, with links and `..` resolved as far as they exist.
+fn relative(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let real = |path: &Path| {
+        let (base, real) =
+            path.ancestors().find_map(|base| Some((base, base.canonicalize().ok()?)))?;
+        Some(real.join(path.strip_prefix(base).ok()?))
+    };
+    let (folder, file) = (real(folder)?, real(file.parent()?)?.join(file.file_name()?));
+    let common = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(common).map(|_| Component::ParentDir);
+    (common > 0).then(|| up.chain(file.components().skip(common)).collect())
+}

@@ -1,0 +1,15 @@
+//! From a plan to a run's folder; tuning, sweeps and comparisons.
+
+mod files;
+pub(crate) mod folder;
+mod model;
+mod pairs;
+mod provenance;
+mod run;
+pub(crate) mod score;
+pub(crate) mod spaces;
+mod tune;
+
+pub(crate) use model::{Model, Side};
+pub(crate) use run::{Outcome, execute, run_plan};
+pub(crate) use spaces::Loader;

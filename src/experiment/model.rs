@@ -1,0 +1,99 @@
+//! model.safetensors: all that is needed to map a new vector and to judge its translations.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::config::SpacePlan;
+use crate::embeddings::Match;
+use crate::error::{Result, ensure};
+use crate::lexicon::{Judge, Recipe, Seeds};
+use crate::mapping::Projection;
+use crate::normalize::Normalizer;
+use crate::store::Store;
+
+#[derive(Clone)]
+pub(crate) struct Model {
+    pub source: Side,
+    pub target: Side,
+    pub recipe: Recipe,
+    pub matching: Match,
+    pub seeds: Seeds,
+    pub judge: Option<Arc<Judge>>,
+}
+
+/// One language: which vectors the model was trained on, and how they reach the shared space.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Side {
+    pub plan: SpacePlan,
+    /// From the run's folder, for when the two have moved together.
+    pub relative_path: Option<PathBuf>,
+    pub hash: Option<String>,
+    pub words: usize,
+    pub dimension: usize,
+    #[serde(skip)]
+    pub normalizer: Normalizer,
+    #[serde(skip)]
+    pub projection: Projection,
+}
+
+impl Side {
+    /// Normalises and maps vectors as they are in this side's file.
+    pub fn to_shared(&self, mut raw: Array2<f32>) -> Result<Array2<f32>> {
+        ensure!(
+            raw.ncols() == self.dimension,
+            "these vectors have {} dimensions, but the model was trained on {}; check that they \
+             are of the right side",
+            raw.ncols(),
+            self.dimension
+        );
+        self.normalizer.apply(&mut raw);
+        self.projection.apply_owned(raw)
+    }
+
+    fn save(&self, store: &mut Store, name: &str) {
+        store.put_value(name, self);
+        self.normalizer.save(store, &format!("{name}.normalize"));
+        self.projection.save(store, &format!("{name}.map"));
+    }
+
+    fn load(store: &Store, name: &str) -> Result<Self> {
+        Ok(Self {
+            normalizer: Normalizer::load(store, &format!("{name}.normalize"))?,
+            projection: Projection::load(store, &format!("{name}.map"))?,
+            ..store.get_value(name)?
+        })
+    }
+}
+
+impl Model {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut store = Store::default();
+        self.source.save(&mut store, "source");
+        self.target.save(&mut store, "target");
+        store.put_value("recipe", &self.recipe);
+        store.put_value("match", &self.matching);
+        store.put_value("seeds", &self.seeds);
+        if let Some(judge) = &self.judge {
+            judge.save(&mut store, "judge");
+        }
+        store.to_bytes()
+    }
+
+    /// Also returns a checksum, which identifies the model.
+    pub fn read(path: &Path) -> Result<(Self, String)> {
+        let store = Store::read(path)?;
+        let judge = store.has("judge").then(|| Judge::load(&store, "judge")).transpose()?;
+        let model = Self {
+            source: Side::load(&store, "source")?,
+            target: Side::load(&store, "target")?,
+            recipe: store.get_value("recipe")?,
+            matching: store.get_value("match")?,
+            seeds: store.get_value("seeds")?,
+            judge: judge.map(Arc::new),
+        };
+        Ok((model, store.checksum()))
+    }
+}

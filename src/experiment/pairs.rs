@@ -1,0 +1,143 @@
+//! The dictionaries of a plan: read, divided, and looked up among the vectors.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::config::DictionaryPlan;
+use crate::dictionary::{Counts, Dictionary, Resolved};
+use crate::embeddings::Vocabulary;
+use crate::error::Result;
+use crate::input::Origin;
+use crate::lexicon::{Seeds, Space, bootstrap};
+use crate::progress::Progress;
+use crate::random::{Purpose, permutation};
+
+/// Read before the vectors, so that a mistake in a small file costs no wait.
+pub(super) struct Dictionaries {
+    train: Option<(PathBuf, Dictionary)>,
+    dev: Option<(PathBuf, Dictionary)>,
+    test: Option<(PathBuf, Dictionary)>,
+    /// By config key.
+    pub origins: BTreeMap<String, Origin>,
+}
+
+/// The dictionaries as rows.
+pub(super) struct Pairs {
+    pub train: Option<Resolved>,
+    pub dev: Option<Resolved>,
+    pub test: Option<Resolved>,
+}
+
+impl Dictionaries {
+    pub fn read(plan: &DictionaryPlan, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        let mut origins = BTreeMap::new();
+        let mut read = |key: &str, path: &Option<PathBuf>| -> Result<_> {
+            let Some(path) = path else { return Ok(None) };
+            let dictionary = Dictionary::read(path, &plan.table, progress)?;
+            origins.insert(format!("dictionary.{key}"), dictionary.origin.clone());
+            Ok(Some((path.clone(), dictionary)))
+        };
+        let mut train = read("train", &plan.train)?.or(read("path", &plan.path)?);
+        let (mut dev, mut test) = (read("dev", &plan.dev)?, read("test", &plan.test)?);
+        if let (Some(split), Some((path, whole))) = (plan.split, &mut train) {
+            let [rest, dev_part, test_part] = whole.split(split.dev, split.test, seed);
+            let part = |part: Dictionary| (!part.pairs.is_empty()).then(|| (path.clone(), part));
+            (*whole, dev, test) = (rest, dev.or(part(dev_part)), test.or(part(test_part)));
+        }
+        Ok(Self { train, dev, test, origins })
+    }
+
+    pub fn resolve(
+        mut self,
+        plan: &DictionaryPlan,
+        [source, target]: [&Vocabulary; 2],
+        progress: &dyn Progress,
+    ) -> Result<Pairs> {
+        let matching = plan.matching;
+        if let (Some((_, test)), Some((_, train))) = (&mut self.test, &self.train) {
+            let (unseen, count) = test.without_sources_of(train, matching);
+            if count > 0 && plan.drop_overlap {
+                progress.warn(&format!(
+                    "{count} test words are in the training pairs too, and were dropped"
+                ));
+                *test = unseen;
+            } else if count > 0 {
+                progress.warn(&format!(
+                    "{count} test words are in the training pairs too, which flatters the scores; \
+                     `dictionary.drop_overlap: true` drops them"
+                ));
+            }
+        }
+        for (name, other) in [("training", &self.train), ("test", &self.test)] {
+            if let (Some((_, dev)), Some((_, other))) = (&mut self.dev, other) {
+                let count;
+                (*dev, count) = dev.without_sources_of(other, matching);
+                if count > 0 {
+                    progress.warn(&format!(
+                        "{count} dev words are in the {name} pairs too, and were dropped from dev"
+                    ));
+                }
+            }
+        }
+        let look_up = |path: &Path, dictionary: &Dictionary, may_miss: bool| {
+            let resolved = dictionary.resolve(source, target, matching);
+            match dictionary.check(&resolved, path, source, target, matching, progress) {
+                Err(error) if may_miss => progress.warn(&error.to_string()),
+                checked => checked?,
+            }
+            Ok(resolved)
+        };
+        // Unusable held-out pairs leave a model that is still worth saving.
+        let part = |part: Option<(PathBuf, Dictionary)>, may_miss| -> Result<_> {
+            let part = part.filter(|(_, dictionary)| !(may_miss && dictionary.pairs.is_empty()));
+            part.map(|(path, dictionary)| look_up(&path, &dictionary, may_miss)).transpose()
+        };
+        Ok(Pairs {
+            train: part(self.train, false)?,
+            dev: part(self.dev, true)?,
+            test: part(self.test, true)?,
+        })
+    }
+}
+
+impl Pairs {
+    pub fn counts(&self) -> BTreeMap<String, Counts> {
+        let parts = [("train", &self.train), ("dev", &self.dev), ("test", &self.test)];
+        parts
+            .into_iter()
+            .filter_map(|(name, part)| Some((name.into(), part.as_ref()?.counts.clone())))
+            .collect()
+    }
+
+    /// The training pairs, with a bootstrap's if the plan has one.
+    pub fn seeds(
+        &self,
+        plan: &DictionaryPlan,
+        [source, target]: [&Space; 2],
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Seeds> {
+        let entries = self.train.iter().flat_map(|train| &train.entries);
+        let pairs = entries
+            .flat_map(|entry| entry.targets.iter().filter_map(|&row| Some((entry.source?, row))));
+        let mut seeds = Seeds { pairs: pairs.collect(), bootstrap: plan.bootstrap };
+        if let Some(size) = plan.size {
+            // One order serves every size, so a larger dictionary holds each smaller one.
+            let words = seeds.words();
+            if size > words.len() {
+                progress.warn(&format!(
+                    "`dictionary.size` is {size}, but only {} words have usable pairs",
+                    words.len()
+                ));
+            }
+            let left_out = permutation(words.len(), seed, Purpose::Subset).into_iter().skip(size);
+            seeds = seeds.without(&left_out.map(|index| words[index].clone()).collect::<Vec<_>>());
+        }
+        if let Some(kind) = plan.bootstrap {
+            let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
+            let guesses = bootstrap(kind, source, target, progress)?;
+            seeds.pairs.extend(guesses.into_iter().filter(|pair| !given.contains(&pair.0)));
+        }
+        Ok(seeds)
+    }
+}

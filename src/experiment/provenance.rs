@@ -1,0 +1,32 @@
+//! What a run was made from, so that running its config.yaml again can say what has changed.
+
+use std::collections::BTreeMap;
+
+use crate::config::Recorded;
+use crate::input::Origin;
+use crate::progress::Progress;
+
+impl Recorded {
+    pub(super) fn of(inputs: &BTreeMap<String, Origin>) -> Self {
+        let hashes =
+            inputs.iter().filter_map(|(key, origin)| Some((key.clone(), origin.hash.clone()?)));
+        Self { version: env!("CARGO_PKG_VERSION").into(), inputs: hashes.collect() }
+    }
+
+    pub(super) fn warn_of_changes(&self, now: &Self, progress: &dyn Progress) {
+        if self.version != now.version {
+            progress.warn(&format!(
+                "this config was saved by lexmap version {}, and this is {}; results may differ",
+                self.version, now.version
+            ));
+        }
+        for (key, hash) in &self.inputs {
+            if let Some(current) = now.inputs.get(key).filter(|current| *current != hash) {
+                progress.warn(&format!(
+                    "`{key}` has changed since this config was saved: its hash {current} differs \
+                     from the recorded {hash}; results may differ"
+                ));
+            }
+        }
+    }
+}

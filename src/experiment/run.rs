@@ -1,0 +1,287 @@
+//! One experiment: read, choose, learn, test.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use ndarray::{Array2, Axis};
+
+use super::pairs::{Dictionaries, Pairs};
+use super::spaces::Prepared;
+use super::{Loader, Model, Side, folder, score, tune};
+use crate::config::{Plan, Recorded, SpacePlan};
+use crate::dictionary::Resolved;
+use crate::embeddings::Subwords;
+use crate::error::Result;
+use crate::evaluation::{Goodness, Picture, Record, Training, WordOutcome};
+use crate::lexicon::{self, Recipe, Shared, Space, Translator};
+use crate::linalg;
+use crate::mapping::{Map, Pair, Projection};
+use crate::progress::Progress;
+use crate::store::FORMAT;
+
+/// Everything that a run produces.
+pub(crate) struct Outcome {
+    /// The plan as given, with what it was run on recorded.
+    pub plan: Plan,
+    pub record: Record,
+    pub model: Model,
+    /// The test words.
+    pub words: Vec<WordOutcome>,
+    pub picture: Option<Picture>,
+    /// Seconds by stage.
+    pub timings: BTreeMap<&'static str, f64>,
+    pub exports: Vec<(&'static str, Array2<f64>)>,
+}
+
+/// Runs a plan and saves it to its `output`, which is checked first.
+pub(crate) fn run_plan(
+    plan: &Plan,
+    loader: &mut Loader,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    plan.output.as_deref().map(folder::check).transpose()?;
+    let outcome = execute(plan, loader, progress)?;
+    plan.output.as_deref().map(|folder| outcome.save(folder)).transpose()?;
+    Ok(outcome)
+}
+
+pub(crate) fn execute(
+    given: &Plan,
+    loader: &mut Loader,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
+    let dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
+    let raw = [loader.load(&given.source, progress)?, loader.load(&given.target, progress)?];
+    let mut inputs = dictionaries.origins.clone();
+    inputs.extend([
+        ("source".into(), raw[0].origin.clone()),
+        ("target".into(), raw[1].origin.clone()),
+    ]);
+    let recorded = Recorded::of(&inputs);
+    given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
+    clock.lap("read");
+
+    // A copy of the raw vectors is kept only if tuning may normalise them another way.
+    let retuned = tune::varies_normalization(given)?.then(|| raw.clone());
+    let mut sides = Prepared::pair(raw, given)?;
+    let vocabularies = sides.each_ref().map(|side| &*side.space.vocabulary);
+    let pairs = dictionaries.resolve(&given.dictionary, vocabularies, progress)?;
+    let notes = Notes { progress, warnings: Mutex::default() };
+    let seeds = pairs.seeds(
+        &given.dictionary,
+        sides.each_ref().map(|side| &side.space),
+        given.seed,
+        &notes,
+    )?;
+    clock.lap("normalize");
+
+    let (mut plan, mut tuning) = (given.clone(), None);
+    if let Some(settings) = &given.tune {
+        let search = tune::Search { plan: given, settings, seeds: &seeds, dev: pairs.dev.as_ref() };
+        let found = search.run(&mut sides, retuned, &notes)?;
+        (plan, tuning) = (given.with(&found.best)?, Some(found));
+        clock.lap("tune");
+    }
+
+    let [source, target] = sides;
+    let learned = lexicon::learn(
+        &plan.recipe(),
+        plan.confidence,
+        &source.space,
+        &target.space,
+        &seeds,
+        &notes,
+    )?;
+    clock.lap("fit");
+    let map = learned.fit.map;
+    let spaces = [&source.space, &target.space];
+    let (mapped, expected) = map_pairs(&map, spaces, &seeds.pairs)?;
+    let fit = Goodness::of(mapped.view(), expected.view());
+    let picture = picture(&map, spaces, &pairs, &seeds.pairs)?;
+    let mut record = Record {
+        format: FORMAT,
+        version: recorded.version.clone(),
+        signature: signature(&plan, &learned.recipe, [&source, &target]),
+        inputs,
+        source: source.summary.clone(),
+        target: target.summary.clone(),
+        pairs: pairs.counts(),
+        recipe: Some(learned.recipe.clone()),
+        auto: learned.choice,
+        tuning,
+        self_learning: learned.growth,
+        fit: learned.fit.diagnostics,
+        calibration: learned.judge.as_ref().map(|judge| judge.calibration.clone()),
+        train: Some(Training { words: seeds.words().len(), pairs: seeds.pairs.len(), fit }),
+        warnings: notes.warnings.into_inner().unwrap_or_else(PoisonError::into_inner),
+        ..Record::default()
+    };
+    let model = Model {
+        source: side(&plan.source, &source, map.source),
+        target: side(&plan.target, &target, map.target),
+        recipe: learned.recipe,
+        matching: plan.dictionary.matching,
+        seeds,
+        judge: learned.judge.map(Arc::new),
+    };
+
+    let mut words = Vec::new();
+    if pairs.dev.is_some() || pairs.test.is_some() {
+        let mut translator = Translator::new(
+            model.recipe.retrieval(),
+            Shared::of(source.space, &model.source.projection)?,
+            Shared::of(target.space, &model.target.projection)?,
+            model.judge.clone(),
+        );
+        clock.lap("map");
+        let mut assess = |dictionary: &Resolved| {
+            let extra = from_subwords(dictionary, source.subwords.as_deref(), &model.source)?;
+            score::assess(
+                &mut translator,
+                dictionary,
+                &extra,
+                &plan.evaluation,
+                plan.seed,
+                progress,
+            )
+        };
+        record.dev = pairs.dev.as_ref().map(&mut assess).transpose()?.map(|found| found.0);
+        if let Some((scores, outcomes)) = pairs.test.as_ref().map(assess).transpose()? {
+            (record.test, words) = (Some(scores), outcomes);
+        }
+        clock.lap("search");
+    }
+    let plan = Plan { recorded: Some(recorded), ..given.clone() };
+    Ok(Outcome {
+        plan,
+        record,
+        model,
+        words,
+        picture,
+        timings: clock.timings,
+        exports: learned.fit.exports,
+    })
+}
+
+fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {
+    Side {
+        plan: plan.clone(),
+        relative_path: None,
+        hash: prepared.origin.hash.clone(),
+        words: prepared.summary.words,
+        dimension: prepared.summary.dimension,
+        normalizer: prepared.normalizer.clone(),
+        projection,
+    }
+}
+
+fn pair_vectors([source, target]: [&Space; 2], pairs: &[Pair]) -> (Array2<f32>, Array2<f32>) {
+    let (sources, targets): (Vec<u32>, Vec<u32>) = pairs.iter().copied().unzip();
+    (
+        linalg::gather(source.vectors.view(), &sources),
+        linalg::gather(target.vectors.view(), &targets),
+    )
+}
+
+/// Both ends of each pair, in the shared space.
+pub(super) fn map_pairs(
+    map: &Map,
+    spaces: [&Space; 2],
+    pairs: &[Pair],
+) -> Result<(Array2<f32>, Array2<f32>)> {
+    let (x, y) = pair_vectors(spaces, pairs);
+    Ok((map.source.apply_owned(x)?, map.target.apply_owned(y)?))
+}
+
+/// Of test pairs if there are any, since they show the map as it is on new words.
+fn picture(
+    map: &Map,
+    spaces: [&Space; 2],
+    pairs: &Pairs,
+    seeds: &[Pair],
+) -> Result<Option<Picture>> {
+    let entries = pairs.test.iter().flat_map(|test| &test.entries);
+    let tested: Vec<Pair> =
+        entries.filter_map(|entry| Some((entry.source?, *entry.targets.first()?))).collect();
+    let all = if tested.is_empty() { seeds } else { &tested };
+    let shown: Vec<Pair> =
+        linalg::spread(all.len(), Picture::PAIRS).iter().map(|&i| all[i as usize]).collect();
+    let word = |side: usize, row| spaces[side].vocabulary.word(row).to_owned();
+    let words = shown.iter().map(|&(x, y)| (word(0, x), word(1, y))).collect();
+    Ok(Picture::new(words, pair_vectors(spaces, &shown), map_pairs(map, spaces, &shown)?))
+}
+
+/// Shared-space vectors for the dictionary's unknown source words, if subwords were asked for.
+fn from_subwords(
+    dictionary: &Resolved,
+    subwords: Option<&Subwords>,
+    side: &Side,
+) -> Result<HashMap<String, Vec<f32>>> {
+    let mut vectors = HashMap::new();
+    for entry in dictionary.entries.iter().filter(|entry| entry.source.is_none()) {
+        if let Some(raw) = subwords.and_then(|subwords| subwords.vector(&entry.word)) {
+            let mapped = side.to_shared(ndarray::Array1::from(raw).insert_axis(Axis(0)))?;
+            vectors.insert(entry.word.clone(), mapped.into_iter().collect());
+        }
+    }
+    Ok(vectors)
+}
+
+fn signature(plan: &Plan, recipe: &Recipe, [source, target]: [&Prepared; 2]) -> String {
+    let steps: Vec<String> =
+        plan.steps(&plan.source).iter().map(|step| format!("{step:?}")).collect();
+    let fields = format!(
+        "recipe:{}|normalize:{}|words:{},{}|match:{:?}|seed:{}|version:{}",
+        recipe.summary().replace(' ', ""),
+        if steps.is_empty() { "none".into() } else { steps.join(",") },
+        source.summary.words,
+        target.summary.words,
+        plan.dictionary.matching,
+        plan.seed,
+        env!("CARGO_PKG_VERSION"),
+    );
+    fields.to_lowercase()
+}
+
+struct Clock {
+    last: Instant,
+    timings: BTreeMap<&'static str, f64>,
+}
+
+impl Clock {
+    fn lap(&mut self, stage: &'static str) {
+        let started = std::mem::replace(&mut self.last, Instant::now());
+        self.timings.insert(stage, (self.last - started).as_secs_f64());
+    }
+}
+
+/// Passes everything on, and keeps the warnings for results.json.
+struct Notes<'a> {
+    progress: &'a dyn Progress,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Progress for Notes<'_> {
+    fn start(&self, task: u64, label: &str, total: u64) {
+        self.progress.start(task, label, total);
+    }
+
+    fn advance(&self, task: u64, steps: u64) {
+        self.progress.advance(task, steps);
+    }
+
+    fn finish(&self, task: u64) {
+        self.progress.finish(task);
+    }
+
+    fn warn(&self, message: &str) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(message.into());
+        self.progress.warn(message);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.progress.cancelled()
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads and normalises the vector files of a plan.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use crate::config::{Plan, SpacePlan};
+use crate::embeddings::{Embeddings, ReadOptions, Subwords, Vocabulary};
+use crate::error::{Error, Result};
+use crate::evaluation::SpaceSummary;
+use crate::input::Origin;
+use crate::lexicon::Space;
+use crate::linalg;
+use crate::normalize::{Normalizer, Step};
+use crate::progress::Progress;
+
+/// Hands out vectors by path: from memory if it has them, or else from the file.
+#[derive(Default)]
+pub(crate) struct Loader {
+    caching: bool,
+    read: Vec<(PathBuf, ReadOptions, Embeddings)>,
+    provided: Vec<(PathBuf, Embeddings)>,
+}
+
+impl Loader {
+    /// Keeps nothing, so that a run can work in place.
+    pub fn single() -> Self {
+        Self::default()
+    }
+
+    /// Keeps every file that it reads.
+    pub fn caching() -> Self {
+        Self { caching: true, ..Self::default() }
+    }
+
+    /// Lets vectors in memory stand in for a path.
+    pub fn provide(&mut self, path: impl AsRef<Path>, embeddings: Embeddings) {
+        self.provided.push((path.as_ref().to_owned(), embeddings));
+    }
+
+    /// Forgets the files that `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Path) -> bool) {
+        self.read.retain(|(path, ..)| keep(path));
+    }
+
+    pub fn load(&mut self, plan: &SpacePlan, progress: &dyn Progress) -> Result<Embeddings> {
+        if let Some((_, given)) = self.provided.iter().find(|(path, _)| *path == plan.path) {
+            return Ok(given.select(plan.max_words, plan.lowercase));
+        }
+        let options = plan.read_options();
+        let known = self.read.iter().find(|known| known.0 == plan.path && known.1 == options);
+        if let Some((.., embeddings)) = known {
+            return Ok(embeddings.clone());
+        }
+        let embeddings = Embeddings::read(&plan.path, &options, progress)?;
+        if self.caching {
+            self.read.push((plan.path.clone(), options, embeddings.clone()));
+        }
+        Ok(embeddings)
+    }
+}
+
+/// An all-zero vector says nothing about its word, so the word counts as having none.
+pub(crate) fn without_zero_rows(embeddings: Embeddings) -> (Arc<Vocabulary>, Array2<f32>) {
+    let Embeddings { vocabulary, vectors, .. } = embeddings;
+    let filled = (0..).zip(vectors.rows()).filter(|(_, row)| row.iter().any(|&value| value != 0.0));
+    let rows: Vec<u32> = filled.map(|(row, _)| row).collect();
+    if rows.len() == vocabulary.len() {
+        return (vocabulary, vectors.into_owned());
+    }
+    let words = Vocabulary::from_words(rows.iter().map(|&row| vocabulary.word(row)));
+    let mut vectors = vectors.into_owned();
+    let width = vectors.ncols();
+    let elements = linalg::elements_mut(&mut vectors);
+    for (to, &from) in rows.iter().enumerate() {
+        elements.copy_within(from as usize * width..(from as usize + 1) * width, to * width);
+    }
+    (Arc::new(words), vectors.slice_move(ndarray::s![..rows.len(), ..]))
+}
+
+/// A normalised space, and what is known of where it came from.
+#[derive(Clone)]
+pub(super) struct Prepared {
+    pub space: Space,
+    pub normalizer: Normalizer,
+    pub origin: Origin,
+    pub subwords: Option<Arc<Subwords>>,
+    pub summary: SpaceSummary,
+}
+
+impl Prepared {
+    pub fn pair([source, target]: [Embeddings; 2], plan: &Plan) -> Result<[Self; 2]> {
+        let prepare = |raw, side: &SpacePlan| Self::new(raw, &side.path, plan.steps(side));
+        Ok([prepare(source, &plan.source)?, prepare(target, &plan.target)?])
+    }
+
+    fn new(embeddings: Embeddings, path: &Path, steps: &[Step]) -> Result<Self> {
+        let (origin, subwords) = (embeddings.origin.clone(), embeddings.subwords.clone());
+        let (vocabulary, mut vectors) = without_zero_rows(embeddings);
+        let (words, dimension) = vectors.dim();
+        if words == 0 {
+            return Err(Error::in_file(
+                path,
+                "every vector is zero; check how the file was written",
+            ));
+        }
+        let normalizer = Normalizer::fit(steps, &mut vectors)?;
+        let explained_variance = normalizer.explained_variance.clone();
+        let summary = SpaceSummary { words, dimension, explained_variance };
+        let space = Space { vocabulary, vectors: vectors.into_shared() };
+        Ok(Self { space, normalizer, origin, subwords, summary })
+    }
+}

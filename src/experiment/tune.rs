@@ -1,0 +1,220 @@
+//! Chooses settings on a dev set or by cross-validation. The test pairs never come here.
+
+use std::sync::Arc;
+
+use super::run::map_pairs;
+use super::spaces::Prepared;
+use crate::config::{Plan, Tune, TuneMetric};
+use crate::dictionary::Resolved;
+use crate::embeddings::Embeddings;
+use crate::error::{Error, Result, ensure};
+use crate::evaluation::{Goodness, Trial, Tuning};
+use crate::lexicon::{self, Judge, Query, Recipe, Seeds, Shared, Space, Translator, Word};
+use crate::linalg;
+use crate::mapping::{Map, Pair, Trainer};
+use crate::progress::{Muted, Progress, Task};
+use crate::search::Retriever;
+
+const DEFAULT_FOLDS: usize = 5;
+
+pub(super) struct Search<'a> {
+    pub plan: &'a Plan,
+    pub settings: &'a Tune,
+    pub seeds: &'a Seeds,
+    pub dev: Option<&'a Resolved>,
+}
+
+pub(super) fn varies_normalization(plan: &Plan) -> Result<bool> {
+    let trials = plan.tune.as_ref().map(|tune| tune.trials(plan.seed)).transpose()?;
+    Ok(trials.iter().flatten().flat_map(|trial| trial.keys()).any(|key| key.contains("normalize")))
+}
+
+fn normalized_alike(a: &Plan, b: &Plan) -> bool {
+    a.steps(&a.source) == b.steps(&b.source) && a.steps(&a.target) == b.steps(&b.target)
+}
+
+impl Search<'_> {
+    /// Leaves `sides` normalised as the winner asks. `raw` is needed if trials differ in that.
+    pub fn run(
+        &self,
+        sides: &mut [Prepared; 2],
+        raw: Option<[Embeddings; 2]>,
+        progress: &dyn Progress,
+    ) -> Result<Tuning> {
+        let (scored_on, folds) = self.folds()?;
+        let mut trials: Vec<Trial> = Vec::new();
+        let mut plans: Vec<Plan> = Vec::new();
+        for settings in self.settings.trials(self.plan.seed)? {
+            let plan = self.plan.with(&settings)?;
+            if !plans.contains(&plan) {
+                plans.push(plan);
+                trials.push(Trial { settings, score: Some(0.0), error: None });
+            }
+        }
+        let words: usize = folds.iter().map(Vec::len).sum();
+        let task = Task::start(progress, "tuning", (plans.len() * folds.len()) as u64);
+        let mut current = self.plan;
+        let mut renormalize = |sides: &mut [Prepared; 2], plan| -> Result<()> {
+            if let Some(raw) = raw.as_ref().filter(|_| !normalized_alike(current, plan)) {
+                (*sides, current) = (Prepared::pair(raw.clone(), plan)?, plan);
+            }
+            Ok(())
+        };
+
+        // Trials on the same vectors go together, so that they share their decompositions.
+        let mut waiting: Vec<usize> = (0..plans.len()).collect();
+        while let Some(&first) = waiting.first() {
+            let leader = &plans[first];
+            let alike = |&index: &usize| {
+                normalized_alike(leader, &plans[index])
+                    && leader.keep_target == plans[index].keep_target
+            };
+            let group: Vec<usize>;
+            (group, waiting) = waiting.into_iter().partition(alike);
+            renormalize(sides, leader)?;
+            for held in &folds {
+                let rest = self.seeds.without(held);
+                let spaces = sides.each_ref().map(|side| &side.space);
+                let trainer =
+                    Trainer::new(leader.recipe().problem(spaces[0], spaces[1]), &rest.pairs);
+                let mut fold = Fold { spaces, rest: &rest, held, trainer, unmoved: None };
+                for &index in &group {
+                    let trial = &mut trials[index];
+                    let Some(sum) = trial.score else { continue };
+                    match fold.score(&plans[index].recipe(), self.settings.metric, &Muted(progress))
+                    {
+                        Ok(score) => {
+                            trial.score = Some(sum + score * held.len() as f64 / words as f64)
+                        }
+                        Err(Error::Interrupted) => return Err(Error::Interrupted),
+                        Err(error) => (trial.score, trial.error) = (None, Some(error.to_string())),
+                    }
+                    task.advance(1)?;
+                }
+            }
+        }
+
+        let scored =
+            trials.iter().enumerate().filter_map(|(index, trial)| Some((index, trial.score?)));
+        let Some((winner, _)) = scored.min_by(|a, b| b.1.total_cmp(&a.1)) else {
+            let reason = trials.iter().find_map(|trial| trial.error.clone()).unwrap_or_default();
+            return Err(Error::invalid(format!("every tuning trial failed; the first: {reason}")));
+        };
+        let failed = trials.iter().filter(|trial| trial.error.is_some()).count();
+        if failed > 0 {
+            progress.warn(&format!(
+                "{failed} of {} tuning trials failed; results.json says why",
+                trials.len()
+            ));
+        }
+        renormalize(sides, &plans[winner])?;
+        let (metric, best) = (self.settings.metric.to_string(), trials[winner].settings.clone());
+        Ok(Tuning { metric, scored_on, words, best, trials })
+    }
+
+    fn folds(&self) -> Result<(String, Vec<Vec<Word>>)> {
+        if let (Some(dev), None) = (self.dev, self.settings.folds) {
+            let answerable = dev.entries.iter().filter(|entry| !entry.targets.is_empty());
+            let word = |entry: &crate::dictionary::Entry| {
+                Some(Word { row: entry.source?, answers: entry.targets.clone() })
+            };
+            let words: Vec<Word> = answerable.filter_map(word).collect();
+            ensure!(!words.is_empty(), "no dev pair has vectors; give others, or set `tune.folds`");
+            return Ok(("dev".into(), vec![words]));
+        }
+        let count = self.settings.folds.unwrap_or(DEFAULT_FOLDS);
+        ensure!(
+            self.seeds.bootstrap.is_none(),
+            "a bootstrap's guesses cannot score tuning; give `dictionary.dev`"
+        );
+        ensure!(
+            self.seeds.words().len() >= count,
+            "there are fewer training words than {count} folds; lower `tune.folds`"
+        );
+        Ok((format!("{count}-fold cross-validation"), self.seeds.folds(count, self.plan.seed)))
+    }
+}
+
+/// One set of held-out words, and the work that trials on it can share.
+struct Fold<'a> {
+    spaces: [&'a Space; 2],
+    rest: &'a Seeds,
+    held: &'a [Word],
+    trainer: Trainer<'a>,
+    /// The search over the target space as it is, for the methods that leave it so.
+    unmoved: Option<(crate::search::Retrieval, Retriever<'static>)>,
+}
+
+impl Fold<'_> {
+    fn score(
+        &mut self,
+        recipe: &Recipe,
+        metric: TuneMetric,
+        progress: &dyn Progress,
+    ) -> Result<f64> {
+        let single_fit = !recipe.is_auto()
+            && !recipe.reranks()
+            && recipe.self_learning().is_none()
+            && self.rest.bootstrap.is_none();
+        let (recipe, map, judge) = if single_fit {
+            (recipe.clone(), self.trainer.fit(&recipe.mapping, progress)?.map, None)
+        } else {
+            let learned =
+                lexicon::learn(recipe, false, self.spaces[0], self.spaces[1], self.rest, progress)?;
+            (learned.recipe, learned.fit.map, learned.judge)
+        };
+        let (k, worth): (usize, fn(usize) -> f64) = match metric {
+            TuneMetric::Precision(k) => (k, |_| 1.0),
+            TuneMetric::Mrr(k) => (k, |place| 1.0 / (place + 1) as f64),
+            TuneMetric::R2 => {
+                let pairs = self
+                    .held
+                    .iter()
+                    .flat_map(|word| word.answers.iter().map(|&row| (word.row, row)));
+                let (mapped, expected) =
+                    map_pairs(&map, self.spaces, &pairs.collect::<Vec<Pair>>())?;
+                return Ok(Goodness::of(mapped.view(), expected.view()).r2.unwrap_or(0.0));
+            }
+        };
+        let rankings = self.rank(&recipe, &map, judge, k, progress)?;
+        let places = self.held.iter().zip(rankings).filter_map(|(word, ranking)| {
+            ranking.candidates.iter().position(|candidate| word.answers.contains(&candidate.row))
+        });
+        Ok(places.map(worth).fold(0.0, |sum, worth| sum + worth) / self.held.len() as f64)
+    }
+
+    fn rank(
+        &mut self,
+        recipe: &Recipe,
+        map: &Map,
+        judge: Option<Judge>,
+        k: usize,
+        progress: &dyn Progress,
+    ) -> Result<Vec<crate::search::Ranking>> {
+        let ([source, target], retrieval) = (self.spaces, recipe.retrieval());
+        let rows: Vec<u32> = self.held.iter().map(|word| word.row).collect();
+        let vectors = map.source.apply_owned(linalg::gather(source.vectors.view(), &rows))?;
+        let whole_source = retrieval.needs_sources() || judge.is_some();
+        let reusable = !whole_source && map.target.is_identity();
+        if let Some((_, retriever)) =
+            self.unmoved.as_mut().filter(|known| reusable && known.0 == retrieval)
+        {
+            return retriever.rank(vectors.view(), k, progress);
+        }
+        let mut translator = Translator::new(
+            retrieval,
+            Shared::head_of(source, &map.source, if whole_source { usize::MAX } else { 0 })?,
+            Shared::of(target.clone(), &map.target)?,
+            judge.map(Arc::new),
+        );
+        let query = |&row: &u32| Query { word: source.vocabulary.word(row), row: Some(row) };
+        let rankings = translator.translate(
+            &rows.iter().map(query).collect::<Vec<_>>(),
+            vectors.view(),
+            k,
+            progress,
+        );
+        self.unmoved = reusable.then_some((retrieval, translator.retriever));
+        rankings
+    }
+}

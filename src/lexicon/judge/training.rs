@@ -1,0 +1,176 @@
+//! Trains a judge by cross-fitting: each fold of the seeds is translated by a map fitted on the
+//! others, so the judge learns from mistakes like those it will meet.
+
+use std::collections::{HashMap, HashSet};
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::calibrator::{Calibrator, Case};
+use super::network::{Ensemble, Verdict};
+use super::{Calibration, Evidence, Judge, Known, SHORTLIST, State};
+use crate::error::{Result, ensure};
+use crate::lexicon::seeds::{Word, deal};
+use crate::lexicon::{Aligned, Query, Recipe, Rerank, Seeds, Shared, Spaces, align};
+use crate::linalg;
+use crate::progress::{Muted, Progress, Task};
+use crate::search::Retriever;
+
+/// With fewer seed words, the judge learns from induced pairs if there are any.
+pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
+const LEAST_WORDS: usize = 20;
+const FOLDS: usize = 4;
+/// More held-out words than this cost time and add little.
+const MOST_WORDS: usize = 6000;
+
+/// A held-out word's candidates.
+pub(super) struct Example {
+    pub row: u32,
+    pub features: Array2<f32>,
+    pub right: Vec<bool>,
+}
+
+/// The folds to hold out. From a large dictionary, fewer and smaller ones are enough.
+pub(in crate::lexicon) fn held_out(seeds: &Seeds, seed: u64) -> Vec<Vec<Word>> {
+    let words = seeds.words().len();
+    let mut folds = seeds.folds(FOLDS.max(words.div_ceil(MOST_WORDS)), seed);
+    folds.truncate((MOST_WORDS * folds.len()).div_ceil(words.max(1)));
+    folds
+}
+
+fn relies_on_induced(seeds: &Seeds, aligned: &Aligned) -> bool {
+    aligned.growth.is_some() && (seeds.bootstrap.is_some() || seeds.words().len() < ENOUGH_WORDS)
+}
+
+pub(in crate::lexicon) fn can_train(seeds: &Seeds, aligned: &Aligned) -> bool {
+    let sources: HashSet<u32> = aligned.pairs.iter().map(|pair| pair.0).collect();
+    let words = if relies_on_induced(seeds, aligned) { sources.len() } else { seeds.words().len() };
+    words >= LEAST_WORDS
+}
+
+/// `aligned` is the fit on all seeds; `first_fold` the fit without the first fold, if it is known.
+pub(in crate::lexicon) fn train(
+    recipe: &Recipe,
+    spaces: Spaces,
+    seeds: &Seeds,
+    aligned: &Aligned,
+    mut first_fold: Option<Aligned>,
+    progress: &dyn Progress,
+) -> Result<Judge> {
+    ensure!(
+        can_train(seeds, aligned),
+        "confidence and re-ranking need at least {LEAST_WORDS} seed words with vectors; give a \
+         larger dictionary, or use `method: auto`"
+    );
+    let mut settings = recipe.rerank.unwrap_or(Rerank { enabled: false, ..Rerank::default() });
+    let induced = relies_on_induced(seeds, aligned);
+    let (recipe, seeds, folds) = if induced {
+        progress.warn(
+            "with so few seed pairs, confidence is learned from the map's own matches; it orders \
+             translations well, but is only a rough probability",
+        );
+        let seeds = Seeds { pairs: aligned.pairs.clone(), bootstrap: None };
+        let folds = induced_folds(&seeds, spaces, recipe.seed);
+        (Recipe { self_learning: None, ..recipe.clone() }, seeds, folds)
+    } else {
+        (recipe.clone(), seeds.clone(), held_out(seeds, recipe.seed))
+    };
+
+    let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
+    let quiet = &Muted(progress);
+    let mut examples = Vec::new();
+    for held in &folds {
+        let rest = seeds.without(held);
+        let fold = first_fold.take().map_or_else(|| align(&recipe, spaces, &rest, quiet), Ok)?;
+        let known = Known::new(&rest, &fold);
+        examples.extend(examine(&recipe, settings, spaces, &fold, &known, held, quiet)?);
+        task.advance(1)?;
+    }
+    examples.retain(|example| !example.right.is_empty());
+    ensure!(examples.len() >= FOLDS, "the map sends the seed words to zero, so none can be judged");
+
+    let (networks, verdicts) = Ensemble::train(&examples, recipe.seed, &task)?;
+    let best = |verdicts: &Vec<Verdict>| {
+        (0..verdicts.len()).min_by(|&a, &b| verdicts[a].order(&verdicts[b])).unwrap_or(0)
+    };
+    let firsts: Vec<usize> = verdicts.par_iter().map(best).collect();
+    let share = |right: usize| right as f64 / examples.len() as f64;
+    let before = share(examples.iter().filter(|example| example.right[0]).count());
+    let after = share(examples.iter().zip(&firsts).filter(|&(e, &first)| e.right[first]).count());
+    settings.enabled &= after > before;
+
+    let mut cases = Vec::new();
+    for ((example, verdicts), first) in examples.iter().zip(verdicts).zip(firsts) {
+        let first = if settings.enabled { first } else { 0 };
+        let judged = verdicts.into_iter().zip(&example.right).enumerate();
+        cases.extend(judged.map(|(place, (verdict, &right))| Case {
+            verdict,
+            first: place == first,
+            row: example.row,
+            right,
+        }));
+    }
+    let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
+    rows.sort_unstable();
+    let calibrator = Calibrator::fit(&cases, settings.frequency.then(|| rows[rows.len() / 2]))?;
+    let calibration = Calibration {
+        words: examples.len(),
+        folds: folds.len(),
+        basis: if induced { "induced pairs" } else { "seed pairs" }.into(),
+        spelling: settings.spelling,
+        frequency: settings.frequency,
+        rarest_row: rows[rows.len() * 99 / 100],
+        precision_before: before,
+        precision_after: after,
+    };
+    let state = State { settings, known: Known::new(&seeds, aligned), calibrator };
+    Ok(Judge { calibration, state, networks })
+}
+
+/// Frequent words, each answered by its induced pair. Those with none stay in, as words without
+/// a right candidate; leaving them out would make every word look easy.
+fn induced_folds(induced: &Seeds, spaces: Spaces, seed: u64) -> Vec<Vec<Word>> {
+    let mut answers: HashMap<u32, Word> = induced.words().into_iter().map(|w| (w.row, w)).collect();
+    let rows = 0..(2 * MOST_WORDS).min(spaces.source.vectors.nrows()) as u32;
+    let words = rows.map(|row| answers.remove(&row).unwrap_or(Word { row, answers: Vec::new() }));
+    let mut folds = deal(words.collect(), FOLDS, seed);
+    folds.truncate(2);
+    folds
+}
+
+fn examine(
+    recipe: &Recipe,
+    settings: Rerank,
+    spaces: Spaces,
+    fold: &Aligned,
+    known: &Known,
+    held: &[Word],
+    progress: &dyn Progress,
+) -> Result<Vec<Example>> {
+    let (map, retrieval) = (&fold.fit.map, recipe.retrieval());
+    let needed = if retrieval.needs_sources() { usize::MAX } else { known.sources_needed() };
+    let source = Shared::head_of(spaces.source, &map.source, needed)?;
+    let target = Shared::of(spaces.target.clone(), &map.target)?;
+    let rows: Vec<u32> = held.iter().map(|word| word.row).collect();
+    let vectors = map.source.apply_owned(linalg::gather(spaces.source.vectors.view(), &rows))?;
+    let mut retriever = Retriever::new(retrieval, source.vectors.clone(), target.vectors.clone());
+    let rankings = retriever.rank(vectors.view(), SHORTLIST, progress)?;
+
+    let query = |&row: &u32| Query { word: source.vocabulary.word(row), row: Some(row) };
+    let queries: Vec<Query> = rows.iter().map(query).collect();
+    let mut evidence = Evidence::new(&source, &target, known, settings);
+    let features = evidence.features(&queries, vectors.view(), &rankings, progress)?;
+    let examples = held.iter().zip(rankings).zip(features).map(|((word, ranking), features)| {
+        let right = ranking.candidates.iter().map(|c| word.answers.contains(&c.row)).collect();
+        Example { row: word.row, features, right }
+    });
+    Ok(examples.collect())
+}
+
+impl Known {
+    fn new(seeds: &Seeds, aligned: &Aligned) -> Self {
+        let given: HashSet<_> = seeds.pairs.iter().collect();
+        let (seeds, induced) = aligned.pairs.iter().partition(|pair| given.contains(pair));
+        Self { seeds, induced }
+    }
+}

@@ -1,0 +1,74 @@
+//! Matches the words of two spaces to each other, for self-learning.
+
+use ndarray::Array2;
+
+use crate::error::Result;
+use crate::mapping::Pair;
+use crate::progress::Progress;
+use crate::search::{Hit, Index, mean_score};
+
+/// The size of a CSLS neighbourhood.
+const NEIGHBORS: usize = 10;
+
+/// Each word's nearest words on the other side, in order of CSLS.
+pub(super) struct Matches {
+    pub forward: Vec<Vec<Hit>>,
+    pub backward: Vec<Vec<Hit>>,
+    /// The mean cosine of a word to its nearest word on the other side.
+    pub mean_cosine: f64,
+}
+
+impl Matches {
+    /// Orders only the `width` nearest by cosine, which nearly always hold the best by CSLS.
+    pub fn new(
+        source: Array2<f32>,
+        target: Array2<f32>,
+        width: usize,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (source, target) = (Index::cosine(source), Index::cosine(target));
+        let width = width.max(NEIGHBORS);
+        let mut forward = target.search(source.vectors.view(), width, progress)?;
+        let mut backward = source.search(target.vectors.view(), width, progress)?;
+        let nearest = forward.iter().chain(&backward).filter_map(|hits| hits.first());
+        let sum: f64 = nearest.map(|hit| f64::from(hit.score)).sum();
+        let mean_cosine = sum / (forward.len() + backward.len()).max(1) as f64;
+
+        let density = |lists: &[Vec<Hit>]| -> Vec<f32> {
+            lists.iter().map(|hits| mean_score(&hits[..NEIGHBORS.min(hits.len())])).collect()
+        };
+        let (source_density, target_density) = (density(&forward), density(&backward));
+        for (lists, density) in [(&mut forward, target_density), (&mut backward, source_density)] {
+            for hits in lists {
+                hits.iter_mut().for_each(|hit| hit.score -= 0.5 * density[hit.row as usize]);
+                hits.sort_by(Hit::order);
+            }
+        }
+        Ok(Self { forward, backward, mean_cosine })
+    }
+
+    /// The pairs in which each word is the other's best.
+    pub fn mutual(&self) -> Vec<Pair> {
+        let best = |hits: &Vec<Hit>| hits.first().map(|hit| hit.row);
+        let pair = |(source, hits)| {
+            let target = best(hits)?;
+            (best(&self.backward[target as usize]) == Some(source)).then_some((source, target))
+        };
+        (0..).zip(&self.forward).filter_map(pair).collect()
+    }
+
+    /// A pair for every word of both sides. `place` says how far down its list to go.
+    pub fn pick(&self, mut place: impl FnMut() -> usize) -> Vec<Pair> {
+        let mut choose = |hits: &Vec<Hit>| Some(hits.get(place() % hits.len().max(1))?.row);
+        let mut pairs: Vec<Pair> =
+            (0..).zip(&self.forward).filter_map(|(row, hits)| Some((row, choose(hits)?))).collect();
+        pairs
+            .extend((0..).zip(&self.backward).filter_map(|(row, hits)| Some((choose(hits)?, row))));
+        pairs
+    }
+
+    /// The share of the smaller side that is in a mutual pair.
+    pub fn mutual_share(&self) -> f64 {
+        self.mutual().len() as f64 / self.forward.len().min(self.backward.len()).max(1) as f64
+    }
+}

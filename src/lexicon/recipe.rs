@@ -1,0 +1,106 @@
+//! The parts that a config can combine into a way of translating.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::mapping::Method;
+use crate::search::Retrieval;
+
+/// Under `auto`, a part that is `None` is still to be chosen; otherwise it is off or the default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub mapping: Method,
+    pub keep_target: bool,
+    pub self_learning: Option<SelfLearning>,
+    pub retrieval: Option<Retrieval>,
+    pub rerank: Option<Rerank>,
+    pub seed: u64,
+}
+
+/// Seed pairs that need no dictionary.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Bootstrap {
+    /// Words spelled the same in both vocabularies.
+    Identical,
+    /// Numbers that are in both vocabularies.
+    Numerals,
+    /// Words with similar distributions of similarities; no spelling is used.
+    Unsupervised,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SelfLearning {
+    pub enabled: bool,
+    /// The most rounds of matching and refitting. They stop early once the matches settle.
+    pub rounds: usize,
+    /// Matches are sought among this many of each side's first words.
+    pub vocabulary: usize,
+    /// Begin with many noisy rounds, which can escape a poor start. By default, when there are
+    /// fewer pairs than dimensions or they come from a bootstrap.
+    pub stochastic: Option<bool>,
+    /// Keep the given pairs in every round. By default yes, unless they come from a bootstrap.
+    pub keep_seeds: Option<bool>,
+}
+
+impl Default for SelfLearning {
+    fn default() -> Self {
+        Self { enabled: true, rounds: 5, vocabulary: 20_000, stochastic: None, keep_seeds: None }
+    }
+}
+
+/// The switches also say what confidence may rest on.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Rerank {
+    pub enabled: bool,
+    /// Use how the words are spelled.
+    pub spelling: bool,
+    /// Use the words' places in their files, as a sign of frequency.
+    pub frequency: bool,
+}
+
+impl Default for Rerank {
+    fn default() -> Self {
+        Self { enabled: true, spelling: true, frequency: true }
+    }
+}
+
+impl Recipe {
+    pub fn validate(&self) -> Result<()> {
+        self.mapping.validate()?;
+        self.retrieval().validate()?;
+        let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
+        ensure!(vocabulary != Some(0), "`self_learning.vocabulary` must be at least 1");
+        Ok(())
+    }
+
+    pub fn is_auto(&self) -> bool {
+        self.mapping == Method::Auto {}
+    }
+
+    pub fn retrieval(&self) -> Retrieval {
+        self.retrieval.unwrap_or(Retrieval::COSINE)
+    }
+
+    pub fn self_learning(&self) -> Option<&SelfLearning> {
+        self.self_learning.as_ref().filter(|settings| settings.enabled)
+    }
+
+    pub fn reranks(&self) -> bool {
+        self.rerank.is_some_and(|settings| settings.enabled)
+    }
+
+    /// The parts in use, as in `self-learning + contrastive + cosine + re-ranking`.
+    pub fn summary(&self) -> String {
+        let parts = [
+            self.self_learning().map(|_| "self-learning"),
+            Some(self.mapping.name()),
+            Some(self.retrieval().name()),
+            self.reranks().then_some("re-ranking"),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" + ")
+    }
+}

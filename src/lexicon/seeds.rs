@@ -1,0 +1,60 @@
+//! The pairs that learning starts from, and their division into folds.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Bootstrap;
+use crate::mapping::Pair;
+use crate::random::{Purpose, permutation};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Seeds {
+    pub pairs: Vec<Pair>,
+    /// Set when the pairs are a bootstrap's guesses and not a dictionary's.
+    pub bootstrap: Option<Bootstrap>,
+}
+
+/// A source row with all its translations.
+#[derive(Debug, Clone)]
+pub(crate) struct Word {
+    pub row: u32,
+    pub answers: Vec<u32>,
+}
+
+impl Seeds {
+    pub fn reversed(&self) -> Self {
+        Self {
+            pairs: self.pairs.iter().map(|&(source, target)| (target, source)).collect(),
+            ..*self
+        }
+    }
+
+    /// In order of row.
+    pub fn words(&self) -> Vec<Word> {
+        let mut words = BTreeMap::<u32, Vec<u32>>::new();
+        self.pairs
+            .iter()
+            .for_each(|&(source, target)| words.entry(source).or_default().push(target));
+        words.into_iter().map(|(row, answers)| Word { row, answers }).collect()
+    }
+
+    /// The source words, dealt at random into `count` folds.
+    pub fn folds(&self, count: usize, seed: u64) -> Vec<Vec<Word>> {
+        deal(self.words(), count, seed)
+    }
+
+    pub fn without(&self, words: &[Word]) -> Self {
+        let held: HashSet<u32> = words.iter().map(|word| word.row).collect();
+        let pairs = self.pairs.iter().filter(|pair| !held.contains(&pair.0)).copied().collect();
+        Self { pairs, ..*self }
+    }
+}
+
+pub(super) fn deal(words: Vec<Word>, count: usize, seed: u64) -> Vec<Vec<Word>> {
+    let mut folds = vec![Vec::new(); count.min(words.len())];
+    for (place, index) in permutation(words.len(), seed, Purpose::Folds).into_iter().enumerate() {
+        folds[place % count].push(words[index].clone());
+    }
+    folds
+}

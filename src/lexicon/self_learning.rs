@@ -1,0 +1,165 @@
+//! Self-learning (Artetxe, Labaka and Agirre, ACL 2017 and 2018): fit, take the map's own best
+//! matches as seeds, and fit again.
+
+use std::collections::HashSet;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::matching::Matches;
+use super::space::head;
+use super::{Seeds, SelfLearning};
+use crate::error::Result;
+use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
+use crate::progress::{Muted, Progress, Task};
+use crate::random::{Purpose, generator};
+
+/// The stochastic rounds work on this many of each side's first words.
+pub(super) const CORE_WORDS: usize = 4000;
+/// Stochastic rounds without a gain, after which the noise is halved.
+const PATIENCE: usize = 8;
+/// The rise in mean cosine that counts as a gain.
+const GAIN: f64 = 3e-4;
+const MOST_STOCHASTIC_ROUNDS: usize = 600;
+/// Rounds stop when this share of the pairs is as before.
+const SETTLED: f64 = 0.95;
+/// See docs/auto.md for the measurements behind this limit.
+const LEAST_MUTUAL_SHARE: f64 = 0.42;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Growth {
+    pub rounds: Vec<Round>,
+    /// Judged from the matches alone, with no test data.
+    pub probably_failed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Round {
+    /// The pairs that the round was fitted on.
+    pub pairs: usize,
+    pub mean_cosine: f64,
+    /// The share of words that are their best match's best match.
+    pub mutual_share: f64,
+}
+
+struct Learner<'a, 'p> {
+    problem: Problem<'p>,
+    /// Pairs that stay in every round.
+    kept: &'a [Pair],
+    growth: Growth,
+    progress: &'a dyn Progress,
+}
+
+impl SelfLearning {
+    /// The pairs for the final fit: any kept seeds, then the induced ones.
+    pub(super) fn grow(
+        &self,
+        method: &Method,
+        problem: Problem,
+        seeds: &Seeds,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Pair>, Growth)> {
+        let guessed = seeds.bootstrap.is_some();
+        let kept = if self.keep_seeds.unwrap_or(!guessed) { &seeds.pairs[..] } else { &[] };
+        let mut learner = Learner { problem, kept, growth: Growth::default(), progress };
+        let weak = guessed || seeds.pairs.len() < problem.source.ncols();
+        let mut pairs = seeds.pairs.clone();
+        if self.stochastic.unwrap_or(weak) {
+            pairs = learner.explore(pairs, CORE_WORDS.min(self.vocabulary))?;
+        }
+        // The iterative methods are too slow to repeat, so their starting points stand in.
+        let method = match method {
+            Method::Contrastive(_) => &Method::Whitened(Whitened::default()),
+            Method::Rcsls(_) => &Method::Procrustes(Procrustes {}),
+            closed_form => closed_form,
+        };
+        let task = Task::start(progress, "self-learning", self.rounds as u64);
+        for _ in 0..self.rounds {
+            let matches = learner.round(method, &pairs, self.vocabulary, 0)?;
+            let next = learner.with_kept(matches.mutual());
+            let before: HashSet<Pair> = std::mem::replace(&mut pairs, next).into_iter().collect();
+            task.advance(1)?;
+            let same = pairs.iter().filter(|pair| before.contains(pair)).count();
+            if same as f64 >= SETTLED * pairs.len() as f64 {
+                break;
+            }
+        }
+        if weak && learner.has_failed(&pairs)? {
+            learner.growth.probably_failed = true;
+            progress.warn(
+                "the alignment has probably failed: few frequent words are each other's best \
+                 match; give more seed pairs, try another `seed`, or use vectors from more \
+                 similar text",
+            );
+        }
+        Ok((pairs, learner.growth))
+    }
+}
+
+impl Learner<'_, '_> {
+    /// Rounds in which each match is dropped at random for the next best, at first nine in ten.
+    fn explore(&mut self, mut pairs: Vec<Pair>, words: usize) -> Result<Vec<Pair>> {
+        let task = Task::start(self.progress, "searching for an alignment", 0);
+        let mut rng = generator(self.problem.seed, Purpose::Dropout);
+        let (mut keep, mut best, mut stalled) = (0.1f64, f64::MIN, 0);
+        for _ in 0..MOST_STOCHASTIC_ROUNDS {
+            let width = (2.0 / keep) as usize;
+            let matches = self.round(&Method::Procrustes(Procrustes {}), &pairs, words, width)?;
+            task.advance(1)?;
+            if matches.mean_cosine > best + GAIN {
+                (best, stalled) = (matches.mean_cosine, 0);
+            } else if stalled < PATIENCE {
+                stalled += 1;
+            } else if keep < 1.0 {
+                (keep, stalled) = ((2.0 * keep).min(1.0), 0);
+            } else {
+                break;
+            }
+            let dropped = || {
+                std::iter::repeat_with(|| rng.random_bool(keep)).take_while(|kept| !kept).count()
+            };
+            pairs = self.with_kept(matches.pick(dropped));
+        }
+        Ok(pairs)
+    }
+
+    fn round(
+        &mut self,
+        method: &Method,
+        pairs: &[Pair],
+        words: usize,
+        width: usize,
+    ) -> Result<Matches> {
+        let matches = self.matches(method, pairs, words, width)?;
+        let (mean_cosine, mutual_share) = (matches.mean_cosine, matches.mutual_share());
+        self.growth.rounds.push(Round { pairs: pairs.len(), mean_cosine, mutual_share });
+        Ok(matches)
+    }
+
+    fn matches(
+        &self,
+        method: &Method,
+        pairs: &[Pair],
+        words: usize,
+        width: usize,
+    ) -> Result<Matches> {
+        let quiet = &Muted(self.progress);
+        // Induced pairs serve any map, so they are found with both sides free to move.
+        let problem = Problem { keep_target: false, ..self.problem };
+        let map = Trainer::new(problem, pairs).fit(method, quiet)?.map;
+        let source = map.source.apply(head(problem.source, words))?;
+        Matches::new(source, map.target.apply(head(problem.target, words))?, width, quiet)
+    }
+
+    /// The kept pairs, and the induced ones that touch none of their words.
+    fn with_kept(&self, induced: Vec<Pair>) -> Vec<Pair> {
+        let (sources, targets): (HashSet<u32>, HashSet<u32>) = self.kept.iter().copied().unzip();
+        let free = |pair: &Pair| !sources.contains(&pair.0) && !targets.contains(&pair.1);
+        self.kept.iter().copied().chain(induced.into_iter().filter(free)).collect()
+    }
+
+    fn has_failed(&self, pairs: &[Pair]) -> Result<bool> {
+        let matches = self.matches(&Method::Procrustes(Procrustes {}), pairs, CORE_WORDS, 0)?;
+        Ok(matches.mutual_share() < LEAST_MUTUAL_SHARE)
+    }
+}

@@ -1,0 +1,4 @@
+//! Results as tables and HTML.
+
+pub(crate) mod sweep_table;
+pub(crate) mod table;

@@ -19,6 +19,7 @@ mod output;
 mod progress;
 mod random;
 mod report;
+mod saved;
 mod search;
 mod store;
 #[cfg(test)]
@@ -29,4 +30,5 @@ pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};
 pub use ndarray;
 pub use progress::{Progress, Silent};
+pub use saved::{InduceOptions, Induced, Pair, Run, Side, Status, TranslateOptions, Translation, Vectors};
 pub use search::{Hit, Metric, top_k};

@@ -1,6 +1,7 @@
 //! The command line: the only part of the crate that prints.
 
 mod run;
+mod saved;
 mod terminal;
 
 use std::ffi::OsString;
@@ -41,6 +42,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    #[command(flatten)]
+    Saved(saved::Command),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a shell's completion script
@@ -55,6 +58,7 @@ impl Command {
     fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Run(command) => command.run(context),
+            Self::Saved(command) => command.run(context),
             Self::Schema => context.print_json(&crate::config::json_schema()),
             Self::Completions { shell } => {
                 // The generator panics if a write fails, so it gets memory to write to.

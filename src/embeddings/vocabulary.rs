@@ -96,6 +96,15 @@ impl Vocabulary {
         (0..self.len() as u32).map(|row| self.word(row))
     }
 
+    /// Identifies the words and their order.
+    pub fn hash(&self) -> String {
+        let ends: Vec<u8> = self.ends.iter().flat_map(|&end| (end as u64).to_le_bytes()).collect();
+        format!(
+            "blake3:{}",
+            blake3::Hasher::new().update(&ends).update(self.text.as_bytes()).finalize()
+        )
+    }
+
     /// The row of exactly this spelling.
     pub fn row(&self, word: &str) -> Option<u32> {
         self.rows.find(self.hasher.hash_one(word), |&row| self.word(row) == word).copied()

@@ -1,7 +1,9 @@
 //! From a plan to a run's folder; tuning, sweeps and comparisons.
 
+pub(crate) mod aligned;
 mod files;
 pub(crate) mod folder;
+pub(crate) mod languages;
 mod model;
 mod pairs;
 mod provenance;

@@ -32,6 +32,8 @@ pub(crate) struct Side {
     pub relative_path: Option<PathBuf>,
     pub hash: Option<String>,
     pub words: usize,
+    /// Tells a converted copy of the file from other vectors of the same shape.
+    pub words_hash: String,
     pub dimension: usize,
     #[serde(skip)]
     pub normalizer: Normalizer,

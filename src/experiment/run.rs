@@ -171,6 +171,7 @@ fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {
         relative_path: None,
         hash: prepared.origin.hash.clone(),
         words: prepared.summary.words,
+        words_hash: prepared.space.vocabulary.hash(),
         dimension: prepared.summary.dimension,
         normalizer: prepared.normalizer.clone(),
         projection,

@@ -1,0 +1,137 @@
+//! `lexmap transfer`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::{Context, RunArgs, decimals, output_file, read_words, write_columns, write_to};
+use crate::dictionary::{Column, TableOptions, tsv_field};
+use crate::error::Result;
+use crate::output::check_writable;
+use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  lexmap transfer runs/demo sentiment.en.tsv --words 1000 > sentiment.de.tsv
+  lexmap transfer runs/demo sentiment.en.tsv --gold sentiment.de.tsv
+  lexmap transfer runs/demo norms.xlsx --columns Word,Valence --list words.txt";
+
+/// Carry a word list's labels or scores to the other language
+///
+/// Each word gets the majority label, or the mean score, of the nearest labelled words in the
+/// shared space. Prints TSV: word, value, votes, nearest, cosine, gold. With --gold it prints
+/// accuracy, precision and recall, or r², instead.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+    /// Source words, each with a label or a score, in any format that a dictionary may have
+    labels: PathBuf,
+    /// Label this file's target words, and compare with the values beside them
+    #[arg(long, value_name = "FILE", conflicts_with = "list")]
+    gold: Option<PathBuf>,
+    /// Label this file's target words, one a line [default: every target word]
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// Only the first N words
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    words: Option<usize>,
+    /// How many labelled words decide
+    #[arg(short, value_name = "N", default_value_t = 5, value_parser = super::count)]
+    k: usize,
+    /// What the values are [default: scores if they are numbers and more than two differ]
+    #[arg(long = "as", value_enum)]
+    kind: Option<KindName>,
+    /// The columns of the words and the values, by name or by number from 1
+    #[arg(long, value_name = "WORD,VALUE", value_parser = columns)]
+    columns: Option<[Column; 2]>,
+    /// The labelled words are of the target language
+    #[arg(long)]
+    reverse: bool,
+    /// Write the TSV to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum KindName {
+    Labels,
+    Scores,
+}
+
+fn columns(text: &str) -> Result<[Column; 2], &'static str> {
+    let column =
+        |name: &str| name.parse().map_or_else(|_| Column::Name(name.into()), Column::Number);
+    let (word, value) =
+        text.split_once(',').ok_or("give two columns, as in 1,3 or Word,Valence")?;
+    Ok([column(word), column(value)])
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let file = output_file(&self.output);
+        file.map(|path| check_writable(path, 0)).transpose()?;
+        let kind = |name| if name == KindName::Labels { Kind::Labels } else { Kind::Scores };
+        let options = TransferOptions {
+            from: Side::translating(self.reverse),
+            k: self.k,
+            kind: self.kind.map(kind),
+            table: TableOptions { columns: self.columns, ..TableOptions::default() },
+            gold: self.gold,
+            list: self.list.as_deref().map(read_words).transpose()?,
+            words: self.words,
+        };
+        let transfer = self.run.open()?.transfer(&self.labels, &options, context.progress())?;
+        let rows_only = transfer.agreement.is_none() || self.output.is_some();
+        if file.is_some() || (rows_only && !context.json) {
+            write_to(file, |out, failed| write_rows(out, &transfer).map_err(failed))?;
+        }
+        if context.json {
+            return context.print_json(&transfer);
+        }
+        if let Some(agreement) =
+            transfer.agreement.as_ref().filter(|_| file.is_some() || !rows_only)
+        {
+            context.print(|out| write_agreement(out, agreement))?;
+        }
+        context.note(&format!(
+            "labelled {} words from {} examples; {} had no vector",
+            transfer.words.len(),
+            transfer.examples,
+            transfer.unknown.len()
+        ));
+        Ok(())
+    }
+}
+
+fn write_rows(out: &mut dyn Write, transfer: &Transfer) -> io::Result<()> {
+    writeln!(out, "word\tvalue\tvotes\tnearest\tcosine\tgold")?;
+    for row in &transfer.words {
+        let gold = row.gold.as_ref().map(ToString::to_string).unwrap_or_default();
+        let (value, votes, cosine) =
+            (row.value.to_string(), decimals(row.votes), decimals(Some(row.cosine)));
+        let cells = [&row.word, &value, &votes, &row.nearest, &cosine, &gold];
+        writeln!(out, "{}", cells.map(|cell| tsv_field(cell)).join("\t"))?;
+    }
+    transfer.unknown.iter().try_for_each(|word| writeln!(out, "{}\t\t\t\t\t", tsv_field(word)))
+}
+
+fn write_agreement(out: &mut dyn Write, agreement: &Agreement) -> io::Result<()> {
+    let shown = |value: Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.4}"));
+    match agreement {
+        Agreement::Scores(fit) => writeln!(out, "r² {}, RMSE {}", shown(fit.r2), shown(fit.rmse)),
+        Agreement::Labels { accuracy, majority_baseline, labels } => {
+            let mut rows =
+                vec![["label", "words", "precision", "recall"].map(String::from).to_vec()];
+            for score in labels {
+                let (label, words) = (score.label.clone(), score.words.to_string());
+                rows.push(vec![label, words, shown(score.precision), shown(score.recall)]);
+            }
+            write_columns(out, &rows)?;
+            writeln!(
+                out,
+                "\naccuracy {accuracy:.4}; the commonest label alone gets {majority_baseline:.4}"
+            )
+        }
+    }
+}

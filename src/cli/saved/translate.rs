@@ -1,0 +1,135 @@
+//! `lexmap translate`
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::Path;
+
+use super::{Context, RunArgs, decimals, read_words, write_columns, write_to};
+use crate::dictionary::tsv_field;
+use crate::error::{Error, Result};
+use crate::saved::{Run, Side, Status, TranslateOptions, Translation};
+
+const HEADER: &str = "source\trank\ttarget\tcosine\tconfidence\tstatus\tsuggestions";
+/// Words translated before any is printed.
+const BATCH: usize = 4096;
+
+const EXAMPLES: &str = "\
+Examples:
+  lexmap translate runs/demo house water
+  lexmap translate runs/demo haus --reverse -k 1
+  lexmap translate runs/demo --threshold 0.6 < words.txt > translations.tsv
+  lexmap translate runs/languages --from de --to ru haus";
+
+/// Translate words with a saved run
+///
+/// Prints TSV: source, rank, target, cosine, confidence, status, suggestions. A word that is
+/// unknown, or has no candidate above the threshold, gets one row that says so.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+    /// Without any, words come from standard input, one a line, or from a prompt on a terminal
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
+    /// Candidates for each word
+    #[arg(short, value_name = "N", default_value_t = 5, value_parser = super::count)]
+    k: usize,
+    /// Keep only candidates whose cosine is above this
+    #[arg(long, value_name = "T", value_parser = super::cosine, allow_negative_numbers = true)]
+    threshold: Option<f64>,
+    /// Translate from the target language into the source language
+    #[arg(long)]
+    reverse: bool,
+    /// Leave confidence empty, and so skip calibrating it on first use
+    #[arg(long)]
+    no_confidence: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut run = self.run.open()?;
+        let Self { k, threshold, reverse, no_confidence, .. } = self;
+        let options = TranslateOptions { k, threshold, reverse, confidence: !no_confidence };
+        let words = match self.words.is_empty() {
+            true if io::stdin().is_terminal() => return prompt(&mut run, &options, context),
+            true => read_words(Path::new("-"))?,
+            false => self.words,
+        };
+        if context.json {
+            return context.print_json(&run.translate(&words, &options, context.progress())?);
+        }
+        prepare(&mut run, &options, context)?;
+        write_to(None, |out, failed| {
+            writeln!(out, "{HEADER}").map_err(failed)?;
+            for words in words.chunks(BATCH) {
+                let translations = run.translate(words, &options, context.progress())?;
+                translations.iter().try_for_each(|word| write_rows(out, word)).map_err(failed)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Loads and calibrates, so that a failure comes before any output.
+fn prepare(run: &mut Run, options: &TranslateOptions, context: &Context) -> Result<()> {
+    if options.confidence && run.must_calibrate(options.reverse, context.progress())? {
+        context.note("calibrating confidence, once for this run; --no-confidence skips it");
+    }
+    run.translate(&[""; 0], options, context.progress()).map(drop)
+}
+
+fn write_rows(out: &mut dyn Write, translation: &Translation) -> io::Result<()> {
+    let (source, status) = (tsv_field(&translation.source), <&str>::from(translation.status));
+    if translation.candidates.is_empty() {
+        let suggestions = translation.suggestions.join(", ");
+        writeln!(out, "{source}\t\t\t\t\t{status}\t{}", tsv_field(&suggestions))?;
+    }
+    for pair in &translation.candidates {
+        let (rank, target, cosine) = (pair.rank, tsv_field(&pair.target), pair.cosine);
+        let confidence = decimals(pair.confidence);
+        writeln!(out, "{source}\t{rank}\t{target}\t{cosine:.4}\t{confidence}\t{status}\t")?;
+    }
+    Ok(())
+}
+
+fn prompt(run: &mut Run, options: &TranslateOptions, context: &Context) -> Result<()> {
+    prepare(run, options, context)?;
+    let (from, to) = (Side::translating(options.reverse), Side::translating(!options.reverse));
+    context.note(&format!("{} to {}. Type a word; Ctrl-D ends.", run.name(from), run.name(to)));
+    loop {
+        write!(io::stderr(), "> ").ok();
+        let mut line = Vec::new();
+        let read = io::stdin().lock().read_until(b'\n', &mut line);
+        if read.map_err(Error::reading(Path::new("standard input")))? == 0 {
+            writeln!(io::stderr()).ok();
+            return Ok(());
+        }
+        let typed = String::from_utf8_lossy(line.trim_ascii());
+        if typed.is_empty() {
+            continue;
+        }
+        for translation in run.translate(&[typed], options, context.progress())? {
+            match context.json {
+                true => context.print_json(&translation)?,
+                false => context.print(|out| write_answer(out, &translation))?,
+            }
+        }
+    }
+}
+
+fn write_answer(out: &mut dyn Write, translation: &Translation) -> io::Result<()> {
+    let remark = match translation.status {
+        Status::Ok => None,
+        Status::Subwords => Some("unknown, so built from its n-grams".to_owned()),
+        Status::BelowThreshold => Some("no candidate is above the threshold".to_owned()),
+        Status::Unknown if translation.suggestions.is_empty() => Some("unknown".to_owned()),
+        Status::Unknown => Some(format!("unknown; try {}", translation.suggestions.join(", "))),
+    };
+    write_columns(out, &Vec::from_iter(remark.map(|remark| vec![remark])))?;
+    let rows = translation.candidates.iter().map(|pair| {
+        let confidence = pair.confidence.map(|value| format!("confidence {value:.2}"));
+        let cosine = format!("cosine {:.2}", pair.cosine);
+        vec![pair.rank.to_string(), pair.target.clone(), cosine, confidence.unwrap_or_default()]
+    });
+    write_columns(out, &rows.collect::<Vec<_>>())
+}

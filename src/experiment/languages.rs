@@ -1,0 +1,23 @@
+//! Many languages in one space: a run for each, all into the same unmoved pivot.
+
+use super::{Loader, folder, run_plan};
+use crate::config::Plan;
+use crate::error::Result;
+use crate::evaluation::Record;
+use crate::progress::{Progress, Task};
+
+/// Runs and saves each language's plan in turn. The pivot is read once.
+pub(crate) fn run(
+    plans: &[(String, Plan)],
+    progress: &dyn Progress,
+) -> Result<Vec<(String, Record)>> {
+    plans.iter().filter_map(|(_, plan)| plan.output.as_deref()).try_for_each(folder::check)?;
+    let mut loader = Loader::caching();
+    let mut records = Vec::new();
+    for (name, plan) in plans {
+        let _task = Task::start(progress, &format!("{name} to {}", plan.target.label()), 0);
+        records.push((name.clone(), run_plan(plan, &mut loader, progress)?.record));
+        loader.retain(|path| path == plan.target.path);
+    }
+    Ok(records)
+}

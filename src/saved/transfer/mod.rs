@@ -1,0 +1,221 @@
+//! Carrying a word list's labels or scores to the other language, by nearest neighbours.
+
+mod agreement;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashSet;
+use serde::Serialize;
+
+use super::{Run, Side};
+use crate::dictionary::{Dictionary, TableOptions};
+use crate::error::{Error, Result, ensure};
+use crate::input::quoted;
+use crate::progress::Progress;
+use crate::search::{Hit, Index};
+pub(crate) use agreement::Agreement;
+
+/// What stands beside the words.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    /// Carried by majority vote.
+    Labels,
+    /// Carried by their mean.
+    Scores,
+}
+
+pub(crate) struct TransferOptions {
+    /// The side of the labelled words.
+    pub from: Side,
+    pub k: usize,
+    /// By default scores, if the values are numbers and more than two differ.
+    pub kind: Option<Kind>,
+    pub table: TableOptions,
+    /// The right values for words of the other language, which are then the words to label.
+    pub gold: Option<PathBuf>,
+    /// The words to label. By default, all.
+    pub list: Option<Vec<String>>,
+    /// Label only the first this many.
+    pub words: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Value {
+    Label(String),
+    Score(f64),
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Transfer {
+    /// How many labelled words have a vector.
+    pub examples: usize,
+    /// The words to label that have none.
+    pub unknown: Vec<String>,
+    /// With the gold values, if there are any.
+    pub agreement: Option<Agreement>,
+    pub words: Vec<Carried>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Carried {
+    pub word: String,
+    pub value: Value,
+    /// For a label, the share of the neighbours that voted for it.
+    pub votes: Option<f64>,
+    /// The nearest labelled word, and the cosine to it.
+    pub nearest: String,
+    pub cosine: f32,
+    pub gold: Option<Value>,
+}
+
+impl Run {
+    pub(crate) fn transfer(
+        &mut self,
+        labels: &Path,
+        options: &TransferOptions,
+        progress: &dyn Progress,
+    ) -> Result<Transfer> {
+        ensure!(options.k > 0, "`k` must be at least 1");
+        let labelled = read_list(labels, &options.table, progress)?;
+        let kind = options.kind.unwrap_or_else(|| kind_of(&labelled));
+        let values = parse(&labelled, kind, labels)?;
+        let (mut asked, gold) = match (&options.gold, &options.list) {
+            (Some(path), _) => {
+                let gold = read_list(path, &options.table, progress)?;
+                (gold.iter().map(|pair| pair.0.clone()).collect(), parse(&gold, kind, path)?)
+            }
+            (None, Some(list)) => (list.clone(), Vec::new()),
+            (None, None) => {
+                let [_, other] = self.mapped(options.from, progress)?;
+                (other.vocabulary.iter().map(str::to_owned).collect::<Vec<_>>(), Vec::new())
+            }
+        };
+        asked.truncate(options.words.unwrap_or(usize::MAX));
+
+        let words: Vec<&str> = labelled.iter().map(|pair| pair.0.as_str()).collect();
+        let examples = self.locate(options.from, &words, progress)?;
+        let (known, language) = (examples.found.len(), self.name(options.from));
+        if known == 0 {
+            let message = format!(
+                "none of its words has a vector in {language}; check the language, or use --reverse"
+            );
+            return Err(Error::in_file(labels, message));
+        }
+        if known < words.len() {
+            let (path, lost) = (labels.display(), words.len() - known);
+            progress.warn(&format!("{path}: words with no vector in {language}, skipped: {lost}"));
+        }
+        if options.k >= known {
+            progress.warn(&format!("all {known} labelled words count for every word; lower -k"));
+        }
+
+        let asked: Vec<&str> = asked.iter().map(String::as_str).collect();
+        let queries = self.locate(options.from.other(), &asked, progress)?;
+        let index = Index::cosine(examples.vectors);
+        let found = index.search(queries.vectors.view(), options.k, progress)?;
+        let example = |hit: &Hit| examples.found[hit.row as usize].0;
+        let mut unknown: Vec<Option<&str>> = asked.iter().copied().map(Some).collect();
+        let mut carried = Vec::new();
+        for (&(place, _), hits) in queries.found.iter().zip(&found) {
+            let Some(first) = hits.first() else { continue };
+            let near: Vec<&Value> = hits.iter().map(|hit| &values[example(hit)]).collect();
+            let (value, votes) = combine(&near, kind);
+            unknown[place] = None;
+            carried.push(Carried {
+                word: asked[place].to_owned(),
+                value,
+                votes,
+                nearest: words[example(first)].to_owned(),
+                cosine: first.score,
+                gold: gold.get(place).cloned(),
+            });
+        }
+        if let Some(path) = options.gold.as_ref().filter(|_| carried.is_empty()) {
+            let language = self.name(options.from.other());
+            let message =
+                format!("none of its words has a vector in {language}; check the language");
+            return Err(Error::in_file(path, message));
+        }
+        Ok(Transfer {
+            examples: known,
+            unknown: unknown.into_iter().flatten().map(str::to_owned).collect(),
+            agreement: options.gold.as_ref().map(|_| Agreement::of(&carried, kind)),
+            words: carried,
+        })
+    }
+}
+
+/// The mean, or the commonest label with its share. Of tied labels the nearest wins.
+fn combine(nearest_first: &[&Value], kind: Kind) -> (Value, Option<f64>) {
+    let count = nearest_first.len() as f64;
+    if kind == Kind::Scores {
+        let sum: f64 = nearest_first.iter().filter_map(|value| value.score()).sum();
+        return (Value::Score(sum / count), None);
+    }
+    let votes = |label: &Value| nearest_first.iter().filter(|other| **other == label).count();
+    let winner = nearest_first.iter().rev().max_by_key(|label| votes(label));
+    let winner = *winner.unwrap_or(&nearest_first[0]);
+    (winner.clone(), Some(votes(winner) as f64 / count))
+}
+
+/// Each word with its first value.
+fn read_list(
+    path: &Path,
+    table: &TableOptions,
+    progress: &dyn Progress,
+) -> Result<Vec<(String, String)>> {
+    let mut pairs = Dictionary::read(path, table, progress)?.pairs;
+    let (listed, mut seen) = (pairs.len(), HashSet::new());
+    pairs.retain(|(word, _)| seen.insert(word.clone()));
+    if pairs.len() < listed {
+        let (path, count) = (path.display(), listed - pairs.len());
+        progress.warn(&format!("{path}: further values for a word that has one, skipped: {count}"));
+    }
+    Ok(pairs)
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.replacen(',', ".", 1).parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// A stray `n/a` among scores should be an error, and not turn them all into labels.
+fn kind_of(pairs: &[(String, String)]) -> Kind {
+    let numbers = || pairs.iter().map(|pair| &pair.1).filter(|text| number(text).is_some());
+    let varied = numbers().collect::<HashSet<_>>().len() > 2;
+    if varied && 2 * numbers().count() > pairs.len() { Kind::Scores } else { Kind::Labels }
+}
+
+fn parse(pairs: &[(String, String)], kind: Kind, path: &Path) -> Result<Vec<Value>> {
+    let value = |(word, text): &(String, String)| match kind {
+        Kind::Labels => Ok(Value::Label(text.clone())),
+        Kind::Scores => number(text).map(Value::Score).ok_or_else(|| {
+            let (word, text) = (quoted(word), quoted(text));
+            let message = format!(
+                "the score of {word} is {text}, not a number; correct it, or use --as labels"
+            );
+            Error::in_file(path, message)
+        }),
+    };
+    pairs.iter().map(value).collect()
+}
+
+impl Value {
+    fn score(&self) -> Option<f64> {
+        match *self {
+            Self::Score(score) => Some(score),
+            Self::Label(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Label(label) => out.write_str(label),
+            // Single precision prints no noise from the averaging, at any scale.
+            Self::Score(score) => write!(out, "{}", *score as f32),
+        }
+    }
+}

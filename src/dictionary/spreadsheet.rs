@@ -16,6 +16,13 @@ use crate::limits::MAX_COLUMNS;
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub(super) fn read(bytes: &[u8], options: &TableOptions, path: &Path) -> Result<Table<'static>> {
+    // calamine trusts some of the lengths in an .xls file.
+    std::panic::catch_unwind(|| read_workbook(bytes, options, path)).unwrap_or_else(|_| {
+        Err(Error::in_file(path, "this workbook is damaged; save it again as .xlsx or CSV"))
+    })
+}
+
+fn read_workbook(bytes: &[u8], options: &TableOptions, path: &Path) -> Result<Table<'static>> {
     let unreadable = |error: calamine::Error| {
         let message = format!("cannot read this workbook ({error}); save it again as .xlsx or CSV");
         Error::in_file(path, message)

@@ -5,6 +5,7 @@
 //! score optimistic, so once the k best optimistic scores are all exact, they are the k best.
 
 use ndarray::{ArrayView2, Axis};
+use rayon::prelude::*;
 
 use super::scan::make_comparable;
 use super::{Hit, Index, Metric, mean_score};
@@ -17,6 +18,8 @@ pub(super) struct Csls {
     /// `-r(y) / 2`, or more where it is not yet exact.
     bias: Vec<f32>,
     exact: Vec<bool>,
+    /// At most the cosine to the last of its nearest sources.
+    floors: Vec<f32>,
 }
 
 /// One query's best targets by optimistic score.
@@ -29,9 +32,11 @@ struct Shortlist {
 }
 
 impl Csls {
+    /// From [`lower_bounds`](super::density::lower_bounds).
     pub fn new(neighbors: usize, lower_bounds: &[f32]) -> Self {
-        let bias = lower_bounds.iter().map(|bound| -0.5 * bound).collect();
-        Self { neighbors, bias, exact: vec![false; lower_bounds.len()] }
+        let pairs = lower_bounds.as_chunks().0;
+        let (bias, floors) = pairs.iter().map(|&[mean, last]| (-0.5 * mean, last)).unzip();
+        Self { neighbors, bias, exact: vec![false; pairs.len()], floors }
     }
 
     /// The `k` best targets for each query, scored `cos(x, y) - r(y) / 2`.
@@ -92,7 +97,7 @@ impl Csls {
             let entries = hits.iter().map(|&hit| (hit, targets.score(&vector, hit.row))).collect();
             Shortlist { query, entries, last: hits.get(width - 1).copied() }
         };
-        Ok(found.into_iter().zip(open).map(shortlist).collect())
+        Ok(found.into_par_iter().zip(open).map(shortlist).collect())
     }
 
     /// Measures `r(y)` exactly for these targets.
@@ -105,9 +110,10 @@ impl Csls {
     ) -> Result<()> {
         rows.sort_unstable();
         rows.dedup();
-        for rows in rows.chunks(32_768) {
-            let found =
-                sources.search(targets.vectors.gather(rows).view(), self.neighbors, progress);
+        for rows in rows.chunks(16_384) {
+            let floors: Vec<f32> = rows.iter().map(|&row| self.floors[row as usize]).collect();
+            let vectors = targets.vectors.gather(rows);
+            let found = sources.search_above(vectors.view(), self.neighbors, &floors, progress);
             for (&row, hits) in rows.iter().zip(found?) {
                 self.bias[row as usize] = -0.5 * mean_score(&hits);
                 self.exact[row as usize] = true;

@@ -9,13 +9,14 @@ use crate::linalg;
 use crate::progress::{Muted, Progress, Task};
 
 /// Targets per region, on average.
-const REGION_SIZE: usize = 256;
+const REGION_SIZE: usize = 512;
 /// How many regions each source word joins.
-const MEMBERSHIPS: usize = 8;
+const MEMBERSHIPS: usize = 4;
 
-/// For each target, a lower bound on its mean cosine to its `k` nearest sources.
+/// For each target in turn, two lower bounds: on its mean cosine to its `k` nearest sources, and
+/// on its cosine to the last of them.
 ///
-/// The mean over any subset of the sources is such a bound. It is a close one when the subset is
+/// Any subset of the sources gives such bounds. They are close when the subset is
 /// near the target, so the targets are cut into regions, and each searches the sources around it.
 pub(super) fn lower_bounds(
     sources: &Index,
@@ -42,16 +43,18 @@ pub(super) fn lower_bounds(
         let pool = Index::cosine(sources.vectors.gather(pool));
         let hits = pool.search(targets.vectors.gather(residents).view(), k, quiet)?;
         task.advance(residents.len() as u64)?;
-        let bound = |hits: &Vec<Hit>| (hits.len() == k).then(|| mean_score(hits));
+        let bound = |hits: &Vec<Hit>| {
+            (k > 0 && hits.len() == k).then(|| [mean_score(hits), hits[k - 1].score])
+        };
         Ok(hits.iter().map(bound).collect::<Vec<_>>())
     };
     let found: Result<Vec<_>> = residents.par_iter().zip(&pools).map(region).collect();
     // Below every cosine, even a rounded one.
-    let mut bounds = vec![-2.0; targets.len()];
+    let mut bounds = vec![[-2.0; 2]; targets.len()];
     for (&row, bound) in residents.iter().flatten().zip(found?.into_iter().flatten()) {
         bounds[row as usize] = bound.unwrap_or(bounds[row as usize]);
     }
-    Ok(bounds)
+    Ok(bounds.into_flattened())
 }
 
 /// Two rounds of spherical k-means on a sample.

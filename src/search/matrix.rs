@@ -58,7 +58,15 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn gather(&self, rows: &[u32]) -> Array2<f32> {
-        crate::linalg::gather(self.view(), rows)
+        let mut elements = Vec::with_capacity(rows.len() * self.dimension);
+        for (place, &row) in rows.iter().enumerate() {
+            if let Some(&ahead) = rows.get(place + 2) {
+                super::simd::prefetch(self.row(ahead));
+            }
+            elements.extend_from_slice(self.row(row));
+        }
+        Array2::from_shape_vec((rows.len(), self.dimension), elements)
+            .expect("every row has `dimension` values")
     }
 }
 

@@ -4,6 +4,7 @@
 //! and in f32 elsewhere. Whatever could still enter the top k is scored by one plain function, so
 //! the result does not depend on the CPU, the tiling or the number of threads.
 
+mod bytes;
 mod csls;
 mod density;
 mod index;
@@ -11,6 +12,8 @@ mod kernel;
 mod matrix;
 mod quantize;
 mod retrieval;
+mod rotation;
+mod round;
 mod scan;
 mod simd;
 #[cfg(test)]

@@ -2,11 +2,20 @@
 //!
 //! With `q = q̂ + e` and `t = t̂ + f`, where hats mark the quantised vectors,
 //! `q·t = q̂·t̂ + e·t + q̂·f`. By Cauchy–Schwarz, `q·t ≤ q̂·t̂ + ‖e‖‖t‖ + ‖q̂‖‖f‖`.
+//! Cut into a head and a tail, `q̂·t̂` is at most the heads' product plus that of the tails' lengths.
 
+use ndarray::ArrayView2;
 use rayon::prelude::*;
 
 use super::kernel::{Grid, Kernel, QUERIES, TARGETS};
+use super::rotation::Rotation;
+use super::round::{Rounded, Rounder};
 use super::{Matrix, simd};
+
+/// The places where a vector may be cut. The first leaves no tail; each next, a longer one.
+pub(super) const CUTS: usize = 8;
+/// Panels quantised at a time; enough rows to rotate at full speed.
+const BATCH: usize = 6;
 
 /// Bounds the rounding error of an f32 inner product, relative to the product of the lengths.
 /// Twice the textbook figure, since a bound and the exact score may err in opposite directions.
@@ -24,8 +33,21 @@ pub(super) struct Terms<const N: usize> {
     pub length: [f32; N],
     /// At least the length of their difference, plus the allowance for rounding.
     pub error: [f32; N],
-    /// Where a target's sum starts, to cancel the shift that makes the queries unsigned.
+    pub cuts: [Cut<N>; CUTS],
+    /// The maxima of `length` and of `error`.
+    pub longest: f32,
+    pub largest_error: f32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Cut<const N: usize> {
+    /// The length of the quantised tail.
+    pub tail: [f32; N],
+    /// Where a target's sum over the head starts, to cancel the shift that makes queries unsigned.
     pub start: [i32; N],
+    /// The number of groups in the head. That in the tail is a multiple of four.
+    pub head: usize,
 }
 
 /// Four consecutive dimensions of `N` vectors.
@@ -41,6 +63,7 @@ pub(super) struct Packed<'a, const N: usize> {
 /// All targets, as signed bytes.
 pub(super) struct Panels {
     pub kernel: Kernel,
+    rotation: Option<Rotation>,
     bytes: Vec<u8>,
     /// Where in `bytes` the first cache line starts; loads that straddle two are slow.
     skip: usize,
@@ -56,28 +79,22 @@ pub(super) struct Tiles {
 }
 
 impl Panels {
-    pub fn new(vectors: &Matrix, weights: &[f32], kernel: Kernel) -> Self {
-        let dimension = vectors.dimension();
-        let depth = dimension.div_ceil(4).max(1);
-        let size = vectors.len().div_ceil(TARGETS) * depth * size_of::<Group<TARGETS>>();
+    pub fn new(vectors: &Matrix, weights: &[f32], kernel: Kernel, rotate: bool) -> Self {
+        let rotation = rotate.then(|| Rotation::new(vectors, weights)).flatten();
+        let depth = depth(vectors.dimension());
+        let mut terms = vec![Terms::ZERO; vectors.len().div_ceil(TARGETS)];
+        let size = terms.len() * depth * size_of::<Group<TARGETS>>();
         let mut bytes = vec![0u8; size + 64];
         let skip = bytes.as_ptr().align_offset(64).min(64);
-        let panel = |((groups, rows), weights): ((&mut [Group<TARGETS>], &[f32]), &[f32])| {
-            let mut terms = Terms::ZERO;
-            let mut scratch = Scratch::new(depth);
-            for (slot, (row, &weight)) in rows.chunks(dimension).zip(weights).enumerate() {
-                scratch.pack(row, weight, kernel.target_grid(), groups, &mut terms, slot);
-                terms.start[slot] = kernel.start(scratch.sums());
-            }
-            terms
-        };
-        let terms = bytemuck::cast_slice_mut(&mut bytes[skip..][..size])
-            .par_chunks_mut(depth)
-            .zip(vectors.elements().par_chunks(TARGETS * dimension.max(1)))
-            .zip(weights.par_chunks(TARGETS))
-            .map(panel)
-            .collect();
-        Self { kernel, bytes, skip, depth, terms }
+        let packer = Packer { kernel, grid: kernel.target_grid(), rotation: rotation.as_ref() };
+        let groups = bytemuck::cast_slice_mut(&mut bytes[skip..][..size]);
+        let batches = groups.par_chunks_mut(BATCH * depth).zip(terms.par_chunks_mut(BATCH));
+        batches.enumerate().for_each(|(batch, (groups, terms))| {
+            let first = batch * BATCH * TARGETS;
+            let rows = vectors.rows_between(first, first + BATCH * TARGETS);
+            packer.pack(rows, |row| weights[first + row], groups, terms);
+        });
+        Self { kernel, rotation, bytes, skip, depth, terms }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Packed<'_, TARGETS>> {
@@ -87,18 +104,35 @@ impl Panels {
 }
 
 impl Tiles {
-    pub fn new<'a>(queries: impl Iterator<Item = &'a [f32]>, kernel: Kernel) -> Self {
-        let queries: Vec<&[f32]> = queries.collect();
-        let depth = queries.first().map_or(0, |query| query.len().div_ceil(4)).max(1);
-        let mut terms = vec![Terms::ZERO; queries.len().div_ceil(QUERIES)];
+    /// For use against these `panels`. The queries must be in row-major order.
+    pub fn new(queries: ArrayView2<f32>, panels: &Panels) -> Self {
+        let (kernel, depth) = (panels.kernel, panels.depth);
+        let mut terms = vec![Terms::ZERO; queries.nrows().div_ceil(QUERIES)];
         let mut groups = vec![[[0; 4]; QUERIES]; terms.len() * depth];
-        let mut scratch = Scratch::new(depth);
-        for (number, query) in queries.iter().enumerate() {
-            let (tile, slot) = (number / QUERIES, number % QUERIES);
-            let groups = &mut groups[tile * depth..][..depth];
-            scratch.pack(query, 1.0, kernel.query_grid(), groups, &mut terms[tile], slot);
-        }
+        let packer =
+            Packer { kernel, grid: kernel.query_grid(), rotation: panels.rotation.as_ref() };
+        packer.pack(queries, |_| 1.0, &mut groups, &mut terms);
         Self { groups, depth, terms }
+    }
+
+    /// Puts the query from place `order[i]` in place `i`.
+    pub fn reorder(&mut self, order: &[usize]) {
+        let (groups, terms) = (self.groups.clone(), self.terms.clone());
+        for (place, &old) in order.iter().enumerate() {
+            let (tile, slot) = (place / QUERIES, place % QUERIES);
+            let (old_tile, old_slot) = (old / QUERIES, old % QUERIES);
+            for group in 0..self.depth {
+                self.groups[tile * self.depth + group][slot] =
+                    groups[old_tile * self.depth + group][old_slot];
+            }
+            let (to, from) = (&mut self.terms[tile], &terms[old_tile]);
+            to.step[slot] = from.step[old_slot];
+            to.length[slot] = from.length[old_slot];
+            to.error[slot] = from.error[old_slot];
+            for (to, from) in to.cuts.iter_mut().zip(&from.cuts) {
+                to.tail[slot] = from.tail[old_slot];
+            }
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Packed<'_, QUERIES>> {
@@ -108,90 +142,96 @@ impl Tiles {
 }
 
 impl<const N: usize> Terms<N> {
-    const ZERO: Self = Self { step: [0.0; N], length: [0.0; N], error: [0.0; N], start: [0; N] };
+    const ZERO: Self = Self {
+        step: [0.0; N],
+        length: [0.0; N],
+        error: [0.0; N],
+        cuts: [Cut { tail: [0.0; N], start: [0; N], head: 0 }; CUTS],
+        longest: 0.0,
+        largest_error: 0.0,
+    };
 }
 
-/// Buffers for quantising one vector, zero-padded so that the loops have no remainders.
-struct Scratch {
-    /// The vector in units of one step.
-    exact: Vec<f32>,
-    rounded: Vec<f32>,
-    bytes: Vec<u8>,
+fn depth(dimension: usize) -> usize {
+    dimension.div_ceil(4).max(1)
 }
 
-/// Adding this leaves the nearest whole number in the low bits of an f32.
-const ROUNDER: f32 = 12_582_912.0;
+struct Packer<'a> {
+    kernel: Kernel,
+    grid: Grid,
+    rotation: Option<&'a Rotation>,
+}
 
-impl Scratch {
-    fn new(depth: usize) -> Self {
-        let size = (4 * depth).next_multiple_of(16);
-        Self { exact: vec![0.0; size], rounded: vec![0.0; size], bytes: vec![0; size] }
-    }
-
-    /// Quantises `weight * vector` into place `slot`.
+impl Packer<'_> {
+    /// Quantises each row times its weight.
     fn pack<const N: usize>(
-        &mut self,
-        vector: &[f32],
-        weight: f32,
-        grid: Grid,
+        &self,
+        rows: ArrayView2<f32>,
+        weight: impl Fn(usize) -> f32,
         groups: &mut [Group<N>],
-        terms: &mut Terms<N>,
-        slot: usize,
+        terms: &mut [Terms<N>],
     ) {
-        let (step, length, error) = simd::vectorized(
-            #[inline(always)]
-            || self.quantize(vector, grid),
-        );
-        for (group, bytes) in groups.iter_mut().zip(self.bytes.as_chunks().0) {
-            group[slot] = *bytes;
+        let (dimension, depth) = (rows.ncols().max(1), depth(rows.ncols()));
+        let rotated = self.rotation.map(|rotation| rotation.apply(rows));
+        let elements = rotated.as_deref().or(rows.to_slice()).unwrap_or_default();
+        let allowance = rounding(dimension) + self.rotation.map_or(0.0, Rotation::error);
+        let mut rounder = Rounder::new(dimension);
+        let outputs = groups.chunks_mut(depth).zip(terms).enumerate();
+        for (vectors, (number, (groups, terms))) in elements.chunks(N * dimension).zip(outputs) {
+            for (slot, vector) in vectors.chunks(dimension).enumerate() {
+                let Rounded { step, length, error } = rounder.round(vector, self.grid);
+                for (group, bytes) in groups.iter_mut().zip(rounder.bytes.as_chunks().0) {
+                    group[slot] = *bytes;
+                }
+                let step = step * weight(number * N + slot);
+                terms.step[slot] = step;
+                terms.length[slot] = step * (length + error) * (1.0 + allowance);
+                terms.error[slot] = step * (error + (length + error) * allowance);
+            }
+            // Unlike `f32::max`, this keeps a NaN, which makes the whole panel survive.
+            let most = |values: [f32; N]| values.map(f32::abs).into_iter().max_by(f32::total_cmp);
+            terms.longest = most(terms.length).unwrap_or_default();
+            terms.largest_error = most(terms.error).unwrap_or_default();
+            simd::vectorized(
+                #[inline(always)]
+                || self.measure_cuts(groups, terms),
+            );
         }
-        let step = step * weight;
-        let margin = 1.0 + rounding(vector.len());
-        terms.step[slot] = step;
-        terms.length[slot] = step * (length + error) * margin;
-        terms.error[slot] = step * (error * margin + length * rounding(vector.len()));
     }
 
-    /// Returns the step, and in steps the vector's length and that of the error.
     #[inline(always)]
-    fn quantize(&mut self, vector: &[f32], grid: Grid) -> (f32, f32, f32) {
-        // The bits of non-negative floats order as integers do, and integer maxima vectorise.
-        let largest = vector.iter().fold(0, |most, value| most.max(value.abs().to_bits()));
-        let mut step = (f32::from_bits(largest) / grid.largest).max(f32::MIN_POSITIVE);
-        loop {
-            let factor = step.recip();
-            self.exact.iter_mut().zip(vector).for_each(|(exact, value)| *exact = value * factor);
-            let outputs = self.rounded.iter_mut().zip(&mut self.bytes);
-            for ((rounded, byte), exact) in outputs.zip(&self.exact) {
-                *rounded = (exact + ROUNDER) - ROUNDER;
-                *byte = ((exact + ROUNDER).to_bits() as u8).wrapping_add(grid.shift);
+    fn measure_cuts<const N: usize>(&self, groups: &[Group<N>], terms: &mut Terms<N>) {
+        let depth = groups.len();
+        let stride = 4 * ((depth + 20) / 40).max(1);
+        // From the end, per vector: the sum of squares, and the sum of each half of the dimensions.
+        let (mut squares, mut first, mut second) = ([0i32; N], [0i32; N], [0i32; N]);
+        let (mut tail_sums, mut end) = ([([0; N], [0; N]); CUTS], depth);
+        for number in 0..=CUTS {
+            let head = if number < CUTS { depth - (number * stride).min(depth / 4 * 4) } else { 0 };
+            for group in &groups[head..end] {
+                for slot in 0..N {
+                    let four =
+                        i32::from_le_bytes(group[slot].map(|b| b.wrapping_sub(self.grid.shift)));
+                    let [a, b, c, d] =
+                        [four << 24 >> 24, four << 16 >> 24, four << 8 >> 24, four >> 24];
+                    squares[slot] += a * a + b * b + c * c + d * d;
+                    first[slot] += a + b;
+                    second[slot] += c + d;
+                }
             }
-            let Some(limit) = grid.half_squares else { break };
-            let [first, second] = halves(&self.rounded, |value| value * value);
-            let excess = first.max(second) / limit;
-            if excess > 1.0 {
-                step *= excess.sqrt() * 1.01;
-            } else {
-                break;
+            end = head;
+            if let Some(cut) = terms.cuts.get_mut(number) {
+                (cut.head, tail_sums[number]) = (head, (first, second));
+                for slot in 0..N {
+                    cut.tail[slot] = terms.step[slot] * (squares[slot] as f32).sqrt();
+                }
             }
         }
-        let length = simd::sum_pairs(&self.exact, &self.exact, |a, b| a * b);
-        let error = simd::sum_pairs(&self.exact, &self.rounded, |a, b| (a - b) * (a - b));
-        (step, length.sqrt(), error.sqrt())
+        for (cut, tail) in terms.cuts.iter_mut().zip(&tail_sums) {
+            for slot in 0..N {
+                let head = [first[slot] - tail.0[slot], second[slot] - tail.1[slot]];
+                cut.start[slot] = self.kernel.start(head);
+            }
+        }
     }
-
-    fn sums(&self) -> [i32; 2] {
-        halves(&self.rounded, |value| value).map(|sum| sum as i32)
-    }
-}
-
-/// Sums `term` over the first two, and over the last two, of every four values.
-#[inline(always)]
-fn halves(values: &[f32], term: impl Fn(f32) -> f32) -> [f32; 2] {
-    let mut sums = [0.0f32; 16];
-    for chunk in values.as_chunks::<16>().0 {
-        sums.iter_mut().zip(chunk).for_each(|(sum, &value)| *sum += term(value));
-    }
-    let sums = std::hint::black_box(sums);
-    [0, 2].map(|first| sums.chunks(4).map(|four| four[first] + four[first + 1]).sum())
 }

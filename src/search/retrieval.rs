@@ -1,11 +1,13 @@
 //! The ways of ranking target words for a mapped source vector.
 
 use ndarray::ArrayView2;
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::csls::Csls;
-use super::{Hit, Index, Matrix, Metric, cosine, density, mean_score};
+use super::scan::make_comparable;
+use super::{Hit, Index, Matrix, Metric, density, mean_score};
 use crate::error::{Result, ensure};
 use crate::linalg;
 use crate::progress::{Muted, Progress};
@@ -106,7 +108,7 @@ pub(crate) struct Retriever<'a> {
     pub targets: Index<'a>,
     /// The second index that some retrievals need: sources for CSLS, targets for distances.
     other: Option<Index<'a>>,
-    /// Per target: a lower bound on r(y) for CSLS, the soft maximum for the inverted softmax.
+    /// Per target: two lower bounds for CSLS, the soft maximum for the inverted softmax.
     hubness: Option<Vec<f32>>,
     csls: Option<Csls>,
 }
@@ -142,7 +144,8 @@ impl<'a> Retriever<'a> {
 
     /// Takes what [`hubness`](Self::hubness) gave for the same spaces and retrieval.
     pub fn restore_hubness(&mut self, hubness: Vec<f32>) {
-        self.hubness = Some(hubness).filter(|hubness| hubness.len() == self.targets.len());
+        let per_target = if matches!(self.retrieval, Retrieval::Csls { .. }) { 2 } else { 1 };
+        self.hubness = Some(hubness).filter(|h| h.len() == per_target * self.targets.len());
     }
 
     pub fn rank(
@@ -154,7 +157,10 @@ impl<'a> Retriever<'a> {
         self.hubness(progress)?;
         let hubness = self.hubness.as_deref().unwrap_or_default();
         let by_cosine = match self.retrieval {
-            Retrieval::Cosine {} => self.targets.search(queries, k, progress)?,
+            Retrieval::Cosine {} => {
+                let found = self.targets.search(queries, k, progress)?;
+                return Ok(found.iter().map(|hits| ranking(hits, hits, |hit| hit.score)).collect());
+            }
             Retrieval::Csls { neighbors } => self.targets.search(queries, neighbors, progress)?,
             _ => self.targets.search(queries, 1, &Muted(progress))?,
         };
@@ -169,27 +175,30 @@ impl<'a> Retriever<'a> {
                 }
                 ranked
             }
-            (Retrieval::InvertedSoftmax { .. }, _) => {
+            _ => {
                 let bias: Vec<f32> = hubness.iter().map(|penalty| -penalty).collect();
                 self.targets.search_biased(queries, k, Some(&bias), progress)?
             }
-            _ => by_cosine.clone(),
         };
-        let lists = queries.rows().into_iter().zip(ranked).zip(&by_cosine);
-        Ok(lists.map(|((query, hits), near)| self.ranking(&query.to_vec(), &hits, near)).collect())
+        let with_cosines = |(number, hits): (usize, &Vec<Hit>)| {
+            let mut query = queries.row(number).to_vec();
+            make_comparable(Metric::Cosine, &mut query);
+            // A zero vector can be near by distance.
+            let cosine =
+                |hit: &Hit| Some(self.targets.score(&query, hit.row)).filter(|c| c.is_finite());
+            ranking(hits, &by_cosine[number], |hit| cosine(hit).unwrap_or(0.0))
+        };
+        Ok(ranked.par_iter().enumerate().map(with_cosines).collect())
     }
+}
 
-    fn ranking(&self, query: &[f32], hits: &[Hit], by_cosine: &[Hit]) -> Ranking {
-        let candidate = |&Hit { row, score }: &Hit| {
-            let cosine = match self.retrieval {
-                Retrieval::Cosine {} => score,
-                _ => cosine(query, self.targets.vectors.row(row)),
-            };
-            Candidate { row, cosine: cosine.clamp(-1.0, 1.0), score, confidence: None }
-        };
-        Ranking {
-            candidates: hits.iter().map(candidate).collect(),
-            nearest_cosine: by_cosine.first().map_or(-1.0, |hit| hit.score.clamp(-1.0, 1.0)),
-        }
+fn ranking(hits: &[Hit], by_cosine: &[Hit], cosine: impl Fn(&Hit) -> f32) -> Ranking {
+    let candidate = |hit: &Hit| {
+        let cosine = cosine(hit).clamp(-1.0, 1.0);
+        Candidate { row: hit.row, cosine, score: hit.score, confidence: None }
+    };
+    Ranking {
+        candidates: hits.iter().map(candidate).collect(),
+        nearest_cosine: by_cosine.first().map_or(-1.0, |hit| hit.score.clamp(-1.0, 1.0)),
     }
 }

@@ -1,15 +1,15 @@
-//! The tiled loops: bound every score cheaply, and score exactly what the bound lets through.
+//! One search: bound every score cheaply, and score exactly what the bound lets through.
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::index::weight;
-use super::kernel::{QUERIES, TARGETS};
-use super::quantize::{Panels, Tiles, rounding};
+use super::kernel::TARGETS;
+use super::quantize::{Panels, rounding};
 use super::top::Top;
-use super::{Hit, Index, Metric, simd};
+use super::{Hit, Index, Metric, bytes, simd};
 use crate::error::Result;
 use crate::linalg;
 use crate::progress::Task;
@@ -19,15 +19,15 @@ const FLOAT_TILE: usize = 512;
 
 /// One search over one index.
 pub(super) struct Scan<'a> {
-    index: &'a Index<'a>,
-    k: usize,
+    pub index: &'a Index<'a>,
+    pub k: usize,
     bias: Option<&'a [f32]>,
     /// Per target, at least the part of its score that is no inner product. Padded to whole panels.
-    offsets: Vec<f32>,
-    task: &'a Task<'a>,
+    pub offsets: Vec<f32>,
+    pub task: &'a Task<'a>,
 }
 
-struct Query<'a> {
+pub(super) struct Query<'a> {
     vector: &'a [f32],
     length: f32,
     /// At least the part of every score that depends on the query alone.
@@ -37,7 +37,7 @@ struct Query<'a> {
 
 impl Query<'_> {
     /// A target whose inner product plus offset is below this cannot enter the top k.
-    fn floor(&self) -> f32 {
+    pub fn floor(&self) -> f32 {
         self.top.floor - self.offset
     }
 }
@@ -45,25 +45,42 @@ impl Query<'_> {
 impl<'a> Scan<'a> {
     pub fn new(index: &'a Index<'a>, k: usize, bias: Option<&'a [f32]>, task: &'a Task) -> Self {
         let offset = |row: usize| {
+            if index.weights[row] == 0.0 {
+                return f32::NEG_INFINITY;
+            }
             let bias = bias.map_or(0.0, |bias| bias[row]);
             // The margins cover the rounding of the sum, and products that underflow.
-            own_offset(index, index.lengths[row]) + bias + bias.abs() * 1e-6 + 1e-30
+            own_offset(index, index.lengths[row]) + bias * (1.0 + 1e-6f32.copysign(bias)) + 1e-30
         };
         let mut offsets: Vec<f32> = (0..index.len()).map(offset).collect();
         offsets.resize(index.len().next_multiple_of(TARGETS), f32::NEG_INFINITY);
         Self { index, k, bias, offsets, task }
     }
 
-    /// One block of queries against every target, on this thread.
-    pub fn block(&self, block: ArrayView2<f32>, panels: Option<&Panels>) -> Result<Vec<Vec<Hit>>> {
+    /// One block of queries against every target, on this thread. `floors` may be empty.
+    pub fn block(
+        &self,
+        block: ArrayView2<f32>,
+        floors: &[f32],
+        panels: Option<&Panels>,
+    ) -> Result<Vec<Vec<Hit>>> {
         let vectors = self.prepare(block);
-        let mut queries = self.queries(&vectors);
-        match panels {
-            Some(panels) => self.in_bytes(&mut queries, panels)?,
-            None => self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?,
+        let mut queries = self.queries(&vectors, floors);
+        let unproven = match panels {
+            Some(panels) => bytes::search(self, &mut queries, vectors.view(), panels)?,
+            None => (0..queries.len()).collect(),
+        };
+        let mut hits: Vec<_> = queries.into_iter().map(|query| query.top.into_hits()).collect();
+        if !unproven.is_empty() {
+            let vectors = vectors.select(Axis(0), &unproven);
+            let mut queries = self.queries(&vectors, &[]);
+            self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?;
+            for (number, query) in unproven.into_iter().zip(queries) {
+                hits[number] = query.top.into_hits();
+            }
         }
-        self.task.advance(queries.len() as u64)?;
-        Ok(queries.into_iter().map(|query| query.top.into_hits()).collect())
+        self.task.advance(hits.len() as u64)?;
+        Ok(hits)
     }
 
     /// Too few queries to share out, so the threads share the targets.
@@ -72,12 +89,12 @@ impl<'a> Scan<'a> {
         let total = self.index.len();
         let share = total.div_ceil(rayon::current_num_threads()).max(FLOAT_TILE);
         let part = |start: usize| {
-            let mut queries = self.queries(&vectors);
+            let mut queries = self.queries(&vectors, &[]);
             self.in_floats(&mut queries, vectors.view(), start..total.min(start + share))?;
             Ok(queries)
         };
         let parts: Result<Vec<_>> = (0..total).into_par_iter().step_by(share).map(part).collect();
-        let mut merged = self.queries(&vectors);
+        let mut merged = self.queries(&vectors, &[]);
         for part in parts? {
             for (query, found) in merged.iter_mut().zip(part) {
                 found.top.into_hits().into_iter().for_each(|hit| query.top.offer(hit));
@@ -94,40 +111,21 @@ impl<'a> Scan<'a> {
         vectors
     }
 
-    fn queries<'v>(&self, vectors: &'v Array2<f32>) -> Vec<Query<'v>> {
-        let query = |vector: &'v [f32]| {
+    fn queries<'v>(&self, vectors: &'v Array2<f32>, floors: &[f32]) -> Vec<Query<'v>> {
+        let query = |(number, vector): (usize, &'v [f32])| {
+            let floor = floors.get(number).copied().unwrap_or(f32::MIN);
             let length = simd::length(vector) as f32;
             let undefined = self.index.metric == Metric::Cosine && length == 0.0;
-            let top = Top::new(if undefined { 0 } else { self.k });
+            let top = Top::new(if undefined { 0 } else { self.k }, floor);
             Query { vector, length, offset: own_offset(self.index, length), top }
         };
-        vectors.rows().into_iter().map(|row| query(row.to_slice().unwrap_or_default())).collect()
-    }
-
-    fn in_bytes(&self, queries: &mut [Query], panels: &Panels) -> Result<()> {
-        let tiles = Tiles::new(queries.iter().map(|query| query.vector), panels.kernel);
-        let mut floors = vec![[f32::INFINITY; QUERIES]; queries.len().div_ceil(QUERIES)];
-        for (floor, query) in floors.as_flattened_mut().iter_mut().zip(queries.iter()) {
-            *floor = query.floor();
-        }
-        let offsets = self.offsets.as_chunks::<TARGETS>().0;
-        for (number, (panel, offsets)) in panels.iter().zip(offsets).enumerate() {
-            if number % 1024 == 1023 {
-                self.task.advance(0)?;
-            }
-            let groups = queries.chunks_mut(QUERIES).zip(&mut floors);
-            for (tile, (queries, floors)) in tiles.iter().zip(groups) {
-                let survivors = panels.kernel.survivors(tile, panel, offsets, floors);
-                for ((query, floor), mut mask) in queries.iter_mut().zip(floors).zip(survivors) {
-                    while mask != 0 {
-                        self.rescore(query, number * TARGETS + mask.trailing_zeros() as usize);
-                        *floor = query.floor();
-                        mask &= mask - 1;
-                    }
-                }
-            }
-        }
-        Ok(())
+        vectors
+            .rows()
+            .into_iter()
+            .map(|row| row.to_slice().unwrap_or_default())
+            .enumerate()
+            .map(query)
+            .collect()
     }
 
     fn in_floats(
@@ -163,13 +161,10 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    fn rescore(&self, query: &mut Query, row: usize) {
-        // Padding gets here when its bound overflows to NaN.
-        if row < self.index.len() {
-            let bias = self.bias.map_or(0.0, |bias| bias[row]);
-            let score = self.index.score(query.vector, row as u32) + bias;
-            query.top.offer(Hit { row: row as u32, score });
-        }
+    pub fn rescore(&self, query: &mut Query, row: usize) {
+        let bias = self.bias.map_or(0.0, |bias| bias[row]);
+        let score = self.index.score(query.vector, row as u32) + bias;
+        query.top.offer(Hit { row: row as u32, score });
     }
 }
 

@@ -3,12 +3,14 @@
 use ndarray::{Array2, s};
 use proptest::prelude::*;
 
-use super::kernel::{Kernel, QUERIES, TARGETS};
-use super::quantize::{Panels, Tiles};
+use super::kernel::{Heads, Job, Kernel, QUERIES, TARGETS, plain};
+use super::quantize::{CUTS, Panels, Tiles};
 use super::scan::make_comparable;
 use super::*;
 use crate::progress::Silent;
-use crate::testing::{random, seeded};
+use crate::testing::{random, seeded, with_threads};
+
+const KINDS: u8 = 9;
 
 /// Vectors that strain a quantiser, each kind in its own way.
 fn awkward(rows: usize, dimension: usize, kind: u8, seed: u64) -> Array2<f32> {
@@ -28,6 +30,12 @@ fn awkward(rows: usize, dimension: usize, kind: u8, seed: u64) -> Array2<f32> {
         6 => (0..rows).for_each(|row| {
             vectors.row_mut(row).mapv_inplace(|value| value * 10f32.powi(row as i32 % 25 - 12));
         }),
+        // Most of the length in the last dimensions, or in the first, where heads are short.
+        7 => {
+            vectors *=
+                &Array2::from_shape_fn((1, dimension), |(_, i)| ((dimension - i) as f32).recip())
+        }
+        8 => vectors *= &Array2::from_shape_fn((1, dimension), |(_, i)| (i as f32 + 3.0).recip()),
         _ => {}
     }
     vectors
@@ -62,7 +70,8 @@ proptest! {
         total in prop_oneof![0..140usize, 500..1200usize],
         dimension in prop_oneof![1..20usize, 295..305usize],
         k in 0..25usize,
-        kind in 0..7u8,
+        kind in 0..KINDS,
+        rotate: bool,
         metric in prop_oneof![Just(Metric::Cosine), Just(Metric::Euclidean)],
         seed in 1..1000u64,
     ) {
@@ -72,6 +81,9 @@ proptest! {
             brute_force(&Index::new(targets.clone(), metric), &queries, k, &vec![0.0; total]);
         for kernel in Kernel::available(dimension).into_iter().map(Some).chain([None]) {
             let index = Index::with_kernel(targets.clone(), metric, kernel);
+            if let Some(kernel) = kernel {
+                index.panels(kernel, rotate);
+            }
             let found = index.search(queries.view(), k, &Silent).unwrap();
             prop_assert_eq!(rows(&found), rows(&expected), "{:?}", kernel);
         }
@@ -80,8 +92,9 @@ proptest! {
     #[test]
     fn each_kernel_equals_the_plain_one(
         dimension in prop_oneof![1..40usize, 296..304usize, Just(1024)],
-        kind in 0..7u8,
+        kind in 0..KINDS,
         floor in -0.2..1.1f32,
+        cut in 0..CUTS,
         seed in 1..1000u64,
     ) {
         let mut queries = awkward(QUERIES, dimension, kind, seed);
@@ -89,13 +102,16 @@ proptest! {
         let index = Index::cosine(awkward(TARGETS, dimension, kind, seed));
         let offsets = std::array::from_fn(|t| t as f32 * -0.001);
         for kernel in Kernel::available(dimension) {
-            let panels = Panels::new(&index.vectors, &index.weights, kernel);
-            let tiles = Tiles::new(queries.as_slice().unwrap().chunks(dimension), kernel);
+            let panels = Panels::new(&index.vectors, &index.weights, kernel, false);
+            let tiles = Tiles::new(queries.view(), &panels);
             let (tile, panel) = (tiles.iter().next().unwrap(), panels.iter().next().unwrap());
+            let job = Job { tile, panel, offsets: &offsets, floors: &[floor; QUERIES], cut };
+            let (mut found, mut expected) = (Vec::new(), Vec::new());
             prop_assert_eq!(
-                kernel.survivors(tile, panel, &offsets, &[floor; QUERIES]),
-                kernel.plain_survivors(tile, panel, &offsets, &[floor; QUERIES])
+                kernel.survivors(&job, &mut Heads::default(), &mut found),
+                plain::survivors(&job, kernel.query_grid().shift, &mut expected)
             );
+            prop_assert_eq!(found, expected);
         }
     }
 }
@@ -109,7 +125,7 @@ proptest! {
         target_count in prop_oneof![1..30usize, 2500..3500usize],
         neighbors in 1..12usize,
         k in 1..12usize,
-        kind in 0..7u8,
+        kind in 0..KINDS,
         seed in 1..1000u64,
     ) {
         let (sources, targets) =
@@ -125,6 +141,57 @@ proptest! {
             .map(|ranking| ranking.candidates.iter().map(|candidate| candidate.row).collect())
             .collect();
         prop_assert_eq!(found, rows(&brute_force(&target_index, &queries, k, &bias)));
+    }
+}
+
+/// Long enough for the heads to shorten and the queries to change tiles.
+#[test]
+fn a_long_search_finds_the_neighbours_of_brute_force() {
+    for (kind, metric) in (0..KINDS).flat_map(|k| [(k, Metric::Cosine), (k, Metric::Euclidean)]) {
+        let (queries, targets) =
+            (awkward(50, 130, kind, 1), Matrix::from(awkward(9000, 130, kind, 2)));
+        let bias: Vec<f32> =
+            (0..9000).map(|row| [0.0, -0.02, 0.01, f32::NEG_INFINITY][row % 4]).collect();
+        let bias = if metric == Metric::Cosine { bias } else { vec![0.0; 9000] };
+        let expected = rows(&brute_force(&Index::new(targets.clone(), metric), &queries, 5, &bias));
+        for kernel in Kernel::available(130) {
+            for (rotate, threads) in [(false, 1), (true, 2)] {
+                let index = Index::with_kernel(targets.clone(), metric, Some(kernel));
+                index.panels(kernel, rotate);
+                let search = || index.search_biased(queries.view(), 5, Some(&bias), &Silent);
+                let found = rows(&with_threads(threads, search).unwrap());
+                assert_eq!(found, expected, "{kind} {metric:?} {kernel:?} {rotate}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_target_that_rounding_flatters_does_not_hide_the_best() {
+    // Every small value rounds up, so the error is as large as its bound and the guess too high.
+    let queries = Array2::from_elem((48, 256), 1.0f32);
+    let mut targets = Array2::from_elem((200, 256), -1.0f32);
+    for (row, value) in [(0, 0.51), (199, 0.0)] {
+        targets.row_mut(row).fill(value);
+        targets[[row, 0]] = 127.0;
+    }
+    targets.slice_mut(s![199, 1..134]).fill(1.0);
+    for kernel in Kernel::available(256) {
+        let index = Index::with_kernel(targets.clone().into(), Metric::Cosine, Some(kernel));
+        assert_eq!(rows(&index.search(queries.view(), 1, &Silent).unwrap()), [[199]; 48]);
+    }
+}
+
+#[test]
+fn saved_hubness_gives_the_same_ranking() {
+    let (sources, targets) = (random::<f32>(300, 9, 1), random::<f32>(700, 9, 2));
+    for retrieval in [Retrieval::CSLS, Retrieval::InvertedSoftmax { beta: 20.0, sample: 40 }] {
+        let new = || Retriever::new(retrieval, sources.clone().into(), targets.clone().into());
+        let (mut first, mut second) = (new(), new());
+        second.restore_hubness(first.hubness(&Silent).unwrap().to_vec());
+        let rank = |retriever: &mut Retriever| retriever.rank(sources.view(), 3, &Silent).unwrap();
+        assert_eq!(rank(&mut first), rank(&mut second));
+        assert!(first.rank(sources.slice(s![..0, ..]), 3, &Silent).unwrap().is_empty());
     }
 }
 

@@ -25,12 +25,9 @@ pub(super) struct Top {
 }
 
 impl Top {
-    pub fn new(k: usize) -> Self {
-        Self {
-            k,
-            hits: Vec::with_capacity(k),
-            floor: if k == 0 { f32::INFINITY } else { f32::MIN },
-        }
+    /// `floor` is at most the k-th best score, if that is known.
+    pub fn new(k: usize, floor: f32) -> Self {
+        Self { k, hits: Vec::with_capacity(k), floor: if k == 0 { f32::INFINITY } else { floor } }
     }
 
     /// Scores of minus infinity, which mark rows to leave out, never enter.

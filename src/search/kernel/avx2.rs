@@ -5,67 +5,100 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast, pod_read_unaligned};
 
-use super::{QUERIES, TARGETS};
-use crate::search::quantize::Packed;
-
-/// Targets per pass: two registers. With six queries, the sums fill 12 of the 16.
-const STRIP: usize = 16;
+use super::{Heads, Job, QUERIES, STRIP, STRIPS, Strip, TARGETS, set_bits};
 
 pub(super) fn supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
 }
 
 #[inline(always)]
-fn load<T: Pod, R: Pod>(values: &[T; TARGETS], first: usize) -> [R; 2] {
-    pod_read_unaligned(bytemuck::cast_slice(&values[first..first + STRIP]))
+fn load<T: Pod, R: Pod>(values: &[T; TARGETS], strip: usize) -> [R; 2] {
+    pod_read_unaligned(bytemuck::cast_slice(&values[strip % STRIPS * STRIP..][..STRIP]))
 }
 
 #[target_feature(enable = "avx2,fma")]
-pub(super) fn survivors(
-    tile: Packed<QUERIES>,
-    panel: Packed<TARGETS>,
-    offsets: &[f32; TARGETS],
-    floors: &[f32; QUERIES],
-) -> [u64; QUERIES] {
-    let (query, target) = (tile.terms, panel.terms);
-    let mut masks = [0; QUERIES];
-    for first in (0..TARGETS / STRIP).map(|strip| strip * STRIP) {
-        let sums = multiply(tile, panel, first);
-        let (step, length) = (load(&target.step, first), load(&target.length, first));
-        let (error, offset) = (load(&target.error, first), load(offsets, first));
-        for q in 0..QUERIES {
-            for w in 0..2 {
-                let sum = _mm256_madd_epi16(sums[q][w], _mm256_set1_epi16(1));
-                let slack = _mm256_fmadd_ps(_mm256_set1_ps(query.error[q]), length[w], offset[w]);
-                let slack = _mm256_fmadd_ps(_mm256_set1_ps(query.length[q]), error[w], slack);
-                let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(sum), step[w]);
-                let bound = _mm256_fmadd_ps(scaled, _mm256_set1_ps(query.step[q]), slack);
-                let kept = _mm256_cmp_ps::<_CMP_NLT_UQ>(bound, _mm256_set1_ps(floors[q]));
-                masks[q] |= (_mm256_movemask_ps(kept) as u64) << (first + 8 * w);
-            }
-        }
+pub(super) fn survivors(job: &Job, heads: &mut Heads, found: &mut Vec<Strip>) -> u32 {
+    (0..STRIPS).for_each(|strip| multiply(job, strip, heads));
+    let open = (0..QUERIES).fold(0, |open, q| open | open_strips(job, q, heads) << (q * STRIPS));
+    for bit in set_bits(open) {
+        found.extend(finish(job, bit / STRIPS, bit % STRIPS, cast(heads.0[bit])));
     }
-    masks
+    open.count_ones()
 }
 
-/// Kept apart so that the loop has all sixteen registers to itself.
+/// Kept apart so that the loop has all sixteen registers to itself; its sums fill twelve.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-fn multiply(
-    tile: Packed<QUERIES>,
-    panel: Packed<TARGETS>,
-    first: usize,
-) -> [[__m256i; 2]; QUERIES] {
-    let first = first.min(TARGETS - STRIP);
-    let mut sums: [[__m256i; 2]; QUERIES] = [load(&panel.terms.start, first); QUERIES];
-    for (queries, targets) in tile.groups.iter().zip(panel.groups) {
-        let targets: [__m256i; 2] = load(targets, first);
+fn multiply(job: &Job, strip: usize, heads: &mut Heads) {
+    let [left, right] = load(&job.panel.terms.cuts[job.cut].start, strip);
+    let mut sums = [[left, right]; QUERIES];
+    for (queries, targets) in job.head() {
+        let targets = load(targets, strip);
         for q in 0..QUERIES {
-            let four = _mm256_set1_epi32(cast(queries[q]));
-            for w in 0..2 {
-                sums[q][w] = _mm256_add_epi16(sums[q][w], _mm256_maddubs_epi16(four, targets[w]));
-            }
+            sums[q] = add_products(sums[q], queries[q], targets);
         }
     }
-    sums
+    for q in 0..QUERIES {
+        heads.0[q * STRIPS + strip % STRIPS] = cast(sums[q]);
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_products(sums: [__m256i; 2], query: [u8; 4], targets: [__m256i; 2]) -> [__m256i; 2] {
+    let four = _mm256_set1_epi32(cast(query));
+    let add = |w: usize| _mm256_add_epi16(sums[w], _mm256_maddubs_epi16(four, targets[w]));
+    [add(0), add(1)]
+}
+
+/// `sum · step`, with each target's two 16-bit sums added first.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn scaled(sums: __m256i, step: __m256) -> __m256 {
+    _mm256_mul_ps(_mm256_cvtepi32_ps(_mm256_madd_epi16(sums, _mm256_set1_epi16(1))), step)
+}
+
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn open_strips(job: &Job, q: usize, heads: &Heads) -> u32 {
+    let (query, target) = (job.tile.terms, job.panel.terms);
+    let own_tail = _mm256_set1_ps(query.cuts[job.cut].tail[q]);
+    let (own_step, floor) = (_mm256_set1_ps(query.step[q]), _mm256_set1_ps(job.head_floor(q)));
+    let mut open = 0;
+    for s in 0..STRIPS {
+        let sums: [__m256i; 2] = cast(heads.0[q * STRIPS + s]);
+        let (step, tail) = (load(&target.step, s), load(&target.cuts[job.cut].tail, s));
+        let offset = load(job.offsets, s);
+        let kept = |w: usize| {
+            let rest = _mm256_fmadd_ps(own_tail, tail[w], offset[w]);
+            let bound = _mm256_fmadd_ps(scaled(sums[w], step[w]), own_step, rest);
+            _mm256_cmp_ps::<_CMP_NLT_UQ>(bound, floor)
+        };
+        open |= u32::from(_mm256_movemask_ps(_mm256_or_ps(kept(0), kept(1))) != 0) << s;
+    }
+    open
+}
+
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn finish(job: &Job, q: usize, s: usize, head: [__m256i; 2]) -> Option<Strip> {
+    let (query, target) = (job.tile.terms, job.panel.terms);
+    let (before, after) = (load(&target.cuts[job.cut].start, s), load(&target.cuts[0].start, s));
+    let restart = |w: usize| _mm256_add_epi16(head[w], _mm256_sub_epi16(after[w], before[w]));
+    let mut sums = [restart(0), restart(1)];
+    for (queries, targets) in job.tail() {
+        for i in 0..4 {
+            sums = add_products(sums, queries[i][q], load(&targets[i], s));
+        }
+    }
+    let (step, length) = (load(&target.step, s), load(&target.length, s));
+    let (error, offset) = (load(&target.error, s), load(job.offsets, s));
+    let bound = |w: usize| {
+        let rest = _mm256_fmadd_ps(_mm256_set1_ps(query.error[q]), length[w], offset[w]);
+        let rest = _mm256_fmadd_ps(_mm256_set1_ps(query.length[q]), error[w], rest);
+        _mm256_fmadd_ps(scaled(sums[w], step[w]), _mm256_set1_ps(query.step[q]), rest)
+    };
+    let (bounds, floor) = ([bound(0), bound(1)], _mm256_set1_ps(job.floors[q]));
+    let kept = |w: usize| _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_NLT_UQ>(bounds[w], floor)) as u32;
+    Strip::new(q, s, kept(0) | kept(1) << 8, cast(bounds))
 }

@@ -1,17 +1,90 @@
-//! The 8-bit kernels. Each multiplies a tile of queries by a panel of targets, turns the sums into
-//! upper bounds while they are still in registers, and returns which pairs could matter.
+//! The 8-bit kernels. Each multiplies a tile of queries by a panel of targets over their first
+//! dimensions, the head, and turns the sums into upper bounds. Only where a bound reaches its
+//! query's floor does it go on through the tail, for that query and a strip of the targets.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(any(test, not(target_arch = "x86_64")))]
+pub(super) mod plain;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
-use super::quantize::Packed;
+use super::quantize::{Group, Packed};
 
 /// Queries in a tile.
 pub(super) const QUERIES: usize = 6;
 /// Targets in a panel; at 300 dimensions a panel fits the first-level cache.
 pub(super) const TARGETS: usize = 64;
+/// Targets that go through the tail together.
+pub(super) const STRIP: usize = 16;
+const STRIPS: usize = TARGETS / STRIP;
+
+/// One tile against one panel.
+pub(super) struct Job<'a> {
+    pub tile: Packed<'a, QUERIES>,
+    pub panel: Packed<'a, TARGETS>,
+    /// Added to each target's bounds.
+    pub offsets: &'a [f32; TARGETS],
+    /// A pair survives unless its bound is below its query's floor.
+    pub floors: &'a [f32; QUERIES],
+    /// Which of the vectors' cuts ends the head.
+    pub cut: usize,
+}
+
+/// The bounds of one query against one strip.
+#[derive(Debug, PartialEq)]
+pub(super) struct Strip {
+    pub query: usize,
+    /// The first target's place in the panel.
+    pub first: usize,
+    /// A bit for each target that survives.
+    pub kept: u32,
+    pub bounds: [f32; STRIP],
+}
+
+/// Room for the sums over the head, per query and strip, in a kernel's own form.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Heads([[i32; STRIP]; QUERIES * STRIPS]);
+
+impl Job<'_> {
+    #[inline(always)]
+    fn head(&self) -> impl ExactSizeIterator<Item = (&Group<QUERIES>, &Group<TARGETS>)> {
+        let end = self.panel.terms.cuts[self.cut].head;
+        self.tile.groups[..end].iter().zip(&self.panel.groups[..end])
+    }
+
+    /// Four groups at a time.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn tail(&self) -> impl Iterator<Item = (&[Group<QUERIES>; 4], &[Group<TARGETS>; 4])> {
+        let end = self.panel.terms.cuts[self.cut].head;
+        self.tile.groups[end..].as_chunks().0.iter().zip(self.panel.groups[end..].as_chunks().0)
+    }
+
+    /// The floor, less the most that quantisation can have cost any target of the panel.
+    #[inline(always)]
+    fn head_floor(&self, q: usize) -> f32 {
+        let (query, target) = (self.tile.terms, self.panel.terms);
+        self.floors[q] - (query.error[q] * target.longest + query.length[q] * target.largest_error)
+    }
+}
+
+impl Strip {
+    #[inline(always)]
+    fn new(query: usize, strip: usize, kept: u32, bounds: [f32; STRIP]) -> Option<Self> {
+        (kept != 0).then_some(Self { query, first: strip * STRIP, kept, bounds })
+    }
+}
+
+#[inline(always)]
+pub(super) fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then_some(mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}
 
 /// A kernel that this CPU can run. Only [`Kernel::available`] makes one.
 #[derive(Debug, Clone, Copy)]
@@ -78,6 +151,7 @@ impl Kernel {
     }
 
     /// The start of a target's accumulator, from the sums of its two halves.
+    #[inline(always)]
     pub fn start(self, sums: [i32; 2]) -> i32 {
         let [first, second] = sums.map(|sum| -sum * i32::from(self.query_grid().shift));
         match self.0 {
@@ -86,47 +160,18 @@ impl Kernel {
         }
     }
 
-    /// For each query, a bit for each target whose bound is not below the query's floor.
+    /// Appends the strips that hold a survivor, and returns how many went through the tail.
     #[inline]
-    pub fn survivors(
-        self,
-        tile: Packed<QUERIES>,
-        panel: Packed<TARGETS>,
-        offsets: &[f32; TARGETS],
-        floors: &[f32; QUERIES],
-    ) -> [u64; QUERIES] {
+    pub fn survivors(self, job: &Job, heads: &mut Heads, found: &mut Vec<Strip>) -> u32 {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: `available` makes a `Kernel` only after detecting the features it needs.
         unsafe {
             match self.0 {
-                Instructions::Vnni => vnni::survivors(tile, panel, offsets, floors),
-                Instructions::Avx2 => avx2::survivors(tile, panel, offsets, floors),
+                Instructions::Vnni => vnni::survivors(job, heads, found),
+                Instructions::Avx2 => avx2::survivors(job, heads, found),
             }
         }
         #[cfg(not(target_arch = "x86_64"))]
-        self.plain_survivors(tile, panel, offsets, floors)
-    }
-
-    /// What every kernel must compute.
-    #[cfg(any(test, not(target_arch = "x86_64")))]
-    pub fn plain_survivors(
-        self,
-        tile: Packed<QUERIES>,
-        panel: Packed<TARGETS>,
-        offsets: &[f32; TARGETS],
-        floors: &[f32; QUERIES],
-    ) -> [u64; QUERIES] {
-        let shift = i32::from(self.query_grid().shift);
-        let survives = |q: usize, t: usize| {
-            let bytes =
-                tile.groups.iter().zip(panel.groups).flat_map(|(a, b)| a[q].iter().zip(b[t]));
-            let sum: i32 = bytes.map(|(&a, b)| (i32::from(a) - shift) * i32::from(b as i8)).sum();
-            let (query, target) = (tile.terms, panel.terms);
-            let slack = query.error[q].mul_add(target.length[t], offsets[t]);
-            let slack = query.length[q].mul_add(target.error[t], slack);
-            let hopeless = (sum as f32 * target.step[t]).mul_add(query.step[q], slack) < floors[q];
-            !hopeless
-        };
-        std::array::from_fn(|q| (0..TARGETS).map(|t| u64::from(survives(q, t)) << t).sum())
+        plain::survivors(job, self.query_grid().shift, found)
     }
 }

@@ -1,0 +1,55 @@
+//! A rotation that moves most of every vector's length into its first dimensions, so that the
+//! kernels can rule most targets out early. Only bounds see it; scores never do.
+
+use std::f64::consts::PI;
+
+use ndarray::{Array2, ArrayView2, s};
+
+use super::Matrix;
+use super::quantize::rounding;
+use crate::linalg;
+
+/// How many rows the principal axes are estimated from.
+const SAMPLE: usize = 2048;
+
+pub(super) struct Rotation(Array2<f32>);
+
+impl Rotation {
+    /// Rotating a vector costs as much as several comparisons per dimension, on both sides.
+    pub fn pays(queries: usize, targets: usize, dimension: usize) -> bool {
+        (32..=1024).contains(&dimension) && queries >= 12 * dimension && targets >= 30 * dimension
+    }
+
+    /// To the principal axes of `weights[row] * vectors[row]`.
+    pub fn new(vectors: &Matrix, weights: &[f32]) -> Option<Self> {
+        let rows = linalg::spread(vectors.len(), SAMPLE);
+        let mut sample = vectors.gather(&rows);
+        for (mut vector, &row) in sample.rows_mut().into_iter().zip(&rows) {
+            vector *= weights[row as usize];
+        }
+        let scatter = linalg::widen(linalg::cross(sample.view(), sample.view()).view());
+        let mut axes = linalg::eigen(scatter.view()).ok()?.vectors;
+        // The few strongest axes would dictate a coarse grid. A cosine transform evens them out.
+        let mixed = vectors.dimension().div_ceil(4);
+        let transform = Array2::from_shape_fn((mixed, mixed), |(i, j)| {
+            let size = mixed as f64;
+            (2.0 / size).sqrt() * (PI / size * (i as f64 + 0.5) * (j as f64 + 0.5)).cos()
+        });
+        let leading = linalg::product(axes.slice(s![.., ..mixed]), transform.view());
+        axes.slice_mut(s![.., ..mixed]).assign(&leading);
+        Some(Self(linalg::narrow(axes.view())))
+    }
+
+    /// On this thread.
+    pub fn apply(&self, vectors: ArrayView2<f32>) -> Vec<f32> {
+        let mut rotated = vec![0.0; vectors.len()];
+        linalg::product_into(&mut rotated, vectors, self.0.view());
+        rotated
+    }
+
+    /// Bounds the distance from the exactly rotated vector, relative to its length. Each
+    /// coordinate is an inner product with a unit vector that was itself rounded.
+    pub fn error(&self) -> f32 {
+        rounding(self.0.nrows()) * (self.0.nrows() as f32).sqrt()
+    }
+}

@@ -11,6 +11,7 @@ use crate::config::Plan;
 use crate::dictionary::tsv_field;
 use crate::error::{Error, Result};
 use crate::evaluation::WordOutcome;
+use crate::report::html::{self, RunReport};
 
 impl Outcome {
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -25,12 +26,22 @@ impl Outcome {
             ("config.yaml".into(), plan.to_yaml()?.into_bytes()),
             ("translations.tsv".into(), translations(&self.words).into_bytes()),
             ("model.safetensors".into(), model.to_bytes()?),
+            ("report.html".into(), self.report()?.into_bytes()),
             ("timings.json".into(), json(&self.timings)?),
         ];
         files.extend(
             self.exports.iter().map(|(name, matrix)| (format!("{name}.tsv"), table(matrix))),
         );
         folder::publish(folder, &files)
+    }
+
+    fn report(&self) -> Result<String> {
+        html::run(&RunReport {
+            record: &self.record,
+            words: &self.words,
+            picture: self.picture.as_ref(),
+            names: [&self.plan.source.label(), &self.plan.target.label()],
+        })
     }
 }
 

@@ -1,4 +1,5 @@
 //! Results as tables and HTML.
 
+pub(crate) mod html;
 pub(crate) mod sweep_table;
 pub(crate) mod table;

@@ -1,0 +1,131 @@
+//! One figure under many settings: the plot of a sweep or of tuning.
+
+use super::axis::Axis;
+use super::plot::{Ink, Mark, Plot, Point, clipped};
+
+/// The most rows of a plot of points; the best are shown.
+const ROWS: usize = 30;
+const ROW_HEIGHT: f64 = 24.0;
+
+pub(super) struct Comparison<'a> {
+    pub keys: &'a [String],
+    /// As in results.json. More of it is better.
+    pub metric: &'a str,
+    pub entries: Vec<Entry>,
+}
+
+pub(super) struct Entry {
+    /// One for each key.
+    pub values: Vec<String>,
+    pub mean: f64,
+    pub spread: Option<f64>,
+}
+
+/// The usual name of a metric of results.json.
+pub(super) fn heading(metric: &str) -> String {
+    metric.replace("precision_at.", "P@").replace("mrr_at.", "MRR@").replace("r2", "r²")
+}
+
+/// Whether a metric is given in percent.
+pub(super) fn is_share(metric: &str) -> bool {
+    metric == "coverage" || metric.starts_with("precision_at.")
+}
+
+impl Comparison<'_> {
+    /// Lines along a numeric key if there is one, or else points. `None` without entries.
+    pub fn plot(&self) -> Option<Plot> {
+        (!self.entries.is_empty()).then(|| self.lines().unwrap_or_else(|| self.points()))
+    }
+
+    fn lines(&self) -> Option<Plot> {
+        let (key, places) = self.numeric_key()?;
+        let mut series: Vec<(String, Vec<(f64, &Entry)>)> = Vec::new();
+        for (entry, &place) in self.entries.iter().zip(&places) {
+            let name = self.name(entry, Some(key));
+            match series.iter_mut().find(|series| series.0 == name) {
+                Some(series) => series.1.push((place, entry)),
+                None => series.push((name, vec![(place, entry)])),
+            }
+        }
+        if series.len() > Ink::SERIES.len() {
+            return None;
+        }
+        let mut plot = Plot::new(Axis::fitting(&self.keys[key], places), self.axis(&self.entries));
+        for ((name, mut entries), ink) in series.into_iter().zip(Ink::SERIES) {
+            entries.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (place, entry) in &entries {
+                let [low, high] = entry.ends();
+                plot.add(ink, Mark::Thread((*place, low), (*place, high)));
+            }
+            let points: Vec<Point> = entries.iter().map(|(x, entry)| (*x, entry.mean)).collect();
+            plot.series(ink, &name, &points);
+        }
+        Some(plot)
+    }
+
+    fn points(&self) -> Plot {
+        let mut entries: Vec<&Entry> = self.entries.iter().collect();
+        entries.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+        entries.truncate(ROWS);
+        let best = entries[0].mean;
+        // The axis runs upwards.
+        entries.reverse();
+        let names = entries.iter().map(|entry| clipped(&self.name(entry, None), 34)).collect();
+        let mut plot = Plot::new(self.axis(entries.iter().copied()), Axis::named("", names));
+        if entries.len() < self.entries.len() {
+            plot.x.title += &format!(" (best {ROWS} of {})", self.entries.len());
+        }
+        plot.height = ROW_HEIGHT * entries.len().max(3) as f64;
+        for (row, entry) in (0..).map(f64::from).zip(entries) {
+            let ink = if entry.mean == best { Ink::Orange } else { Ink::Blue };
+            plot.add(ink, Mark::Line(entry.ends().map(|end| (end, row)).into()));
+            plot.add(ink, Mark::Dot((entry.mean, row), 4.5));
+        }
+        plot
+    }
+
+    /// The key with the most distinct values among those that have only numbers, and its values.
+    fn numeric_key(&self) -> Option<(usize, Vec<f64>)> {
+        let numbers = |key: usize| {
+            let number = |entry: &Entry| entry.values.get(key)?.parse().ok();
+            let finite = |entry| number(entry).filter(|value: &f64| value.is_finite());
+            Some((key, self.entries.iter().map(finite).collect::<Option<Vec<f64>>>()?))
+        };
+        let distinct = |(_, values): &(usize, Vec<f64>)| {
+            let mut values = values.clone();
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            values.len()
+        };
+        // Seeds are numbers, but have no order.
+        let keys = (0..self.keys.len()).rev().filter(|&key| self.keys[key] != "seed");
+        keys.filter_map(numbers).max_by_key(distinct).filter(|key| distinct(key) > 1)
+    }
+
+    /// An entry's settings, but for one key. A bare number or switch is given with its key.
+    fn name(&self, entry: &Entry, without: Option<usize>) -> String {
+        let settings = self.keys.iter().zip(&entry.values).enumerate();
+        let shown = settings.filter(|(key, (_, value))| Some(*key) != without && !value.is_empty());
+        let parts = shown.map(|(_, (key, value))| {
+            let bare = value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok();
+            let key = key.rsplit('.').next().unwrap_or(key);
+            if bare { format!("{key} {value}") } else { value.clone() }
+        });
+        parts.collect::<Vec<_>>().join(", ")
+    }
+
+    fn axis<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Axis {
+        let ends = entries.into_iter().flat_map(Entry::ends);
+        match is_share(self.metric) {
+            true => Axis::percent(&heading(self.metric), ends),
+            false => Axis::linear(&heading(self.metric), ends),
+        }
+    }
+}
+
+impl Entry {
+    fn ends(&self) -> [f64; 2] {
+        let spread = self.spread.unwrap_or(0.0);
+        [self.mean - spread, self.mean + spread]
+    }
+}

@@ -1,0 +1,116 @@
+//! The curves that a run has only under some settings.
+
+use serde_json::Value;
+
+use super::Panel;
+use super::axis::Axis;
+use super::comparison::{Comparison, Entry};
+use super::numbers::{grouped, percent};
+use super::plot::{Ink, Mark, Plot, Point};
+use crate::error::Result;
+use crate::evaluation::{Record, Trial, Tuning};
+use crate::lexicon::Growth;
+
+pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
+    let Some(scores) = record.test.as_ref().and_then(|test| test.confidence.as_ref()) else {
+        return Ok(None);
+    };
+    let whole = |title| Axis::percent(title, [0.0, 1.0]);
+    let mut plot = Plot::new(whole("confidence"), whole("P@1"));
+    plot.legend = vec![(Ink::Orange, "test words".into()), (Ink::Muted, "ideal".into())];
+    plot.add(Ink::Muted, Mark::Thread((0.0, 0.0), (1.0, 1.0)));
+    let points: Vec<Point> = scores.bins.iter().map(|b| (b.confidence, b.precision)).collect();
+    plot.add(Ink::Orange, Mark::Line(points.clone()));
+    let most = scores.bins.iter().map(|bin| bin.words).max().unwrap_or(1) as f64;
+    for (bin, point) in scores.bins.iter().zip(points) {
+        plot.add(Ink::Orange, Mark::Dot(point, 2.5 + 6.5 * (bin.words as f64 / most).sqrt()));
+    }
+    let note = format!(
+        "Larger dots hold more words. The expected calibration error is {}.",
+        percent(Some(scores.expected_calibration_error))
+    );
+    Panel::new("calibration", "Calibration", &note, &plot).map(Some)
+}
+
+pub(super) fn training(record: &Record, names: [&str; 2]) -> Result<Vec<Panel>> {
+    let fit = &record.fit;
+    let kept = [&record.source, &record.target]
+        .map(|space| space.explained_variance.as_deref().unwrap_or_default());
+    let explained = [&fit.explained_variance[..], &fit.explained_target_variance];
+    let panels = [
+        record.tuning.as_ref().and_then(tuning),
+        record.self_learning.as_ref().and_then(self_learning),
+        loss(&fit.loss),
+        correlations(&fit.correlations),
+        variance("explained-variance", "Variance explained by the map", explained, names),
+        variance("pca-variance", "Variance kept by PCA", kept, names),
+    ];
+    panels.into_iter().flatten().collect()
+}
+
+fn tuning(tuning: &Tuning) -> Option<Result<Panel>> {
+    let mut keys: Vec<String> = Vec::new();
+    for key in tuning.trials.iter().flat_map(|trial| trial.settings.keys()) {
+        if !keys.contains(key) {
+            keys.push(key.clone());
+        }
+    }
+    let entry = |trial: &Trial| {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        let value = |key| trial.settings.get(key).map(text).unwrap_or_default();
+        Some(Entry { values: keys.iter().map(value).collect(), mean: trial.score?, spread: None })
+    };
+    let entries = tuning.trials.iter().filter_map(entry).collect();
+    let plot = Comparison { keys: &keys, metric: &tuning.metric, entries }.plot()?;
+    let note = format!("Scored on {}, never on the test words.", tuning.scored_on);
+    Some(Panel::new("tuning", "Tuning", &note, &plot))
+}
+
+fn self_learning(growth: &Growth) -> Option<Result<Panel>> {
+    let (first, last) = (growth.rounds.first()?, growth.rounds.last()?);
+    let cosines = numbered(growth.rounds.iter().map(|round| round.mean_cosine));
+    let mutual = numbered(growth.rounds.iter().map(|round| round.mutual_share));
+    let values = cosines.iter().chain(&mutual).map(|point| point.1);
+    let mut plot = Plot::new(Axis::counting("round", cosines.len()), Axis::linear("", values));
+    plot.series(Ink::Blue, "mean cosine of the matches", &cosines);
+    plot.series(Ink::Orange, "share that are mutual", &mutual);
+    let [first, last] = [first.pairs, last.pairs].map(grouped);
+    let verdict = if growth.probably_failed { " It has probably failed." } else { "" };
+    let note = format!("{first} pairs in the first round and {last} in the last.{verdict}");
+    Some(Panel::new("self-learning", "Self-learning", &note, &plot))
+}
+
+fn loss(losses: &[f64]) -> Option<Result<Panel>> {
+    let plot = curve("epoch or step", Axis::fitting("loss", losses.iter().copied()), losses)?;
+    Some(Panel::new("loss", "Loss", "On the training pairs.", &plot))
+}
+
+fn correlations(values: &[f64]) -> Option<Result<Panel>> {
+    let plot = curve("component", Axis::linear("correlation", [0.0, 1.0]), values)?;
+    let note = "How well the two sides of the training pairs agree along each shared direction.";
+    Some(Panel::new("correlations", "Canonical correlations", note, &plot))
+}
+
+fn variance(id: &str, title: &str, shares: [&[f64]; 2], names: [&str; 2]) -> Option<Result<Panel>> {
+    let components = Some(shares[0].len().max(shares[1].len())).filter(|&count| count > 0)?;
+    let explained = Axis::percent("variance", [0.0, 1.0]);
+    let mut plot = Plot::new(Axis::counting("components", components), explained);
+    for ((shares, name), ink) in shares.into_iter().zip(names).zip(Ink::SERIES) {
+        let totals = shares.iter().scan(0.0, |total, share| {
+            *total += share;
+            Some(*total)
+        });
+        plot.series(ink, name, &numbered(totals));
+    }
+    Some(Panel::new(id, title, "Summed over the leading components.", &plot))
+}
+
+fn curve(along: &str, axis: Axis, values: &[f64]) -> Option<Plot> {
+    let mut plot = Plot::new(Axis::counting(along, values.len()), axis);
+    plot.series(Ink::Blue, "", &numbered(values.iter().copied()));
+    (!values.is_empty()).then_some(plot)
+}
+
+fn numbered(values: impl Iterator<Item = f64>) -> Vec<Point> {
+    (1..).map(f64::from).zip(values).collect()
+}

@@ -1,0 +1,115 @@
+//! Where a run goes wrong: by frequency, by hub and word by word.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Panel;
+use super::axis::Axis;
+use super::numbers::{grouped, percent};
+use super::plot::{Ink, Mark, Plot};
+use crate::error::Result;
+use crate::evaluation::{Status, WordOutcome};
+
+const BANDS: usize = 5;
+const WORDS_PER_BAND: usize = 10;
+const HUBS: usize = 8;
+/// More rows than this make a browser slow. translations.tsv has them all.
+const ERROR_ROWS: usize = 5000;
+
+/// `None` if there are too few words for two bands.
+pub(super) fn by_frequency(words: &[WordOutcome]) -> Result<Option<Panel>> {
+    let covered = words.iter().filter(|word| word.is_covered());
+    let mut ranked: Vec<(usize, bool)> =
+        covered.filter_map(|word| Some((word.row? as usize + 1, word.hit(1)))).collect();
+    ranked.sort_unstable();
+    let count = (ranked.len() / WORDS_PER_BAND).min(BANDS);
+    if count < 2 {
+        return Ok(None);
+    }
+    let edge = |band: usize| band * ranked.len() / count;
+    let bands: Vec<_> = (0..count).map(|band| &ranked[edge(band)..edge(band + 1)]).collect();
+    let names = bands.iter().map(|band| format!("to {}", grouped(band[band.len() - 1].0)));
+    let ranks = Axis::named("place in the source file, frequent to rare", names.collect());
+    let mut plot = Plot::new(ranks, Axis::percent("P@1", [0.0, 1.0]));
+    for (x, band) in (0..).map(f64::from).zip(bands) {
+        let precision = band.iter().filter(|word| word.1).count() as f64 / band.len() as f64;
+        plot.add(Ink::Blue, Mark::Bar((x - 0.32, precision), (x + 0.32, 0.0)));
+        let (across, down) = plot.place((x, precision));
+        plot.add(Ink::Text, Mark::Label((across, down - 9.0), percent(Some(precision))));
+    }
+    let note = format!("About {} covered words in each band.", grouped(edge(1)));
+    Panel::new("precision-by-frequency", "Precision by frequency", &note, &plot).map(Some)
+}
+
+/// A target word that was wrongly ranked first for several source words.
+#[derive(Serialize)]
+pub(super) struct Hub<'a> {
+    word: &'a str,
+    sources: Vec<&'a str>,
+}
+
+pub(super) fn hubs(words: &[WordOutcome]) -> Vec<Hub<'_>> {
+    let mut drawn: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for word in words {
+        if let Some(guess) = word.candidates.first().filter(|guess| !guess.correct) {
+            drawn.entry(&guess.word).or_default().push(&word.word);
+        }
+    }
+    drawn.retain(|_, sources| sources.len() > 1);
+    let mut hubs: Vec<Hub> =
+        drawn.into_iter().map(|(word, sources)| Hub { word, sources }).collect();
+    hubs.sort_by_key(|hub| Reverse(hub.sources.len()));
+    hubs.truncate(HUBS);
+    hubs
+}
+
+#[derive(Serialize)]
+pub(super) struct Errors<'a> {
+    wrong: usize,
+    uncovered: usize,
+    has_confidence: bool,
+    rows: Vec<Miss<'a>>,
+}
+
+#[derive(Serialize)]
+struct Miss<'a> {
+    word: &'a str,
+    status: Status,
+    expected: &'a [String],
+    proposed: Option<&'a str>,
+    cosine: Option<f32>,
+    confidence: Option<f32>,
+    /// Of the first right candidate.
+    rank: Option<usize>,
+    candidates: usize,
+}
+
+/// The words whose first candidate is wrong, the surest first, and then those not covered.
+pub(super) fn errors(words: &[WordOutcome]) -> Errors<'_> {
+    let mut rows: Vec<Miss> = words.iter().filter(|word| !word.hit(1)).map(Miss::new).collect();
+    let sureness = |miss: &Miss| miss.confidence.or(miss.cosine).unwrap_or(f32::NEG_INFINITY);
+    rows.sort_by(|a, b| sureness(b).total_cmp(&sureness(a)));
+    let uncovered = words.iter().filter(|word| !word.is_covered()).count();
+    let wrong = rows.len().saturating_sub(uncovered);
+    rows.truncate(ERROR_ROWS);
+    let has_confidence = rows.iter().any(|miss| miss.confidence.is_some());
+    Errors { wrong, uncovered, has_confidence, rows }
+}
+
+impl<'a> Miss<'a> {
+    fn new(word: &'a WordOutcome) -> Self {
+        let first = word.candidates.first();
+        Self {
+            word: &word.word,
+            status: word.status,
+            expected: &word.expected,
+            proposed: first.map(|guess| guess.word.as_str()),
+            cosine: first.map(|guess| guess.cosine),
+            confidence: first.and_then(|guess| guess.confidence),
+            rank: word.rank(),
+            candidates: word.candidates.len(),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What a plot shows and where, in CSS pixels.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::axis::Axis;
+
+pub(super) const WIDTH: f64 = 500.0;
+pub(super) const FONT_SIZE: f64 = 12.5;
+pub(super) const LINE_HEIGHT: f64 = 18.0;
+/// The room in a legend for a colour's dot.
+pub(super) const SWATCH: f64 = 14.0;
+/// The most points of a line that are worth their bytes.
+const DETAIL: usize = 400;
+
+pub(super) type Point = (f64, f64);
+
+/// A colour, by the name of its variable in page.css.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Ink {
+    Card,
+    Text,
+    Muted,
+    Faint,
+    Rule,
+    Blue,
+    Orange,
+    Green,
+    Purple,
+    Pink,
+    Gold,
+}
+
+impl Ink {
+    pub const PLAIN: [Self; 5] = [Self::Card, Self::Text, Self::Muted, Self::Faint, Self::Rule];
+    pub const SERIES: [Self; 6] =
+        [Self::Blue, Self::Orange, Self::Green, Self::Purple, Self::Pink, Self::Gold];
+
+    pub fn variable(self) -> String {
+        format!("var(--{self:?})").to_lowercase()
+    }
+}
+
+pub(super) enum Mark {
+    Line(Vec<Point>),
+    /// A thin line.
+    Thread(Point, Point),
+    /// With its radius.
+    Dot(Point, f64),
+    /// Between two corners.
+    Bar(Point, Point),
+    /// Centred on a place in pixels.
+    Label(Point, String),
+}
+
+pub(super) struct Plot {
+    pub x: Axis,
+    pub y: Axis,
+    /// Of the area between the axes.
+    pub height: f64,
+    pub legend: Vec<(Ink, String)>,
+    /// Later marks cover earlier ones.
+    pub marks: Vec<(Ink, Mark)>,
+}
+
+/// The room around the area between the axes.
+pub(super) struct Margins {
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+impl Plot {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { x, y, height: 230.0, legend: Vec::new(), marks: Vec::new() }
+    }
+
+    pub fn add(&mut self, ink: Ink, mark: Mark) {
+        self.marks.push((ink, mark));
+    }
+
+    /// A line, with a dot on each point if they are few. A name puts it in the legend.
+    pub fn series(&mut self, ink: Ink, name: &str, points: &[Point]) {
+        let mut points = points.to_vec();
+        points.retain(|point| point.0.is_finite() && point.1.is_finite());
+        let Some(&last) = points.last() else { return };
+        let thinned = points.iter().copied().step_by(points.len().div_ceil(DETAIL));
+        self.add(ink, Mark::Line(thinned.chain([last]).collect()));
+        if points.len() <= 25 {
+            self.marks.extend(points.into_iter().map(|point| (ink, Mark::Dot(point, 3.5))));
+        }
+        if !name.is_empty() {
+            self.legend.push((ink, clipped(name, 60)));
+        }
+    }
+
+    /// Where each entry of the legend starts. They fill lines above the plot.
+    pub fn legend_places(&self) -> Vec<Point> {
+        let (mut x, mut y) = (0.0, LINE_HEIGHT / 2.0);
+        let place = |(_, name): &(Ink, String)| {
+            let width = SWATCH + text_width(name);
+            if x > 0.0 && x + width > WIDTH {
+                (x, y) = (0.0, y + LINE_HEIGHT);
+            }
+            let start = x;
+            x += width + SWATCH;
+            (start, y)
+        };
+        self.legend.iter().map(place).collect()
+    }
+
+    pub fn margins(&self) -> Margins {
+        let title = |axis: &Axis| if axis.title.is_empty() { 0.0 } else { LINE_HEIGHT + 2.0 };
+        let widest = self.y.ticks.iter().map(|tick| text_width(&tick.1) + 8.0).fold(2.0, f64::max);
+        let ticks = !self.x.ticks.is_empty();
+        Margins {
+            left: title(&self.y) + widest,
+            right: if ticks { 20.0 } else { 2.0 },
+            top: self.legend_places().last().map_or(10.0, |place| place.1 + LINE_HEIGHT + 2.0),
+            bottom: title(&self.x) + if ticks { LINE_HEIGHT + 6.0 } else { 2.0 },
+        }
+    }
+
+    /// Where a point is drawn, from the top left corner.
+    pub fn place(&self, (x, y): Point) -> Point {
+        let Margins { left, right, top, .. } = self.margins();
+        let across = self.x.share(x) * (WIDTH - left - right);
+        (left + across, top + (1.0 - self.y.share(y)) * self.height)
+    }
+}
+
+/// An estimate, as the reader's fonts are unknown.
+pub(super) fn text_width(text: &str) -> f64 {
+    text.width() as f64 * FONT_SIZE * 0.56
+}
+
+/// At most so many columns wide.
+pub(super) fn clipped(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.into();
+    }
+    let mut used = 0;
+    let fits = |letter: &char| {
+        used += letter.width().unwrap_or(1);
+        used < columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}

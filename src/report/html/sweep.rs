@@ -1,0 +1,60 @@
+//! A sweep's page: its table, and a plot of each metric.
+
+use minijinja::context;
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use super::comparison::{Comparison, Entry, heading, is_share};
+use super::{Panel, render};
+use crate::error::Result;
+use crate::report::sweep_table::{SweepRow, SweepTable};
+
+#[derive(Serialize)]
+struct Column {
+    name: String,
+    is_share: bool,
+    /// `None` where all rows tie.
+    best: Option<f64>,
+    panel: Option<Panel>,
+}
+
+pub(crate) fn sweep(table: &SweepTable) -> Result<String> {
+    let columns = (0..table.metrics.len()).map(|place| column(table, place));
+    let page = context! {
+        table => Serde(table),
+        columns => Serde(columns.collect::<Result<Vec<_>>>()?),
+    };
+    render("sweep.html", page)
+}
+
+fn column(table: &SweepTable, place: usize) -> Result<Column> {
+    let metric = &table.metrics[place];
+    let entry = |row: &SweepRow| {
+        let figure = row.figures.get(place)?.as_ref()?;
+        Some(Entry { values: row.values.clone(), mean: figure.mean, spread: figure.spread })
+    };
+    let entries: Vec<Entry> = table.rows.iter().filter_map(entry).collect();
+    let means = || entries.iter().map(|entry| entry.mean);
+    let best = means().reduce(f64::max).filter(|&best| means().any(|mean| mean != best));
+    let note = match entries.iter().any(|entry| entry.spread.is_some()) {
+        true => "Means over runs; bars reach one standard deviation each way.",
+        false => "One run for each point.",
+    };
+    let plot = Comparison { keys: &table.keys, metric, entries }.plot();
+    // Coverage seldom depends on the settings, and a flat line says nothing.
+    let plot = plot.filter(|_| best.is_some() || metric != "coverage");
+    let (id, name) = (metric.replace(['.', '_'], "-"), heading(metric));
+    let panel = plot.map(|plot| Panel::new(&id, &name, note, &plot)).transpose()?;
+    Ok(Column { name, is_share: is_share(metric), best, panel })
+}
+
+/// A link to the report in a folder below the sweep's, whatever characters its name has.
+pub(super) fn link(folder: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'/' | b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    format!("./{}/report.html", folder.bytes().map(encode).collect::<String>())
+}

@@ -1,0 +1,114 @@
+"use strict";
+const PAGE_ROWS = 15;
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+function svgElement(name, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  return element;
+}
+
+function switchTheme() {
+  const style = document.documentElement.style;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  style.colorScheme = (style.colorScheme || system) === "dark" ? "light" : "dark";
+}
+
+// Other programs know nothing of the page's variables, so the copy gets the colours on show.
+function savePlot(figure) {
+  const plot = figure.querySelector("svg");
+  const copy = plot.cloneNode(true);
+  const copies = all("*", copy);
+  all("*", plot).forEach((element, place) => {
+    for (const paint of ["fill", "stroke"].filter((paint) => element.hasAttribute(paint))) {
+      copies[place].setAttribute(paint, getComputedStyle(element)[paint]);
+    }
+  });
+  const margin = 48;
+  const { width, height } = plot.viewBox.baseVal;
+  const box = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
+  copy.setAttribute("viewBox", Object.values(box).join(" "));
+  copy.setAttribute("height", Math.round((copy.getAttribute("width") * box.height) / box.width));
+  const title = svgElement("title", {});
+  title.textContent = figure.querySelector("h3").textContent;
+  copy.prepend(title, svgElement("rect", { ...box, fill: getComputedStyle(figure).backgroundColor }));
+
+  const link = document.createElement("a");
+  const text = new XMLSerializer().serializeToString(copy);
+  link.href = "data:image/svg+xml;charset=utf-8," + encodeURIComponent(text);
+  link.download = figure.id + ".svg";
+  link.click();
+}
+
+function connectSlider(slider) {
+  const stops = JSON.parse(slider.dataset.stops);
+  const input = slider.querySelector("input");
+  const paint = { fill: slider.style.color, stroke: "var(--card)", "stroke-width": 16 };
+  const marker = svgElement("circle", { class: "marker", r: 24, ...paint });
+  slider.closest("figure").querySelector("svg").append(marker);
+  input.oninput = () => {
+    const stop = stops[input.value];
+    for (const field of all("[data-show]", slider)) field.textContent = stop[field.dataset.show];
+    input.setAttribute("aria-valuetext", stop.threshold);
+    marker.setAttribute("visibility", stop.place ? "visible" : "hidden");
+    if (stop.place) marker.setAttribute("transform", `translate(${stop.place})`);
+  };
+  input.oninput();
+}
+
+function makeSortable(table) {
+  const order = new Intl.Collator().compare;
+  const headings = all("th", table);
+  headings.forEach((heading, column) => {
+    const button = document.createElement("button");
+    button.append(...heading.childNodes);
+    heading.append(button);
+    heading.onclick = () => {
+      const first = heading.classList.contains("text") ? "ascending" : "descending";
+      const reverse = { ascending: "descending", descending: "ascending" };
+      const direction = reverse[heading.getAttribute("aria-sort")] ?? first;
+      for (const other of headings) other.removeAttribute("aria-sort");
+      heading.setAttribute("aria-sort", direction);
+
+      const key = (cell) => cell.dataset.value ?? cell.textContent.trim();
+      const rows = all("tbody tr", table).map((row) => ({ row, key: key(row.cells[column]) }));
+      // Rows without a figure stay last in both directions.
+      const filled = rows.filter(({ key }) => key !== "–");
+      const numeric = filled.every(({ key }) => !isNaN(key));
+      const sign = direction === "ascending" ? 1 : -1;
+      filled.sort((a, b) => sign * (numeric ? a.key - b.key : order(a.key, b.key)));
+      table.tBodies[0].prepend(...filled.map(({ row }) => row));
+      table.dispatchEvent(new Event("sorted"));
+    };
+  });
+}
+
+function connectSearch(table) {
+  const [search, shown, more] = ["search", "shown", "more"].map((id) => document.getElementById(id));
+  const fold = (text) => text.normalize("NFC").toLowerCase();
+  const wordsOf = (row) => fold(all("bdi, i", row).map((word) => word.textContent).join("\n"));
+  const words = new Map(all("tbody tr", table).map((row) => [row, wordsOf(row)]));
+  let limit = PAGE_ROWS;
+  const show = (rows) => {
+    limit = rows;
+    const wanted = fold(search.value.trim());
+    let found = 0;
+    for (const row of all("tbody tr", table)) {
+      row.hidden = !words.get(row).includes(wanted) || ++found > limit;
+    }
+    const counts = [Math.min(found, limit), found].map((count) => count.toLocaleString("en"));
+    shown.textContent = found ? `Showing ${counts.join(" of ")}` : "No error has this word";
+    more.hidden = found <= limit;
+  };
+  search.oninput = () => show(PAGE_ROWS);
+  more.onclick = () => show(4 * limit);
+  table.addEventListener("sorted", () => show(limit));
+  show(limit);
+}
+
+document.getElementById("theme").onclick = switchTheme;
+for (const button of all(".save")) button.onclick = () => savePlot(button.closest("figure"));
+all(".slider").forEach(connectSlider);
+all("table.sortable").forEach(makeSortable);
+all("table#errors").forEach(connectSearch);
+document.body.classList.add("live");

@@ -30,5 +30,7 @@ pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};
 pub use ndarray;
 pub use progress::{Progress, Silent};
-pub use saved::{InduceOptions, Induced, Pair, Run, Side, Status, TranslateOptions, Translation, Vectors};
+pub use saved::{
+    InduceOptions, Induced, Pair, Run, Side, Status, TranslateOptions, Translation, Vectors,
+};
 pub use search::{Hit, Metric, top_k};

@@ -14,7 +14,8 @@ use crate::search::{Retrieval, Retriever};
 
 /// Recipes are compared on this many of each side's first words, which ranks them as the whole
 /// vocabulary does in a fraction of the time.
-const TRIAL_WORDS: usize = 50_000;
+const TRIAL_WORDS: usize = 30_000;
+const MANY_WORDS: usize = 2000;
 
 /// What `auto` chose, and why.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,9 +41,9 @@ pub(super) fn learn(
     let words = if seeds.bootstrap.is_some() { 0 } else { seeds.words().len() };
     // The fewer the seeds, the more there is to gain from another round.
     let rounds = if words >= 3000 {
-        2
+        1
     } else if words >= 700 {
-        4
+        3
     } else {
         6
     };
@@ -52,6 +53,7 @@ pub(super) fn learn(
             .self_learning
             .clone()
             .or(Some(SelfLearning { rounds, ..Default::default() })),
+        retrieval: asked.retrieval.or(Some(Retrieval::CSLS)),
         rerank: None,
         ..asked.clone()
     };
@@ -65,10 +67,13 @@ pub(super) fn learn(
     } else {
         choice.reasons.push(format!("{words} seed words are too few to hold any out"));
     }
-    // Contrastive training has already pushed the hubs away.
-    let contrastive = matches!(recipe.mapping, Method::Contrastive(_));
-    recipe.retrieval.get_or_insert(if contrastive { Retrieval::COSINE } else { Retrieval::CSLS });
     recipe.rerank = asked.rerank.or(Some(Rerank::default()));
+    // The re-ranker sees CSLS among its features, and a shortlist by cosine is much quicker.
+    recipe.retrieval = asked.retrieval.or(Some(if recipe.reranks() {
+        Retrieval::COSINE
+    } else {
+        Retrieval::CSLS
+    }));
 
     let aligned = align(&recipe, spaces, seeds, progress)?;
     let judge = if judge::can_train(seeds, &aligned) {
@@ -104,8 +109,7 @@ impl Trial<'_> {
             task.advance(1).map(|()| hits)
         };
         let mapping = Method::Whitened(Whitened::default());
-        let retrieval = asked.retrieval.or(Some(Retrieval::CSLS));
-        let mut closed = Recipe { mapping, retrieval, ..recipe.clone() };
+        let mut closed = Recipe { mapping, ..recipe.clone() };
         let mut aligned = align(&closed, self.spaces, &self.rest, quiet)?;
         let mut best = score(&closed, &aligned.fit.map)?;
         let mut reasons = Vec::new();
@@ -113,8 +117,10 @@ impl Trial<'_> {
             let plain = Recipe { self_learning: None, ..closed.clone() };
             let alone = align(&plain, self.spaces, &self.rest, quiet)?;
             let hits = score(&plain, &alone.fit.map)?;
-            if clearly_better(&hits, &best) {
-                reasons.push("self-learning lowered the held-out precision".to_owned());
+            // Where seeds are many, induced pairs dilute them, so they must earn their place.
+            let many = self.rest.words().len() >= MANY_WORDS;
+            if if many { !clearly_better(&best, &hits) } else { clearly_better(&hits, &best) } {
+                reasons.push("self-learning showed no gain".to_owned());
                 (closed, aligned, best, recipe.self_learning) = (plain, alone, hits, None);
             }
         }

@@ -1,9 +1,12 @@
 //! Matches the words of two spaces to each other, for self-learning.
 
-use ndarray::Array2;
+use std::collections::HashSet;
 
+use ndarray::{Array2, ArrayView2};
+
+use super::space::head;
 use crate::error::Result;
-use crate::mapping::Pair;
+use crate::mapping::{Map, Pair};
 use crate::progress::Progress;
 use crate::search::{Hit, Index, mean_score};
 
@@ -47,6 +50,22 @@ impl Matches {
         Ok(Self { forward, backward, mean_cosine })
     }
 
+    /// Among the first `words` of two spaces, once they are mapped.
+    pub fn under(
+        map: &Map,
+        [source, target]: [ArrayView2<f32>; 2],
+        words: usize,
+        width: usize,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        Self::new(
+            map.source.apply(head(source, words))?,
+            map.target.apply(head(target, words))?,
+            width,
+            progress,
+        )
+    }
+
     /// The pairs in which each word is the other's best.
     pub fn mutual(&self) -> Vec<Pair> {
         let best = |hits: &Vec<Hit>| hits.first().map(|hit| hit.row);
@@ -71,4 +90,11 @@ impl Matches {
     pub fn mutual_share(&self) -> f64 {
         self.mutual().len() as f64 / self.forward.len().min(self.backward.len()).max(1) as f64
     }
+}
+
+/// The induced pairs that share no word with a seed.
+pub(super) fn untouched_by(seeds: &[Pair], mut induced: Vec<Pair>) -> Vec<Pair> {
+    let (sources, targets): (HashSet<u32>, HashSet<u32>) = seeds.iter().copied().unzip();
+    induced.retain(|pair| !sources.contains(&pair.0) && !targets.contains(&pair.1));
+    induced
 }

@@ -6,8 +6,7 @@ use std::collections::HashSet;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::matching::Matches;
-use super::space::head;
+use super::matching::{Matches, untouched_by};
 use super::{Seeds, SelfLearning};
 use crate::error::Result;
 use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
@@ -147,15 +146,12 @@ impl Learner<'_, '_> {
         // Induced pairs serve any map, so they are found with both sides free to move.
         let problem = Problem { keep_target: false, ..self.problem };
         let map = Trainer::new(problem, pairs).fit(method, quiet)?.map;
-        let source = map.source.apply(head(problem.source, words))?;
-        Matches::new(source, map.target.apply(head(problem.target, words))?, width, quiet)
+        Matches::under(&map, [problem.source, problem.target], words, width, quiet)
     }
 
     /// The kept pairs, and the induced ones that touch none of their words.
     fn with_kept(&self, induced: Vec<Pair>) -> Vec<Pair> {
-        let (sources, targets): (HashSet<u32>, HashSet<u32>) = self.kept.iter().copied().unzip();
-        let free = |pair: &Pair| !sources.contains(&pair.0) && !targets.contains(&pair.1);
-        self.kept.iter().copied().chain(induced.into_iter().filter(free)).collect()
+        [self.kept, &untouched_by(self.kept, induced)].concat()
     }
 
     fn has_failed(&self, pairs: &[Pair]) -> Result<bool> {

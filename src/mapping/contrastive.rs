@@ -36,13 +36,13 @@ pub(crate) struct Contrastive {
 impl Default for Contrastive {
     fn default() -> Self {
         Self {
-            steps: 30,
-            learning_rate: 2.0,
+            steps: 10,
+            learning_rate: 0.8,
             momentum: 0.8,
             temperature: 0.1,
-            negatives: 60,
-            vocabulary: 40_000,
-            mine_every: 15,
+            negatives: 25,
+            vocabulary: 20_000,
+            mine_every: 5,
         }
     }
 }

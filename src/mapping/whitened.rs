@@ -138,5 +138,5 @@ fn roots(rows: &Array2<f64>, shrinkage: Option<f64>) -> Result<(Array2<f64>, Arr
 /// None from ten pairs a dimension, where the method is the paper's.
 fn default_shrinkage(pairs: usize, dimension: usize) -> f64 {
     let enough = 10.0 * dimension as f64;
-    (1.0 - pairs as f64 / enough).max(0.0) * 0.9
+    0.25 * (1.0 - pairs as f64 / enough).max(0.0).powi(2)
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use super::analogies::Analogies;
 use super::spelling::{Form, Spelling};
 use super::{Known, SHORTLIST};
 use crate::error::Result;
@@ -14,15 +15,19 @@ use crate::lexicon::{Query, Rerank, Shared};
 use crate::linalg::make_unit;
 use crate::mapping::Pair;
 use crate::progress::{Muted, Progress, Task};
-use crate::search::{Hit, Index, Ranking, add_scaled, dot, mean_score};
+use crate::search::{Candidate, Hit, Index, Ranking, add_scaled, dot, mean_score};
 
 /// A candidate's own nearest sources are sought among this many first words.
 const RIVAL_WORDS: usize = 50_000;
 const RIVALS: usize = 10;
+/// Rare look-alikes can crowd a common word out of the shortlist, so the nearest among this many
+/// first target words join it.
+const FREQUENT_TARGETS: usize = 25_000;
+const FREQUENT_CANDIDATES: usize = 16;
 /// How many nearby known pairs are consulted.
 const ANALOGIES: usize = 16;
 /// The scale of the soft maxima over cosines.
-const SHARPNESS: f32 = 20.0;
+pub(super) const SHARPNESS: f32 = 20.0;
 
 /// Who, among the known pairs, uses a word.
 #[derive(Default)]
@@ -42,6 +47,7 @@ pub(in crate::lexicon) struct Evidence {
     sources_of: HashMap<u32, Usage>,
     targets_of: HashMap<u32, Usage>,
     frequent_sources: Index<'static>,
+    frequent_targets: Option<Index<'static>>,
     /// Each target's nearest sources, as far as they have been needed.
     rivals: HashMap<u32, Vec<Hit>>,
 }
@@ -55,7 +61,13 @@ impl Known {
 }
 
 impl Evidence {
-    pub(super) fn new(source: &Shared, target: &Shared, known: &Known, settings: Rerank) -> Self {
+    pub(super) fn new(
+        source: &Shared,
+        target: &Shared,
+        known: &Known,
+        settings: Rerank,
+        widens: bool,
+    ) -> Self {
         let (mut sources_of, mut targets_of) =
             (HashMap::<u32, Usage>::new(), HashMap::<u32, Usage>::new());
         for &(x, y) in &known.seeds {
@@ -79,21 +91,25 @@ impl Evidence {
             sources_of,
             targets_of,
             frequent_sources: Index::cosine(source.vectors.head(RIVAL_WORDS)),
+            frequent_targets: widens.then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
             rivals: HashMap::new(),
         }
     }
 
-    /// For each query, a row of features for each of its first [`SHORTLIST`] candidates.
-    pub(super) fn features(
+    /// Completes each query's shortlist, and returns a row of features for each candidate on it.
+    pub(super) fn examine(
         &mut self,
         queries: &[Query],
         vectors: ArrayView2<f32>,
-        rankings: &[Ranking],
+        rankings: &mut [Ranking],
         progress: &dyn Progress,
     ) -> Result<Vec<Array2<f32>>> {
         let task = Task::start(progress, "weighing candidates", queries.len() as u64);
         let quiet = &Muted(progress);
-        let listed = rankings.iter().flat_map(|ranking| ranking.candidates.iter().take(SHORTLIST));
+        let sizes = self.widen(vectors, rankings, quiet)?;
+        let shortlists: Vec<&[Candidate]> =
+            rankings.iter().zip(sizes).map(|(ranking, size)| &ranking.candidates[..size]).collect();
+        let listed = shortlists.iter().copied().flatten();
         let mut new: Vec<u32> =
             listed.map(|c| c.row).filter(|row| !self.rivals.contains_key(row)).collect();
         new.sort_unstable();
@@ -106,23 +122,57 @@ impl Evidence {
         let nearby = self.pair_sources.search(vectors, ANALOGIES, quiet)?;
         let list = |(number, query): (usize, &Query)| {
             task.advance(1)?;
-            Ok(self.list(query, vectors.row(number).to_vec(), &rankings[number], &nearby[number]))
+            Ok(self.list(query, vectors.row(number).to_vec(), shortlists[number], &nearby[number]))
         };
         queries.par_iter().enumerate().map(list).collect()
+    }
+
+    /// Inserts frequent words after the first [`SHORTLIST`] candidates; returns the lists' sizes.
+    fn widen(
+        &self,
+        vectors: ArrayView2<f32>,
+        rankings: &mut [Ranking],
+        progress: &dyn Progress,
+    ) -> Result<Vec<usize>> {
+        let frequent = match &self.frequent_targets {
+            Some(index) => index.search(vectors, FREQUENT_CANDIDATES, progress)?,
+            None => vec![Vec::new(); rankings.len()],
+        };
+        let widen = |(ranking, mut hits): (&mut Ranking, Vec<Hit>)| {
+            let candidates = &mut ranking.candidates;
+            let mut rest = candidates.split_off(SHORTLIST.min(candidates.len()));
+            hits.retain(|hit| candidates.iter().all(|listed| listed.row != hit.row));
+            rest.retain(|later| hits.iter().all(|hit| hit.row != later.row));
+            candidates.extend(hits.iter().map(|&Hit { row, score }| Candidate {
+                row,
+                cosine: score,
+                score,
+                confidence: None,
+            }));
+            let size = candidates.len();
+            candidates.append(&mut rest);
+            size
+        };
+        Ok(rankings.iter_mut().zip(frequent).map(widen).collect())
     }
 
     fn list(
         &self,
         query: &Query,
         mut vector: Vec<f32>,
-        ranking: &Ranking,
+        candidates: &[Candidate],
         nearby: &[Hit],
     ) -> Array2<f32> {
         make_unit(&mut vector);
-        let candidates = &ranking.candidates[..SHORTLIST.min(ranking.candidates.len())];
+
         let unit_targets: Vec<Vec<f32>> =
             candidates.iter().map(|c| unit(self.target.vectors.row(c.row))).collect();
-        let analogies = Analogies::new(self, query, &vector, nearby);
+        let nearby = nearby.iter().filter_map(|hit| {
+            let (x, y) = self.pairs[hit.row as usize];
+            (Some(x) != query.row)
+                .then(|| (hit.score, self.source.vectors.row(x), self.target.vectors.row(y)))
+        });
+        let analogies = Analogies::new(&vector, nearby);
         let mut consensus = vec![0.0; vector.len()];
         for (candidate, target) in candidates.iter().zip(&unit_targets) {
             add_scaled(&mut consensus, (SHARPNESS / 2.0 * candidate.cosine).exp(), target);
@@ -205,48 +255,6 @@ impl Usage {
     }
 }
 
-/// What the known pairs near a word say about where its translation lies.
-struct Analogies {
-    /// Each pair's cosine to the word, and its target.
-    targets: Vec<(f32, Vec<f32>)>,
-    /// The mean of those targets.
-    center: Vec<f32>,
-    /// The word, moved by the mean error that the map makes on those pairs.
-    corrected: Vec<f32>,
-}
-
-impl Analogies {
-    fn new(evidence: &Evidence, query: &Query, vector: &[f32], nearby: &[Hit]) -> Self {
-        let (mut center, mut sources) = (vec![0.0; vector.len()], vec![0.0; vector.len()]);
-        let (mut targets, mut total) = (Vec::new(), f32::MIN_POSITIVE);
-        for hit in nearby {
-            let (x, y) = evidence.pairs[hit.row as usize];
-            if Some(x) != query.row {
-                let (weight, target) =
-                    ((SHARPNESS / 2.0 * hit.score).exp(), unit(evidence.target.vectors.row(y)));
-                add_scaled(&mut center, weight, &target);
-                add_scaled(&mut sources, weight, &unit(evidence.source.vectors.row(x)));
-                targets.push((hit.score, target));
-                total += weight;
-            }
-        }
-        let mut corrected = vector.to_vec();
-        add_scaled(&mut corrected, total.recip(), &center);
-        add_scaled(&mut corrected, -total.recip(), &sources);
-        Self { targets, center: unit(&center), corrected: unit(&corrected) }
-    }
-
-    fn features(&self, target: &[f32]) -> [f32; 4] {
-        let (mut support, mut mismatch) = (0.0f32, 0.0);
-        for (near, other) in &self.targets {
-            let cosine = dot(target, other);
-            support = support.max(cosine.min(*near));
-            mismatch += (cosine - near).powi(2) / self.targets.len() as f32;
-        }
-        [dot(target, &self.center), dot(target, &self.corrected), support, -mismatch.sqrt()]
-    }
-}
-
 /// Rows of: the compared features, their lead over the best other candidate, and the plain ones.
 fn assemble(compared: &[Vec<f32>], plain: &[Vec<f32>]) -> Array2<f32> {
     let width = compared.first().map_or(0, Vec::len);
@@ -267,7 +275,7 @@ fn assemble(compared: &[Vec<f32>], plain: &[Vec<f32>]) -> Array2<f32> {
     })
 }
 
-fn unit(vector: &[f32]) -> Vec<f32> {
+pub(super) fn unit(vector: &[f32]) -> Vec<f32> {
     let mut vector = vector.to_vec();
     make_unit(&mut vector);
     vector

@@ -1,6 +1,7 @@
 //! The judge: a small model that looks at a word's top candidates, orders them, and says how
 //! likely each is to be right.
 
+mod analogies;
 mod calibrator;
 mod evidence;
 mod letters;
@@ -25,7 +26,7 @@ use calibrator::Calibrator;
 use network::{Ensemble, Verdict};
 
 /// How many of the retrieved candidates are judged.
-pub(super) const SHORTLIST: usize = 40;
+pub(super) const SHORTLIST: usize = 24;
 
 pub(crate) struct Judge {
     pub calibration: Calibration,
@@ -52,13 +53,14 @@ pub(crate) struct Calibration {
 
 #[derive(Serialize, Deserialize)]
 struct State {
-    /// `enabled` says whether candidates are reordered.
     settings: Rerank,
+    /// Whether frequent words join the shortlist.
+    widens: bool,
     known: Known,
     calibrator: Calibrator,
 }
 
-/// The pairs that a map was fitted on.
+/// The seeds that a map was fitted on, and its own best matches among the other words.
 #[derive(Clone, Serialize, Deserialize)]
 struct Known {
     seeds: Vec<Pair>,
@@ -71,7 +73,7 @@ impl Judge {
     }
 
     pub(super) fn evidence(&self, source: &Shared, target: &Shared) -> Evidence {
-        Evidence::new(source, target, &self.state.known, self.state.settings)
+        Evidence::new(source, target, &self.state.known, self.state.settings, self.state.widens)
     }
 
     /// Gives every candidate a confidence, and reorders them if this judge does.
@@ -83,7 +85,7 @@ impl Judge {
         rankings: &mut [Ranking],
         progress: &dyn Progress,
     ) -> Result<()> {
-        let features = evidence.features(queries, vectors, rankings, progress)?;
+        let features = evidence.examine(queries, vectors, rankings, progress)?;
         rankings.par_iter_mut().zip(features).zip(queries).for_each(
             |((ranking, features), query)| {
                 let verdicts = self.networks.verdicts(features.view());

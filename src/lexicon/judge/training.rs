@@ -10,16 +10,20 @@ use super::calibrator::{Calibrator, Case};
 use super::network::{Ensemble, Verdict};
 use super::{Calibration, Evidence, Judge, Known, SHORTLIST, State};
 use crate::error::{Result, ensure};
+use crate::lexicon::matching::{Matches, untouched_by};
 use crate::lexicon::seeds::{Word, deal};
 use crate::lexicon::{Aligned, Query, Recipe, Rerank, Seeds, Shared, Spaces, align};
 use crate::linalg;
+use crate::mapping::Map;
 use crate::progress::{Muted, Progress, Task};
-use crate::search::Retriever;
+use crate::search::{Retrieval, Retriever};
 
 /// With fewer seed words, the judge learns from induced pairs if there are any.
 pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
 const LEAST_WORDS: usize = 20;
 const FOLDS: usize = 4;
+/// The map's own matches are sought among this many first words.
+const MATCHED_WORDS: usize = 20_000;
 /// More held-out words than this cost time and add little.
 const MOST_WORDS: usize = 6000;
 
@@ -82,7 +86,7 @@ pub(in crate::lexicon) fn train(
     for held in &folds {
         let rest = seeds.without(held);
         let fold = first_fold.take().map_or_else(|| align(&recipe, spaces, &rest, quiet), Ok)?;
-        let known = Known::new(&rest, &fold);
+        let known = Known::new(&rest, &fold.fit.map, spaces, !induced, quiet)?;
         examples.extend(examine(&recipe, settings, spaces, &fold, &known, held, quiet)?);
         task.advance(1)?;
     }
@@ -123,7 +127,8 @@ pub(in crate::lexicon) fn train(
         precision_before: before,
         precision_after: after,
     };
-    let state = State { settings, known: Known::new(&seeds, aligned), calibrator };
+    let known = Known::new(&seeds, &aligned.fit.map, spaces, !induced, quiet)?;
+    let state = State { settings, widens: widens(&recipe), known, calibrator };
     Ok(Judge { calibration, state, networks })
 }
 
@@ -154,12 +159,12 @@ fn examine(
     let rows: Vec<u32> = held.iter().map(|word| word.row).collect();
     let vectors = map.source.apply_owned(linalg::gather(spaces.source.vectors.view(), &rows))?;
     let mut retriever = Retriever::new(retrieval, source.vectors.clone(), target.vectors.clone());
-    let rankings = retriever.rank(vectors.view(), SHORTLIST, progress)?;
+    let mut rankings = retriever.rank(vectors.view(), SHORTLIST, progress)?;
 
     let query = |&row: &u32| Query { word: source.vocabulary.word(row), row: Some(row) };
     let queries: Vec<Query> = rows.iter().map(query).collect();
-    let mut evidence = Evidence::new(&source, &target, known, settings);
-    let features = evidence.features(&queries, vectors.view(), &rankings, progress)?;
+    let mut evidence = Evidence::new(&source, &target, known, settings, widens(recipe));
+    let features = evidence.examine(&queries, vectors.view(), &mut rankings, progress)?;
     let examples = held.iter().zip(rankings).zip(features).map(|((word, ranking), features)| {
         let right = ranking.candidates.iter().map(|c| word.answers.contains(&c.row)).collect();
         Example { row: word.row, features, right }
@@ -167,10 +172,32 @@ fn examine(
     Ok(examples.collect())
 }
 
+/// The added words follow the others in order of cosine, which suits no other retrieval.
+fn widens(recipe: &Recipe) -> bool {
+    recipe.retrieval() == Retrieval::COSINE
+        && recipe.rerank.is_some_and(|rerank| rerank.enabled && rerank.frequency)
+}
+
 impl Known {
-    fn new(seeds: &Seeds, aligned: &Aligned) -> Self {
-        let given: HashSet<_> = seeds.pairs.iter().collect();
-        let (seeds, induced) = aligned.pairs.iter().partition(|pair| given.contains(pair));
-        Self { seeds, induced }
+    /// `induce` is off when the seeds are themselves induced, since it would give the answers away.
+    fn new(
+        seeds: &Seeds,
+        map: &Map,
+        spaces: Spaces,
+        induce: bool,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut induced = Vec::new();
+        if induce {
+            let matches = Matches::under(
+                map,
+                [spaces.source, spaces.target].map(|space| space.vectors.view()),
+                MATCHED_WORDS,
+                0,
+                progress,
+            )?;
+            induced = untouched_by(&seeds.pairs, matches.mutual());
+        }
+        Ok(Self { seeds: seeds.pairs.clone(), induced })
     }
 }

@@ -1,7 +1,12 @@
 //! The command line: the only part of the crate that prints.
 
+mod compare;
+mod convert;
+mod init;
+mod inspect;
 mod run;
 mod saved;
+mod sweep;
 mod terminal;
 
 use std::ffi::OsString;
@@ -42,8 +47,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Init(init::Init),
+    Sweep(sweep::Sweep),
+    Compare(compare::Compare),
     #[command(flatten)]
     Saved(saved::Command),
+    Inspect(inspect::Inspect),
+    Convert(convert::Convert),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a shell's completion script
@@ -59,6 +69,11 @@ impl Command {
         match self {
             Self::Run(command) => command.run(context),
             Self::Saved(command) => command.run(context),
+            Self::Init(command) => command.run(context),
+            Self::Sweep(command) => command.run(context),
+            Self::Compare(command) => command.run(context),
+            Self::Inspect(command) => command.run(context),
+            Self::Convert(command) => command.run(context),
             Self::Schema => context.print_json(&crate::config::json_schema()),
             Self::Completions { shell } => {
                 // The generator panics if a write fails, so it gets memory to write to.

@@ -1,13 +1,14 @@
 //! `lexmap run`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::terminal::{Context, shown};
-use crate::config::Config;
+use crate::config::{Config, Plan};
 use crate::error::Result;
-use crate::experiment::{Loader, run_plan};
+use crate::experiment::{Loader, languages, run_plan};
 use crate::report::table;
 
 const EXAMPLES: &str = "\
@@ -55,7 +56,11 @@ impl ConfigArguments {
 
 impl Run {
     pub fn run(self, context: &Context) -> Result<()> {
-        let plan = self.config.read()?.plan()?;
+        let config = self.config.read()?;
+        if let Some(plans) = config.languages()? {
+            return run_languages(&plans, context);
+        }
+        let plan = config.plan()?;
         let record = run_plan(&plan, &mut Loader::single(), context.progress())?.record;
         match context.json {
             true => context.print_json(&record)?,
@@ -65,4 +70,22 @@ impl Run {
         context.note(&format!("Saved the run in {}", shown(&folder)));
         Ok(())
     }
+}
+
+fn run_languages(plans: &[(String, Plan)], context: &Context) -> Result<()> {
+    let records = languages::run(plans, context.progress())?;
+    match context.json {
+        true => context.print_json(&BTreeMap::from_iter(records))?,
+        false => context.print(|out| {
+            records.iter().try_for_each(|(name, record)| {
+                writeln!(out, "== {name} ==\n")?;
+                table::write(record, out)?;
+                writeln!(out)
+            })
+        })?,
+    }
+    if let Some(folder) = plans.first().and_then(|(_, plan)| plan.output.as_deref()?.parent()) {
+        context.note(&format!("Saved a run for each language in {}", shown(folder)));
+    }
+    Ok(())
 }

@@ -75,6 +75,7 @@ fn check_key(key: &str, at: &[String]) -> Checked<()> {
     }
     let mut paths = Node::root().paths();
     paths.retain(|path| !path.starts_with("recorded"));
+    paths.sort_by_key(|path| path.matches('.').count());
     if at[0] == "tune" {
         paths.extend(Node::at(&at[..1]).iter().flat_map(|tune| tune.keys()).map(str::to_owned));
     }

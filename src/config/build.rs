@@ -1,5 +1,7 @@
 //! From a tree to a validated [`Plan`], and back.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -57,6 +59,22 @@ impl Plan {
         }
         edit::apply(&mut tree, &edit::changes(settings));
         Ok(Self { tune: self.tune.clone(), ..Self::from_tree(tree)? })
+    }
+
+    /// The files that a run reads, by config key.
+    pub fn inputs(&mut self) -> impl Iterator<Item = (&'static str, &mut PathBuf)> {
+        let (source, target, pairs) = (&mut self.source, &mut self.target, &mut self.dictionary);
+        let paths = [
+            ("source.path", Some(&mut source.path)),
+            ("source.words", source.words.as_mut()),
+            ("target.path", Some(&mut target.path)),
+            ("target.words", target.words.as_mut()),
+            ("dictionary.train", pairs.train.as_mut()),
+            ("dictionary.dev", pairs.dev.as_mut()),
+            ("dictionary.test", pairs.test.as_mut()),
+            ("dictionary.path", pairs.path.as_mut()),
+        ];
+        paths.into_iter().filter_map(|(key, path)| Some((key, path?)))
     }
 
     /// Every setting in effect, as a config.

@@ -164,7 +164,8 @@ fn unknown(key: &str, form: Node, forms: &[Node], place: &[String]) -> Fault {
     }
     let folded = fold(key);
     let nearest = nearest(&folded, form.keys()).unwrap_or_default();
-    let paths = Node::root().paths();
+    let mut paths = Node::root().paths();
+    paths.sort_by_key(|path| path.matches('.').count());
     let elsewhere = paths.iter().find(|path| path.rsplit('.').next() == Some(key) || *path == key);
     let hint = match elsewhere {
         Some(_) if key.contains('.') => "; outside `tune:` and `sweep:`, nest keys".to_owned(),

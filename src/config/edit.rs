@@ -96,6 +96,21 @@ pub(super) fn apply(tree: &mut Value, changes: &[Change]) {
                 .retain(|key, _| change.value.get(key).is_some() || !is_foreign(place, &name, key));
         }
     }
+    drop_from_tuning(tree, changes);
+}
+
+/// Tuning loses the keys of other methods too, and is off if that leaves it none.
+fn drop_from_tuning(tree: &mut Value, changes: &[Change]) {
+    let Some(tune) = tree.get_mut("tune").and_then(Value::as_object_mut) else { return };
+    // What tuning varies itself is not settled by these changes.
+    let varied = self::changes(tune);
+    let is_settled = |change: &&Change| !varied.iter().any(|v| change.place.starts_with(&v.place));
+    let settled: Vec<Change> = changes.iter().filter(is_settled).cloned().collect();
+    tune.retain(|key, _| !is_dropped(key, &settled));
+    let is_own = |key: &String| !Node::at(&below(&super::place("tune"), key)).is_empty();
+    if tune.len() < varied.len() && tune.keys().all(is_own) {
+        tree["tune"].take();
+    }
 }
 
 /// The block whose `method` or `kind` a change sets, and the name it is set to.
@@ -114,7 +129,9 @@ fn is_foreign(place: &[String], name: &str, key: &str) -> bool {
     let forms = Node::at(place);
     let owners = forms.iter().filter(|form| form.property(key).is_some());
     let owners: Vec<&str> = owners.filter_map(|form| Some(form.tag()?.1)).collect();
-    !owners.is_empty() && !owners.contains(&name)
+    // An unknown name drops nothing, so that it is still there to be reported.
+    let known = forms.iter().any(|form| form.tag().is_some_and(|tag| tag.1 == name));
+    known && !owners.is_empty() && !owners.contains(&name)
 }
 
 pub(super) fn changes(settings: &Map<String, Value>) -> Vec<Change> {

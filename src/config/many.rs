@@ -57,6 +57,10 @@ impl Config {
             "`sweep` has more than {MAX_SWEEP_CELLS} combinations; shorten its lists"
         );
         for axis in &axes {
+            let labels = axis.options.iter().filter_map(|option| option.get("label"));
+            if labels.clone().count() != labels.map(label).collect::<HashSet<_>>().len() {
+                return Err(Fault::about(&axis.place, "has the same `label` twice; change one"));
+            }
             if (0..axis.options.len()).any(|option| axis.settings(option).contains_key("output")) {
                 let message = "`output` cannot be swept; each cell gets a folder inside it";
                 return Err(Fault::new(&axis.place, message));

@@ -12,7 +12,7 @@ mod tune;
 mod yaml;
 
 pub(crate) use many::{Cell, Sweep};
-pub(crate) use plan::{DictionaryPlan, Plan, Recorded, SpacePlan, Split};
+pub(crate) use plan::{DictionaryPlan, Plan, Recorded, SpacePlan};
 pub(crate) use schema::json_schema;
 pub(crate) use tune::{Tune, TuneMetric};
 
@@ -113,21 +113,8 @@ impl Config {
     /// The one run that this config describes, with absolute paths.
     pub(crate) fn plan(&self) -> Result<Plan> {
         let mut plan = self.checked_plan().map_err(|fault| self.locate(fault))?;
-        let (source, target, pairs) = (&mut plan.source, &mut plan.target, &mut plan.dictionary);
-        let paths = [
-            ("source.path", Some(&mut source.path)),
-            ("source.words", source.words.as_mut()),
-            ("target.path", Some(&mut target.path)),
-            ("target.words", target.words.as_mut()),
-            ("dictionary.train", pairs.train.as_mut()),
-            ("dictionary.dev", pairs.dev.as_mut()),
-            ("dictionary.test", pairs.test.as_mut()),
-            ("dictionary.path", pairs.path.as_mut()),
-        ];
-        for (key, path) in paths {
-            if let Some(path) = path.filter(|path| *path != Path::new("-")) {
-                *path = self.absolute(key, path)?;
-            }
+        for (key, path) in plan.inputs().filter(|input| *input.1 != Path::new("-")) {
+            *path = self.absolute(key, path)?;
         }
         plan.output = Some(self.output(plan.output.as_deref())?);
         Ok(plan)

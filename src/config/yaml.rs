@@ -25,7 +25,8 @@ pub(super) fn parse(text: &str) -> Result<Value, Syntax> {
         let error = error.to_string();
         let message = match error.split_once(OURS) {
             Some((_, ours)) => ours.split(" at line ").next().unwrap_or(ours).to_owned(),
-            None => format!("this is not valid YAML: {error}{}", hint(typed.unwrap_or(""))),
+            None if error.starts_with("repetition limit") => TOO_LARGE.to_owned(),
+            None => format!("this is not valid YAML: {error}{}", hint(text, typed.unwrap_or(""))),
         };
         Syntax { line, message }
     })
@@ -33,6 +34,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Syntax> {
 
 /// Marks our own messages, to which the parser adds a path before and a position after.
 const OURS: char = '\u{1}';
+const TOO_LARGE: &str = "the config is too large once its aliases are expanded; use fewer";
 
 fn refuse<T, E: de::Error>(message: impl fmt::Display) -> Result<T, E> {
     Err(E::custom(format_args!("{OURS}{message}")))
@@ -42,11 +44,14 @@ fn too_deep() -> String {
     format!("this is nested more than {MAX_CONFIG_DEPTH} levels deep; no setting needs that")
 }
 
-fn hint(line: &str) -> &'static str {
+fn hint(text: &str, line: &str) -> &'static str {
     match line {
         _ if line.trim_start_matches(' ').starts_with('\t') => "; indent with spaces, not tabs",
         _ if line.contains('"') && line.contains('\\') => {
             "; put a path with backslashes in single quotes"
+        }
+        _ if text.contains('\u{a0}') => {
+            "; the file has no-break spaces, so retype them as plain ones"
         }
         _ => "",
     }
@@ -76,7 +81,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         let Some(left) = self.budget.get().checked_sub(bytes) else {
-            return refuse("the config is too large once its aliases are expanded; use fewer");
+            return refuse(TOO_LARGE);
         };
         self.budget.set(left);
         Ok(())

@@ -142,7 +142,7 @@ fn muse_line(words: [&str; 2], first_row: bool) -> String {
     if misleading { format!(" {line}") } else { line }
 }
 
-fn csv_field(word: &str) -> Cow<'_, str> {
+pub(crate) fn csv_field(word: &str) -> Cow<'_, str> {
     let mut field = tsv_field(word);
     if needs_guard(&field) {
         field = format!("'{field}").into();

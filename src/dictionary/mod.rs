@@ -18,7 +18,7 @@ use hashbrown::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use export::{ExportFormat, ExportRow, Exporter, tsv_field};
+pub(crate) use export::{ExportFormat, ExportRow, Exporter, csv_field, tsv_field};
 pub(crate) use resolve::{Counts, Entry, Resolved};
 
 use crate::embeddings::{Match, fold};

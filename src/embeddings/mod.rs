@@ -29,6 +29,7 @@ pub use format::Format;
 use rows::Rows;
 pub(crate) use subwords::Subwords;
 pub(crate) use vocabulary::{Match, Vocabulary, fold};
+pub(crate) use word_list::find as find_word_list;
 pub(crate) use write::WriteOptions;
 
 use crate::error::{Error, Result, ensure};

@@ -24,7 +24,7 @@ pub(super) fn usual_path(vectors: &Path) -> PathBuf {
 
 /// A list that is named after the vector file. `loosely` also takes names that other files may
 /// have, which is safe only where the number of words can be checked.
-pub(super) fn find(vectors: &Path, loosely: bool) -> Option<PathBuf> {
+pub(crate) fn find(vectors: &Path, loosely: bool) -> Option<PathBuf> {
     let named = EXTENSIONS.iter().map(|extension| beside(vectors, extension));
     let general = ["vocab.txt", "words.txt"].map(|name| vectors.with_file_name(name));
     let count = if loosely { usize::MAX } else { EXTENSIONS.len() - 1 };

@@ -16,7 +16,8 @@ const READY: &str = ".lexmap-ready";
 /// Marks a whole run, so it is the first file to go and the last to come.
 const RESULTS: &str = "results.json";
 const CONFIG: &str = "config.yaml";
-const RUN: [&str; 5] = [RESULTS, CONFIG, "translations.tsv", "model.safetensors", "report.html"];
+const RUN: [&str; 6] =
+    [RESULTS, CONFIG, "translations.tsv", "model.safetensors", "report.html", "timings.json"];
 
 /// Fails now if a run could not be saved here later.
 pub(crate) fn check(folder: &Path) -> Result<()> {

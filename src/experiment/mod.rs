@@ -1,6 +1,7 @@
 //! From a plan to a run's folder; tuning, sweeps and comparisons.
 
 pub(crate) mod aligned;
+pub(crate) mod compare;
 mod files;
 pub(crate) mod folder;
 pub(crate) mod languages;
@@ -10,6 +11,7 @@ mod provenance;
 mod run;
 pub(crate) mod score;
 pub(crate) mod spaces;
+pub(crate) mod sweep;
 mod tune;
 
 pub(crate) use model::{Model, Side};

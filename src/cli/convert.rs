@@ -1,0 +1,49 @@
+//! `lexmap convert`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::inspect::Reading;
+use super::terminal::Context;
+use crate::embeddings::{Embeddings, Format, WriteOptions};
+use crate::error::Result;
+use crate::output::check_writable;
+use crate::report::table::count;
+
+const EXAMPLES: &str = "\
+Examples:
+  lexmap convert data/en.vec.gz runs/en.fifu
+  lexmap convert cc.en.300.bin en.vec.zst --max-words 200000 --decimals 4";
+
+/// Write a vector file in another format
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Convert {
+    /// Vectors in any format, compressed or not; - for standard input
+    input: PathBuf,
+    /// Its extension picks the format (.vec, .bin, .fifu, .npy), then any compression (.gz, .zst)
+    output: PathBuf,
+    /// The output's format, whatever its name: text, glove, word2vec_binary, finalfusion or npy
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+    /// Round the numbers of a text file [default: the digits that read back exactly]
+    #[arg(long, value_name = "N")]
+    decimals: Option<u8>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Convert {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let options = WriteOptions { format: self.to, decimals: self.decimals };
+        let format = options.format_for(&self.output)?;
+        check_writable(&self.output, 0)?;
+        let space = Embeddings::read(&self.input, &self.reading.options(), context.progress())?;
+        space.write_with(&self.output, &options, context.progress())?;
+        let ((words, dimension), output) = (space.vectors.dim(), self.output.display());
+        let size = format!("{} words of {dimension} dimensions", count(words));
+        context.note(&format!("Wrote {size} to {output} ({format})"));
+        Ok(())
+    }
+}

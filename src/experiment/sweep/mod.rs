@@ -1,0 +1,171 @@
+//! Many runs in one folder: resumable, divisible among machines, and summed up in one table.
+
+mod stamp;
+mod summary;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Loader, folder, run_plan};
+use crate::config::{Cell, Plan, Sweep};
+use crate::error::{Error, Result};
+use crate::evaluation::Record;
+use crate::progress::{Progress, Task};
+use crate::report::sweep_table::SweepTable;
+use stamp::Fingerprints;
+
+/// One of several parts of a sweep.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shard {
+    /// From 1.
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Cells are dealt out in turn, so that a slow method is spread over all shards.
+    fn holds(self, cell: usize) -> bool {
+        cell % self.count + 1 == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse);
+        shard.filter(|s| (1..=s.count).contains(&s.index)).ok_or("write I/N with I from 1 to N")
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub ran: usize,
+    /// Cells that were up to date.
+    pub kept: usize,
+    pub failed: usize,
+    /// `None` while other shards' cells are missing.
+    pub table: Option<SweepTable>,
+}
+
+/// Runs the shard's cells that are not up to date, and tells `announce` of each before it starts.
+pub(crate) fn run(
+    sweep: &Sweep,
+    shard: Shard,
+    announce: &dyn Fn(&str),
+    progress: &dyn Progress,
+) -> Result<Tally> {
+    if sweep.output.join("results.json").exists() {
+        let message = "this folder holds a single run; choose another for the sweep with `--out`";
+        return Err(Error::in_file(&sweep.output, message));
+    }
+    folder::check_for(&sweep.output, &summary::FILES)?;
+
+    // Cells that read the same files run together, so that each file can be dropped early.
+    let mut own: Vec<usize> = (0..sweep.cells.len()).filter(|&cell| shard.holds(cell)).collect();
+    own.sort_by_key(|&cell| spaces(&sweep.cells[cell]));
+    let mut last_use = HashMap::new();
+    for (turn, &cell) in own.iter().enumerate() {
+        last_use.extend(spaces(&sweep.cells[cell]).map(|path| (path, turn)));
+    }
+
+    let progress = &WarnOnce { progress, said: Mutex::default() };
+    let task = Task::start(progress, "sweep", own.len() as u64);
+    let (mut loader, mut fingerprints) = (Loader::caching(), Fingerprints::default());
+    let (mut tally, mut results) = (Tally::default(), HashMap::new());
+    for (turn, &number) in own.iter().enumerate() {
+        let cell = &sweep.cells[number];
+        let (title, folder) = (title(sweep, cell), sweep.output.join(cell_folder(sweep, cell)));
+        let result = fingerprints.of(&cell.plan).and_then(|fingerprint| {
+            if let Some(record) = stamp::finished(&folder, &fingerprint) {
+                tally.kept += 1;
+                return Ok(record);
+            }
+            announce(&format!("[{}/{}] {title}", turn + 1, own.len()));
+            let plan = Plan { output: Some(folder.clone()), ..cell.plan.clone() };
+            let record = run_plan(&plan, &mut loader, progress)?.record;
+            stamp::write(&folder, &fingerprint)?;
+            tally.ran += 1;
+            Ok(record)
+        });
+        match &result {
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => progress.warn(&format!("the cell {title} failed: {error}")),
+            Ok(_) => {}
+        }
+        tally.failed += usize::from(result.is_err());
+        results.insert(number, result.map(|record: Record| record.test));
+        loader.retain(|path| last_use.get(path).is_some_and(|&last| last > turn));
+        task.advance(1)?;
+    }
+
+    let result = |(number, cell): (usize, &Cell)| {
+        results.remove(&number).or_else(|| {
+            let folder =
+                Some(sweep.output.join(cell_folder(sweep, cell))).filter(|f| f.exists())?;
+            Some(Ok(stamp::finished(&folder, &fingerprints.of(&cell.plan).ok()?)?.test))
+        })
+    };
+    if let Some(results) = sweep.cells.iter().enumerate().map(result).collect::<Option<Vec<_>>>() {
+        let table = summary::table(sweep, &results);
+        folder::publish(&sweep.output, &summary::files(&table)?)?;
+        tally.table = Some(table);
+    }
+    Ok(tally)
+}
+
+fn spaces(cell: &Cell) -> [&Path; 2] {
+    [&cell.plan.source.path, &cell.plan.target.path]
+}
+
+fn title(sweep: &Sweep, cell: &Cell) -> String {
+    let settings = sweep.keys.iter().zip(&cell.labels).filter(|(_, label)| !label.is_empty());
+    settings.map(|(key, label)| format!("{key}={label}")).collect::<Vec<_>>().join(" ")
+}
+
+/// Named after the cell's values, not its number, so that it survives a longer list.
+fn cell_folder(sweep: &Sweep, cell: &Cell) -> PathBuf {
+    let labels = cell.labels.join(" ");
+    let words = labels.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    let words: Vec<&str> = words.map(|w| w.trim_matches('.')).filter(|w| !w.is_empty()).collect();
+    let readable: String = words.join("-").chars().take(60).collect();
+    let hash = blake3::hash(title(sweep, cell).as_bytes()).to_hex();
+    Path::new("cells").join(format!("{readable}_{}", &hash[..10]))
+}
+
+/// Most warnings are about files, and would come again with every cell.
+struct WarnOnce<'a> {
+    progress: &'a dyn Progress,
+    said: Mutex<HashSet<String>>,
+}
+
+impl Progress for WarnOnce<'_> {
+    fn start(&self, task: u64, label: &str, total: u64) {
+        self.progress.start(task, label, total);
+    }
+
+    fn advance(&self, task: u64, steps: u64) {
+        self.progress.advance(task, steps);
+    }
+
+    fn finish(&self, task: u64) {
+        self.progress.finish(task);
+    }
+
+    fn warn(&self, message: &str) {
+        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_owned()) {
+            self.progress.warn(message);
+        }
+    }
+
+    fn cancelled(&self) -> bool {
+        self.progress.cancelled()
+    }
+}

@@ -1,0 +1,71 @@
+//! Knowing whether a cell's folder already holds the run that it would get now.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::config::Plan;
+use crate::embeddings::find_word_list;
+use crate::error::{Error, Result};
+use crate::evaluation::Record;
+use crate::input::{Input, Repairs};
+use crate::output::write_atomically;
+
+const STAMP: &str = ".lexmap-cell";
+
+/// Hashes each input once.
+#[derive(Default)]
+pub(super) struct Fingerprints(HashMap<PathBuf, String>);
+
+impl Fingerprints {
+    /// Of the version and the settings, with each file's hash in place of its path: shards may
+    /// keep their inputs in different places.
+    pub fn of(&mut self, plan: &Plan) -> Result<String> {
+        let mut plan = Plan { output: None, ..plan.clone() };
+        for space in [&mut plan.source, &mut plan.target] {
+            let is_npy = space.path.to_string_lossy().contains(".npy");
+            space.words = space.words.take().or_else(|| find_word_list(&space.path, is_npy));
+        }
+        for (_, path) in plan.inputs() {
+            *path = self.hash(path)?.into();
+        }
+        let text = format!("{}\n{}", env!("CARGO_PKG_VERSION"), plan.to_yaml()?);
+        Ok(blake3::hash(text.as_bytes()).to_string())
+    }
+
+    fn hash(&mut self, path: &Path) -> Result<String> {
+        if let Some(hash) = self.0.get(path) {
+            return Ok(hash.clone());
+        }
+        if path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir()) {
+            return Err(Error::in_file(path, "a sweep cannot read from a pipe; save it as a file"));
+        }
+        let hash = Input::open(path)?.finish("", Repairs::default())?.hash.unwrap_or_default();
+        self.0.insert(path.to_owned(), hash.clone());
+        Ok(hash)
+    }
+}
+
+/// Ties the fingerprint to the files as they are, so that a damaged or replaced run is redone.
+fn stamp(folder: &Path, fingerprint: &str) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    for name in ["results.json", "config.yaml", "model.safetensors"] {
+        let path = folder.join(name);
+        hasher.update(&fs::read(&path).map_err(Error::reading(&path))?);
+    }
+    Ok(format!("{fingerprint} {}\n", hasher.finalize()))
+}
+
+pub(super) fn write(folder: &Path, fingerprint: &str) -> Result<()> {
+    let (path, stamp) = (folder.join(STAMP), stamp(folder, fingerprint)?);
+    write_atomically(&path, |out| out.write_all(stamp.as_bytes()).map_err(Error::writing(&path)))
+}
+
+/// The cell's results, if they are up to date.
+pub(super) fn finished(folder: &Path, fingerprint: &str) -> Option<Record> {
+    let stamped = fs::read_to_string(folder.join(STAMP)).ok()?;
+    if stamped != stamp(folder, fingerprint).ok()? {
+        return None;
+    }
+    serde_json::from_slice(&fs::read(folder.join("results.json")).ok()?).ok()
+}

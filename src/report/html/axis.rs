@@ -62,7 +62,7 @@ impl Axis {
         let last = last.max(2) as f64;
         let mut axis = Self::linear(title, [1.0, last]);
         (axis.low, axis.high) = (1.0, last);
-        axis.ticks.retain(|tick| (1.5..=last).contains(&tick.0) && !tick.1.contains('.'));
+        axis.ticks.retain(|tick| (1.5..=last).contains(&tick.0) && tick.0.fract() == 0.0);
         axis.ticks.insert(0, (1.0, "1".into()));
         axis
     }

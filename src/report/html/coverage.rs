@@ -24,7 +24,7 @@ struct Slider {
     name: &'static str,
     color: String,
     stops: Vec<Stop>,
-    /// The stop that keeps about half of the words.
+    /// The stop that keeps about four words in five.
     start: usize,
 }
 
@@ -60,12 +60,12 @@ pub(super) fn trade_off(words: &[WordOutcome]) -> Result<Option<TradeOff>> {
     }
     let curves: Vec<Vec<Point>> = measures.iter().map(Ranked::curve).collect();
     let precisions = curves.iter().flatten().map(|point| point.1).chain([0.9, 1.0]);
-    let coverage = Axis::percent("coverage: words kept, of all", [0.0, 1.0]);
+    let coverage = Axis::percent("coverage (share of test words kept)", [0.0, 1.0]);
     let mut plot = Plot::new(coverage, Axis::percent("P@1 of the words kept", precisions));
     for (measure, curve) in measures.iter().zip(&curves) {
         plot.series(measure.ink, &format!("by {}", measure.name), curve);
     }
-    let note = "A higher threshold keeps fewer words. Move a slider to see what it buys.";
+    let note = "A higher threshold keeps fewer words. Drag a slider to move along its curve.";
     Ok(Some(TradeOff {
         panel: Panel::new("precision-coverage", "Precision against coverage", note, &plot)?,
         sliders: measures.iter().map(|measure| measure.slider(&plot)).collect(),
@@ -126,7 +126,7 @@ impl Ranked {
             name: self.name,
             color: self.ink.variable(),
             stops: (lowest..=100).map(stop).collect(),
-            start: (hundredths(count / 2) - 1 - lowest) as usize,
+            start: (hundredths(count * 4 / 5) - 1 - lowest) as usize,
         }
     }
 }

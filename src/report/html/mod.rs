@@ -22,7 +22,7 @@ use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::evaluation::{Picture, Record, WordOutcome};
+use crate::evaluation::{Picture, Record, Status, WordOutcome};
 use plot::Plot;
 
 macro_rules! templates {
@@ -41,7 +41,9 @@ pub(crate) struct RunReport<'a> {
 
 pub(crate) fn run(report: &RunReport) -> Result<String> {
     let RunReport { record, words, picture, names } = *report;
-    let spaces = picture.map(|picture| spaces::panels(picture, names)).transpose()?;
+    let tested = words.iter().any(|word| word.status == Status::Covered);
+    let dictionary = if tested { "test" } else { "training" };
+    let spaces = picture.map(|picture| spaces::panels(picture, names, dictionary)).transpose()?;
     let page = context! {
         record => Serde(record),
         names => Serde(names),

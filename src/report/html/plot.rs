@@ -46,6 +46,8 @@ pub(super) enum Mark {
     Thread(Point, Point),
     /// With its radius.
     Dot(Point, f64),
+    /// A pale dot, one of a crowd.
+    Speck(Point),
     /// Between two corners.
     Bar(Point, Point),
     /// Centred on a place in pixels.

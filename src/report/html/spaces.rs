@@ -13,11 +13,13 @@ const LABEL_HEIGHT: f64 = 15.0;
 const LABEL_OFFSET: f64 = 12.0;
 const INKS: [Ink; 2] = [Ink::Blue, Ink::Orange];
 
-pub(super) fn panels(picture: &Picture, names: [&str; 2]) -> Result<Vec<Panel>> {
-    let after = "The same two principal components for both sides; shorter lines are better.";
+/// `dictionary` is where the pairs come from.
+pub(super) fn panels(picture: &Picture, names: [&str; 2], dictionary: &str) -> Result<Vec<Panel>> {
+    let count = picture.pairs.len();
+    let note = |hint: &str| format!("{count} {dictionary} pairs in 2-D by PCA. {hint}");
     let stages = [
-        ("before", "Before mapping", "Each line joins a word to its translation.", &picture.before),
-        ("after", "After mapping", after, &picture.after),
+        ("before", "Before mapping", "A line joins each pair.", &picture.before),
+        ("after", "After mapping", "Shorter lines are better.", &picture.after),
     ];
     let stages: Vec<_> = stages.into_iter().filter(|stage| !stage.3.is_empty()).collect();
     let mut views: Vec<View> = stages.iter().map(|stage| View::new(stage.3, names)).collect();
@@ -33,8 +35,9 @@ pub(super) fn panels(picture: &Picture, names: [&str; 2]) -> Result<Vec<Panel>> 
             labelled += 1;
         }
     }
-    let panel = |((id, title, note, _), view): ((&str, &str, &str, _), View)| {
-        Panel::new(&format!("spaces-{id}"), title, note, &view.plot)
+    let panel = |((id, title, hint, _), mut view): ((&str, &str, &str, _), View)| {
+        view.plot.marks.sort_by_key(|mark| matches!(mark.1, Mark::Label(..)));
+        Panel::new(&format!("spaces-{id}"), title, &note(hint), &view.plot)
     };
     stages.into_iter().zip(views).map(panel).collect()
 }
@@ -72,7 +75,7 @@ impl View {
         plot.legend = INKS.into_iter().zip(names.map(|name| clipped(name, 30))).collect();
         plot.marks.extend(pairs.iter().map(|&[from, to]| (Ink::Faint, Mark::Thread(from, to))));
         for pair in &pairs {
-            plot.marks.extend(INKS.into_iter().zip(pair.map(|point| Mark::Dot(point, 2.0))));
+            plot.marks.extend(INKS.into_iter().zip(pair.map(Mark::Speck)));
         }
         Self { plot, pairs, labels: Vec::new() }
     }
@@ -82,7 +85,7 @@ impl View {
         let places: Vec<Point> = self.pairs.iter().map(|pair| self.plot.place(pair[0])).collect();
         let mut gaps = vec![f64::INFINITY; places.len()];
         let mut order = Vec::new();
-        for _ in 0..places.len().min(6 * LABELLED_PAIRS) {
+        for _ in 0..places.len() {
             let farthest = (0..gaps.len()).rev().max_by(|&a, &b| gaps[a].total_cmp(&gaps[b]));
             let Some(next) = farthest else { break };
             for (gap, (x, y)) in gaps.iter_mut().zip(&places) {
@@ -109,7 +112,7 @@ impl View {
 
     fn label(&mut self, pair: usize, words: &[String; 2], rooms: [Room; 2]) {
         let points = self.pairs[pair];
-        self.plot.add(Ink::Text, Mark::Thread(points[0], points[1]));
+        self.plot.add(Ink::Muted, Mark::Thread(points[0], points[1]));
         for (side, ink) in INKS.into_iter().enumerate() {
             self.plot.add(Ink::Card, Mark::Dot(points[side], 5.0));
             self.plot.add(ink, Mark::Dot(points[side], 3.75));

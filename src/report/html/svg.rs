@@ -29,7 +29,8 @@ pub(super) fn draw(plot: &Plot) -> Drawn<String> {
         draw_legend(plot, &root)?;
         root.present()?;
     }
-    // The first line is plotters' opening tag. Quotes in text are escaped, so only attributes match.
+    // The first line is plotters' opening tag. Quotes in text are escaped, so only attributes
+    // match.
     let mut body = drawing.split_once('\n').unwrap_or_default().1.replace(" opacity=\"1\"", "");
     for ink in Ink::PLAIN.into_iter().chain(Ink::SERIES) {
         let (code, variable) = (ink as u8, ink.variable());
@@ -58,9 +59,13 @@ fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
     if !plot.x.grid {
         mesh.disable_x_mesh();
     }
-    mesh.x_desc(legible(&plot.x.title))
-        .y_desc(legible(&plot.y.title))
-        .x_label_formatter(&|&value| legible(&plot.x.label(value)))
+    if !plot.x.title.is_empty() {
+        mesh.x_desc(legible(&plot.x.title));
+    }
+    if !plot.y.title.is_empty() {
+        mesh.y_desc(legible(&plot.y.title));
+    }
+    mesh.x_label_formatter(&|&value| legible(&plot.x.label(value)))
         .y_label_formatter(&|&value| legible(&plot.y.label(value)))
         .label_style(font(Ink::Muted))
         .axis_desc_style(font(Ink::Muted))
@@ -82,6 +87,9 @@ fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
             }
             Mark::Dot(point, radius) => {
                 area.draw(&Circle::new(*point, units(*radius), color.filled()))
+            }
+            Mark::Speck(point) => {
+                area.draw(&Circle::new(*point, units(2.25), color.mix(0.45).filled()))
             }
             Mark::Bar(from, to) => area.draw(&Rectangle::new([*from, *to], color.filled())),
             Mark::Label(place, text) => {

@@ -10,6 +10,7 @@ mod density;
 mod index;
 mod kernel;
 mod matrix;
+mod pack;
 mod quantize;
 mod retrieval;
 mod rotation;

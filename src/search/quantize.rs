@@ -7,10 +7,10 @@
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use super::kernel::{Grid, Kernel, QUERIES, TARGETS};
+use super::Matrix;
+use super::kernel::{Kernel, QUERIES, TARGETS};
+use super::pack::Packer;
 use super::rotation::Rotation;
-use super::round::{Rounded, Rounder};
-use super::{Matrix, simd};
 
 /// The places where a vector may be cut. The first leaves no tail; each next, a longer one.
 pub(super) const CUTS: usize = 8;
@@ -152,86 +152,7 @@ impl<const N: usize> Terms<N> {
     };
 }
 
-fn depth(dimension: usize) -> usize {
+/// The groups in a vector.
+pub(super) fn depth(dimension: usize) -> usize {
     dimension.div_ceil(4).max(1)
-}
-
-struct Packer<'a> {
-    kernel: Kernel,
-    grid: Grid,
-    rotation: Option<&'a Rotation>,
-}
-
-impl Packer<'_> {
-    /// Quantises each row times its weight.
-    fn pack<const N: usize>(
-        &self,
-        rows: ArrayView2<f32>,
-        weight: impl Fn(usize) -> f32,
-        groups: &mut [Group<N>],
-        terms: &mut [Terms<N>],
-    ) {
-        let (dimension, depth) = (rows.ncols().max(1), depth(rows.ncols()));
-        let rotated = self.rotation.map(|rotation| rotation.apply(rows));
-        let elements = rotated.as_deref().or(rows.to_slice()).unwrap_or_default();
-        let allowance = rounding(dimension) + self.rotation.map_or(0.0, Rotation::error);
-        let mut rounder = Rounder::new(dimension);
-        let outputs = groups.chunks_mut(depth).zip(terms).enumerate();
-        for (vectors, (number, (groups, terms))) in elements.chunks(N * dimension).zip(outputs) {
-            for (slot, vector) in vectors.chunks(dimension).enumerate() {
-                let Rounded { step, length, error } = rounder.round(vector, self.grid);
-                for (group, bytes) in groups.iter_mut().zip(rounder.bytes.as_chunks().0) {
-                    group[slot] = *bytes;
-                }
-                let step = step * weight(number * N + slot);
-                terms.step[slot] = step;
-                terms.length[slot] = step * (length + error) * (1.0 + allowance);
-                terms.error[slot] = step * (error + (length + error) * allowance);
-            }
-            // Unlike `f32::max`, this keeps a NaN, which makes the whole panel survive.
-            let most = |values: [f32; N]| values.map(f32::abs).into_iter().max_by(f32::total_cmp);
-            terms.longest = most(terms.length).unwrap_or_default();
-            terms.largest_error = most(terms.error).unwrap_or_default();
-            simd::vectorized(
-                #[inline(always)]
-                || self.measure_cuts(groups, terms),
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn measure_cuts<const N: usize>(&self, groups: &[Group<N>], terms: &mut Terms<N>) {
-        let depth = groups.len();
-        let stride = 4 * ((depth + 20) / 40).max(1);
-        // From the end, per vector: the sum of squares, and the sum of each half of the dimensions.
-        let (mut squares, mut first, mut second) = ([0i32; N], [0i32; N], [0i32; N]);
-        let (mut tail_sums, mut end) = ([([0; N], [0; N]); CUTS], depth);
-        for number in 0..=CUTS {
-            let head = if number < CUTS { depth - (number * stride).min(depth / 4 * 4) } else { 0 };
-            for group in &groups[head..end] {
-                for slot in 0..N {
-                    let four =
-                        i32::from_le_bytes(group[slot].map(|b| b.wrapping_sub(self.grid.shift)));
-                    let [a, b, c, d] =
-                        [four << 24 >> 24, four << 16 >> 24, four << 8 >> 24, four >> 24];
-                    squares[slot] += a * a + b * b + c * c + d * d;
-                    first[slot] += a + b;
-                    second[slot] += c + d;
-                }
-            }
-            end = head;
-            if let Some(cut) = terms.cuts.get_mut(number) {
-                (cut.head, tail_sums[number]) = (head, (first, second));
-                for slot in 0..N {
-                    cut.tail[slot] = terms.step[slot] * (squares[slot] as f32).sqrt();
-                }
-            }
-        }
-        for (cut, tail) in terms.cuts.iter_mut().zip(&tail_sums) {
-            for slot in 0..N {
-                let head = [first[slot] - tail.0[slot], second[slot] - tail.1[slot]];
-                cut.start[slot] = self.kernel.start(head);
-            }
-        }
-    }
 }

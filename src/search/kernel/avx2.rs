@@ -38,8 +38,8 @@ fn multiply(job: &Job, strip: usize, heads: &mut Heads) {
             sums[q] = add_products(sums[q], queries[q], targets);
         }
     }
-    for q in 0..QUERIES {
-        heads.0[q * STRIPS + strip % STRIPS] = cast(sums[q]);
+    for (q, &sums) in sums.iter().enumerate() {
+        heads.0[q * STRIPS + strip % STRIPS] = cast(sums);
     }
 }
 

@@ -172,6 +172,9 @@ impl Kernel {
             }
         }
         #[cfg(not(target_arch = "x86_64"))]
-        plain::survivors(job, self.query_grid().shift, found)
+        {
+            let _ = heads.0;
+            plain::survivors(job, self.query_grid().shift, found)
+        }
     }
 }

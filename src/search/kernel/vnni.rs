@@ -27,6 +27,7 @@ pub(super) fn survivors(job: &Job, heads: &mut Heads, found: &mut Vec<Strip>) ->
 /// A bit for each query and strip that the head does not rule out.
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512vnni")]
+#[expect(clippy::needless_range_loop, reason = "each index walks several arrays")]
 fn open_strips(job: &Job, heads: &mut Heads) -> u32 {
     let (query, target) = (job.tile.terms, job.panel.terms);
     let (query_cut, target_cut) = (&query.cuts[job.cut], &target.cuts[job.cut]);

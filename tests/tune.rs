@@ -32,7 +32,7 @@ fn the_winner_is_refitted_and_each_trial_scores_as_its_own_run_would() {
 fn replacing_the_test_dictionary_changes_neither_settings_nor_model() {
     let scratch = Scratch::new();
     let tuned =
-        "mapping: ridge\nrerank: true\ntune:\n  mapping.lambda: [0.1, 10, 1000]\n  folds: 2";
+        "mapping: ridge\nconfidence: true\ntune:\n  mapping.lambda: [0.1, 10, 1000]\n  folds: 2";
     for recipe in [tuned, "mapping: auto"] {
         scratch.config(recipe);
         scratch.write("test.tsv", pairs(300..400));

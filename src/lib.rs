@@ -1,5 +1,13 @@
 //! Map one word-embedding space onto another.
+//!
+//! [`run`] carries out a [`Config`] and saves a folder, which [`Run`] opens to translate words,
+//! induce a dictionary or map more vectors. [`Mapper`] fits the same methods to plain matrices,
+//! [`Embeddings`] reads and writes vector files, and [`top_k`] is the exact search.
+//!
+//! Nothing outside [`cli`] prints. Long calls take a [`Progress`], which receives warnings and can
+//! stop the work; [`Silent`] does neither.
 
+mod api;
 pub mod cli;
 mod config;
 mod dictionary;
@@ -25,6 +33,7 @@ mod store;
 #[cfg(test)]
 mod testing;
 
+pub use api::{Mapper, Results, run, run_with};
 pub use config::Config;
 pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};

@@ -87,9 +87,13 @@ impl Store {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let file = std::fs::read(path).map_err(Error::reading(path))?;
+        Self::from_bytes(&std::fs::read(path).map_err(Error::reading(path))?, path)
+    }
+
+    /// `path` names the bytes in errors.
+    pub fn from_bytes(file: &[u8], path: &Path) -> Result<Self> {
         let broken = |error: safetensors::SafeTensorError| damaged(path, &error.to_string());
-        let (_, header) = SafeTensors::read_metadata(&file).map_err(broken)?;
+        let (_, header) = SafeTensors::read_metadata(file).map_err(broken)?;
         let metadata: Metadata = (header.metadata().as_ref())
             .and_then(|map| serde_json::from_str(map.get(METADATA_KEY)?).ok())
             .ok_or_else(|| damaged(path, "it has no lexmap metadata"))?;
@@ -101,7 +105,7 @@ impl Store {
             return Err(Error::in_file(path, message));
         }
         let mut store = Self { path: path.into(), values: metadata.values, ..Self::default() };
-        for (name, view) in SafeTensors::deserialize(&file).map_err(broken)?.tensors() {
+        for (name, view) in SafeTensors::deserialize(file).map_err(broken)?.tensors() {
             let values = view.data().as_chunks().0.iter().map(|&b| f32::from_le_bytes(b));
             let tensor = ArrayD::from_shape_vec(view.shape(), values.collect())
                 .map_err(|_| damaged(path, &format!("tensor `{name}` is not f32")))?;

@@ -98,8 +98,8 @@ impl Config {
     }
 
     /// Overrides `output`, with no YAML in between to misread the name.
-    pub(crate) fn set_output(&mut self, folder: &Path) {
-        let folder = folder.to_string_lossy();
+    pub fn set_output(&mut self, folder: impl AsRef<Path>) {
+        let folder = folder.as_ref().to_string_lossy();
         let argument = Source::Argument(format!("--out {folder}"));
         self.change(vec![(Change::new("output", json!(folder)), argument)]);
     }
@@ -135,7 +135,7 @@ impl Config {
         Ok(plan)
     }
 
-    fn has(&self, key: &str) -> bool {
+    pub(crate) fn has(&self, key: &str) -> bool {
         !self.tree[key].is_null()
     }
 

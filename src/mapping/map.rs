@@ -49,7 +49,7 @@ impl Map {
     }
 
     /// Follows the source's map with the inverse of the target's, so that the target stays put.
-    pub(super) fn into_target_space(self) -> Result<Self> {
+    pub fn into_target_space(self) -> Result<Self> {
         let (Projection::Affine(source), Projection::Affine(target)) = (&self.source, &self.target)
         else {
             return Ok(self);

@@ -108,7 +108,9 @@ def alignments(x: Matrix, y: Matrix, new: Matrix) -> dict[str, Any]:
     target = (y_white @ right.T * np.sqrt(values)) @ right @ y_root @ right.T
     return {
         "cca": variates @ (y_scores / y_scores.std(0, ddof=1))[:5].T,
-        "cca_correlations": [np.corrcoef(a, b)[0, 1] for a, b in zip(x_scores.T, y_scores.T)],
+        "cca_correlations": [
+            np.corrcoef(a, b)[0, 1] for a, b in zip(x_scores.T, y_scores.T, strict=True)
+        ],
         "whitened": (new @ source) @ (y[:5] @ target).T,
         "procrustes": new[:, :4] @ linalg.orthogonal_procrustes(x[:, :4], y)[0],
         "procrustes_narrowing": new @ linalg.polar(x.T @ y)[0],

@@ -1,0 +1,77 @@
+"""Running a config."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _convert, _lexmap
+from ._convert import Space, StrPath
+
+
+class Results(dict[str, Any]):
+    """The content of results.json, by language if the config has `sources`.
+
+    It prints as the table of `lexmap run`, and stands for its `folder` wherever a path is taken.
+    """
+
+    def __init__(self, folder: StrPath, content: Mapping[str, Any], table: str) -> None:
+        super().__init__(content)
+        self.folder = Path(folder)
+        self._table = table
+
+    def __str__(self) -> str:
+        return self._table
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
+def run(
+    config: StrPath | Mapping[str, Any],
+    out: StrPath | None = None,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    source: StrPath | Space | None = None,
+    target: StrPath | Space | None = None,
+) -> Results:
+    """Runs a config, given as a file or a dict, and saves the run's folder.
+
+    Args:
+        config: Paths in a file are relative to it, and those in a dict to the working folder.
+            A dict's `source` and `target`, or their `path`, may be spaces in memory.
+        out: The folder, in place of the config's `output`.
+        overrides: Values for dotted keys, as in `{"mapping.components": 100}`.
+        source: A file, KeyedVectors or `(words, vectors)`, in place of the config's `source.path`.
+        target: The same for `target.path`.
+    """
+    settings = dict(config) if isinstance(config, Mapping) else {}
+    changes = dict(overrides or {})
+    spaces = {}
+    for side, given in [("source", source), ("target", target)]:
+        inline = _take_space(settings, side)
+        vectors = inline if given is None else given
+        if isinstance(vectors, str | os.PathLike):
+            changes[f"{side}.path"] = vectors
+        elif vectors is not None:
+            spaces[side] = _convert.space(vectors, side)
+    folder, content, table = _lexmap.run(
+        None if isinstance(config, Mapping) else config,
+        _convert.yaml(settings),
+        [(key, _convert.yaml(value)) for key, value in changes.items()],
+        out,
+        spaces.get("source"),
+        spaces.get("target"),
+    )
+    return Results(folder, json.loads(content), table)
+
+
+def _take_space(settings: dict[str, Any], side: str) -> Any:
+    block = settings.get(side)
+    if _convert.is_space(block):
+        return settings.pop(side)
+    if isinstance(block, Mapping) and _convert.is_space(block.get("path")):
+        settings[side] = dict(block)
+        return settings[side].pop("path")
+    return None

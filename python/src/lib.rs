@@ -1,0 +1,82 @@
+//! `lexmap._lexmap`: the calls that the Python modules in `lexmap/` are written on.
+
+mod convert;
+mod mapper;
+mod saved;
+mod work;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use lexmap::{Config, Metric};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use convert::Space;
+use work::work;
+
+/// Gives the folder, results.json and the table. `text` stands in for a file that is not named.
+#[pyfunction]
+fn run(
+    py: Python<'_>,
+    file: Option<PathBuf>,
+    text: &str,
+    overrides: Vec<(String, String)>,
+    out: Option<PathBuf>,
+    source: Option<Space>,
+    target: Option<Space>,
+) -> PyResult<(PathBuf, String, String)> {
+    work(py, |progress| {
+        let mut config = file.map_or_else(|| Config::parse(text, "."), Config::read)?;
+        overrides.iter().try_for_each(|(key, value)| config.set(key, value))?;
+        if let Some(folder) = out {
+            config.set_output(folder);
+        }
+        let [source, target] = [source, target].map(|side| side.map(Space::embeddings).transpose());
+        let results = lexmap::run_with(&config, source?, target?, progress)?;
+        Ok((results.folder.clone(), results.json.to_string(), results.to_string()))
+    })
+}
+
+/// Gives the bytes of two matrices of `k` columns: rows as int64, and scores as float32.
+#[pyfunction]
+fn top_k(
+    queries: Bound<'_, PyAny>,
+    targets: Bound<'_, PyAny>,
+    k: usize,
+    metric: &str,
+) -> PyResult<(Vec<u8>, Vec<u8>)> {
+    let metric = match metric {
+        "cosine" => Metric::Cosine,
+        "euclidean" => Metric::Euclidean,
+        _ => return Err(PyValueError::new_err("`metric` is 'cosine' or 'euclidean'")),
+    };
+    let py = queries.py();
+    let (queries, targets) = (convert::matrix(&queries)?, convert::matrix(&targets)?);
+    work(py, |progress| {
+        let (mut rows, mut scores) = (Vec::new(), Vec::new());
+        for hits in lexmap::top_k(queries.view(), targets.view(), k, metric, progress)? {
+            for hit in (0..k).map(|rank| hits.get(rank)) {
+                rows.extend(hit.map_or(-1, |hit| i64::from(hit.row)).to_ne_bytes());
+                scores.extend(hit.map_or(f32::NEG_INFINITY, |hit| hit.score).to_ne_bytes());
+            }
+        }
+        Ok((rows, scores))
+    })
+}
+
+#[pyfunction]
+#[pyo3(name = "main")]
+fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| lexmap::cli::main(arguments))
+}
+
+#[pymodule]
+fn _lexmap(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<mapper::Mapper>()?;
+    module.add_class::<saved::Run>()?;
+    module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(top_k, module)?)?;
+    module.add_function(wrap_pyfunction!(command, module)?)
+}

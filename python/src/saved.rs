@@ -1,0 +1,105 @@
+//! A run's folder, opened.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use lexmap::{InduceOptions, Side, TranslateOptions, Translation};
+use pyo3::prelude::*;
+
+use crate::convert::{self, PairFields, Place};
+use crate::work::work;
+
+/// Python threads that share a run take turns, and wait without the GIL.
+#[pyclass(frozen, module = "lexmap._lexmap")]
+pub struct Run(Mutex<lexmap::Run>);
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Induce {
+    words: Option<usize>,
+    list: Option<Vec<String>>,
+    k: usize,
+    threshold: Option<f64>,
+    precision: Option<f64>,
+    mutual: bool,
+    one_to_one: bool,
+    confidence: bool,
+    reverse: bool,
+}
+
+type TranslationFields = (String, &'static str, Vec<PairFields>, Vec<String>);
+type InducedFields = (Vec<PairFields>, usize, Vec<String>, Option<f64>, Option<String>);
+
+impl Run {
+    fn lock(&self) -> MutexGuard<'_, lexmap::Run> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Run {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        folder: PathBuf,
+        languages: Option<(String, String)>,
+        source: Option<Place>,
+        target: Option<Place>,
+    ) -> PyResult<Self> {
+        work(py, |_| {
+            let mut run = match languages {
+                Some((from, to)) => lexmap::Run::between(folder, &from, &to)?,
+                None => lexmap::Run::open(folder)?,
+            };
+            for (side, place) in [(Side::Source, source), (Side::Target, target)] {
+                if let Some(place) = place {
+                    run.set_vectors(side, place.vectors()?);
+                }
+            }
+            Ok(Self(Mutex::new(run)))
+        })
+    }
+
+    fn translate(
+        &self,
+        py: Python<'_>,
+        words: Vec<String>,
+        k: usize,
+        threshold: Option<f64>,
+        reverse: bool,
+        confidence: bool,
+    ) -> PyResult<Vec<TranslationFields>> {
+        let mut options = TranslateOptions::default();
+        (options.k, options.threshold) = (k, threshold);
+        (options.reverse, options.confidence) = (reverse, confidence);
+        let found = work(py, |progress| self.lock().translate(&words, &options, progress))?;
+        let fields = |t: Translation| {
+            (t.source, t.status.into(), convert::pairs(t.candidates), t.suggestions)
+        };
+        Ok(found.into_iter().map(fields).collect())
+    }
+
+    fn induce(&self, py: Python<'_>, given: Induce) -> PyResult<InducedFields> {
+        let mut options = InduceOptions::default();
+        (options.words, options.list, options.k) = (given.words, given.list, given.k);
+        (options.threshold, options.precision) = (given.threshold, given.precision);
+        (options.mutual, options.one_to_one) = (given.mutual, given.one_to_one);
+        (options.confidence, options.reverse) = (given.confidence, given.reverse);
+        let found = work(py, |progress| self.lock().induce(&options, progress))?;
+        let pairs = convert::pairs(found.pairs);
+        Ok((pairs, found.words, found.unknown, found.estimated_precision, found.basis))
+    }
+
+    fn transform<'py>(
+        &self,
+        vectors: Bound<'py, PyAny>,
+        side: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, vectors, side) = (vectors.py(), convert::matrix(&vectors)?, convert::side(side)?);
+        convert::array(py, &work(py, |_| self.lock().transform(vectors.view(), side))?)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> String {
+        py.detach(|| format!("{:?}", self.lock()))
+    }
+}

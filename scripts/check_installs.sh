@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Installs the last commit in each of four ways, outside the checkout, and runs the demo with each.
+# Set CARGO_TARGET_DIR to reuse an earlier build.
+set -euo pipefail
+
+repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target} LEXMAP_CACHE=$scratch/cache
+cd "$scratch"
+git clone --quiet "$repository" clone
+url=file://$scratch/clone
+
+# The argument is the folder of an install. All must give the same results.
+demo() {
+    "$1/bin/lexmap" run clone/configs/demo.yaml --out "runs/$1" --quiet >/dev/null
+    "$1/bin/lexmap" translate "runs/$1" house -k 1 --quiet
+    cmp "runs/$1/results.json" runs/cargo-git/results.json
+    echo "ok: $1"
+}
+
+python_demo() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet "$2"
+    "$1/bin/python" -c 'import lexmap; lexmap.run("clone/configs/demo.yaml", out="runs/module")'
+    cmp runs/module/results.json runs/cargo-git/results.json
+    demo "$1"
+}
+
+cargo install --locked --git "$url" --root cargo-git lexmap
+demo cargo-git
+
+rm -f "$CARGO_TARGET_DIR"/package/lexmap-*.crate
+(cd clone && cargo package --locked --no-verify)
+crate=$(echo "$CARGO_TARGET_DIR"/package/lexmap-*.crate)
+if (($(wc -c <"$crate") >= 10000000)); then
+    echo "$crate is over 10 MB" >&2
+    exit 1
+fi
+tar -xzf "$crate"
+cargo install --locked --path "$(basename "$crate" .crate)" --root cargo-crate
+demo cargo-crate
+
+python3 -m venv builder
+builder/bin/pip wheel --quiet --no-deps --wheel-dir wheels ./clone
+python_demo pip-wheel wheels/*.whl
+
+python_demo pip-git "git+$url"

@@ -61,7 +61,8 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     )?;
     let version = env!("CARGO_PKG_VERSION");
     let signature = format!(
-        "recipe:aligned+{}|normalize:none|words:{},{}|match:{matching:?}|seed:{seed}|version:{version}",
+        "recipe:aligned+{}|normalize:none|words:{},{}|match:{matching:?}|seed:{seed}|\
+         version:{version}",
         retrieval.name(),
         from.words,
         to.words,

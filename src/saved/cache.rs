@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
-use flate2::Crc;
+use crc32fast::Hasher;
 use memmap2::Mmap;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -118,14 +118,14 @@ impl Cache {
 /// CRC-32, because it keeps up with memory: checking must not undo the gain of mapping.
 fn checksum(key: &str, content: &[u8]) -> [u8; CHECKSUM_BYTES] {
     let of = |bytes: &[u8]| {
-        let mut crc = Crc::new();
+        let mut crc = Hasher::new();
         crc.update(bytes);
         crc
     };
     let mut total = of(key.as_bytes());
-    let pieces: Vec<Crc> = content.par_chunks(4 << 20).map(of).collect();
+    let pieces: Vec<Hasher> = content.par_chunks(4 << 20).map(of).collect();
     pieces.iter().for_each(|piece| total.combine(piece));
-    total.sum().to_le_bytes()
+    total.finalize().to_le_bytes()
 }
 
 /// Drops the least recently used entries until the rest fit. Other files are left alone.

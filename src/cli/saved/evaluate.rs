@@ -15,7 +15,7 @@ use crate::search::Retrieval;
 const EXAMPLES: &str = "\
 Examples:
   lexmap evaluate en.mapped.vec de.mapped.vec test.tsv
-  lexmap evaluate wiki.en.align.vec wiki.de.align.vec en-de.txt --retrieval csls --max-words 200000";
+  lexmap evaluate en.align.vec de.align.vec en-de.txt --retrieval csls --max-words 200000";
 
 /// Score two spaces that are aligned already
 ///
@@ -30,7 +30,7 @@ pub(in crate::cli) struct Args {
     target: PathBuf,
     /// The test pairs
     dictionary: PathBuf,
-    /// cosine, csls, euclidean or inverted_softmax; or with settings, "{method: csls, neighbors: 5}"
+    /// cosine, csls, euclidean or inverted_softmax; or in full, "{method: csls, neighbors: 5}"
     #[arg(long, value_name = "M", default_value = "cosine", value_parser = retrieval)]
     retrieval: Retrieval,
     /// The cut-offs of precision and reciprocal rank

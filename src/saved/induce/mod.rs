@@ -27,7 +27,7 @@ const MUCH_RARER: u32 = 2;
 pub struct InduceOptions {
     /// Translate only the first this many words. By default, all.
     pub words: Option<usize>,
-    /// The words to translate. By default, those outside the seed dictionary, in their file's order.
+    /// The words to translate. By default, those outside the seed, in their file's order.
     pub list: Option<Vec<String>>,
     /// The most candidates for each word. By default 1.
     pub k: usize,

@@ -19,11 +19,11 @@ SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "=1+1", "שלום", "\"'&amp;{{1}}", "a\x01b"]
 
 
-def lexmap(command: str, folder: Path, config: dict[str, Any], status: int = 0) -> Path:
+def lexmap(command: str, folder: Path, config: dict[str, Any]) -> Path:
     (folder / "config.yaml").write_text(json.dumps(config), encoding="utf-8")
     call = [str(LEXMAP), command, "config.yaml", "--out", "out"]
     done = subprocess.run(call, cwd=folder, capture_output=True, text=True, check=False)
-    assert done.returncode == status, done.stderr
+    assert done.returncode == 0, done.stderr
     return folder / "out"
 
 
@@ -69,7 +69,8 @@ def page(browser: Browser) -> Iterator[Page]:
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: dialog.dismiss() or faults.append(dialog.message))
+    page.on("dialog", lambda dialog: faults.append(dialog.message))
+    page.on("dialog", lambda dialog: dialog.dismiss())
     yield page
     page.close()
     assert faults == []

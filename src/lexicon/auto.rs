@@ -15,6 +15,8 @@ use crate::search::{Retrieval, Retriever};
 /// Recipes are compared on this many of each side's first words, which ranks them as the whole
 /// vocabulary does in a fraction of the time.
 const TRIAL_WORDS: usize = 30_000;
+/// The weight of spelling in self-learning.
+const SPELLING: f64 = 0.3;
 const MANY_WORDS: usize = 2000;
 
 /// What `auto` chose, and why.
@@ -42,17 +44,19 @@ pub(super) fn learn(
     // The fewer the seeds, the more there is to gain from another round.
     let rounds = if words >= 3000 {
         1
-    } else if words >= 700 {
+    } else if words >= ENOUGH_WORDS {
         3
     } else {
-        6
+        10
     };
+    let spelling = if asked.rerank.unwrap_or_default().spelling { SPELLING } else { 0.0 };
     let mut recipe = Recipe {
         mapping: Method::Contrastive(Contrastive::default()),
-        self_learning: asked
-            .self_learning
-            .clone()
-            .or(Some(SelfLearning { rounds, ..Default::default() })),
+        self_learning: asked.self_learning.clone().or(Some(SelfLearning {
+            rounds,
+            spelling,
+            ..Default::default()
+        })),
         retrieval: asked.retrieval.or(Some(Retrieval::CSLS)),
         rerank: None,
         ..asked.clone()

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
 
+use super::letters::{edit_similarity, romanize};
 use super::space::head;
+use crate::embeddings::Vocabulary;
 use crate::error::Result;
 use crate::mapping::{Map, Pair};
 use crate::progress::Progress;
@@ -12,6 +15,9 @@ use crate::search::{Hit, Index, mean_score};
 
 /// The size of a CSLS neighbourhood.
 const NEIGHBORS: usize = 10;
+/// Less likeness than the first is chance. More than the second is often no translation, but the
+/// source word itself, quoted in the target language.
+const ALIKE: (f32, f32) = (0.4, 0.8);
 
 /// Each word's nearest words on the other side, in order of CSLS.
 pub(super) struct Matches {
@@ -64,6 +70,25 @@ impl Matches {
             width,
             progress,
         )
+    }
+
+    /// Adds `weight` times the likeness of their spellings to the scores of look-alike pairs.
+    pub fn favor_look_alikes(&mut self, [source, target]: [&Vocabulary; 2], weight: f32) {
+        let spell =
+            |words: &Vocabulary, count| words.iter().take(count).map(romanize).collect::<Vec<_>>();
+        let (source, target) =
+            (spell(source, self.forward.len()), spell(target, self.backward.len()));
+        for (lists, own, other) in
+            [(&mut self.forward, &source, &target), (&mut self.backward, &target, &source)]
+        {
+            lists.par_iter_mut().zip(own).for_each(|(hits, word)| {
+                for hit in hits.iter_mut() {
+                    let likeness = edit_similarity(word, &other[hit.row as usize]);
+                    hit.score += weight * (likeness.clamp(ALIKE.0, ALIKE.1) - ALIKE.0);
+                }
+                hits.sort_by(Hit::order);
+            });
+        }
     }
 
     /// The pairs in which each word is the other's best.

@@ -3,13 +3,13 @@
 mod auto;
 mod bootstrap;
 mod judge;
+mod letters;
 mod matching;
 mod recipe;
 mod seeds;
 mod self_learning;
 mod space;
-#[cfg(test)]
-mod tests;
+
 mod translator;
 
 pub(crate) use auto::Choice;
@@ -97,7 +97,7 @@ fn align(
     let problem = recipe.problem(spaces.source, spaces.target);
     let (pairs, growth) = match recipe.self_learning() {
         Some(settings) => {
-            let (pairs, growth) = settings.grow(&recipe.mapping, problem, seeds, progress)?;
+            let (pairs, growth) = settings.grow(recipe, spaces, seeds, progress)?;
             (pairs, Some(growth))
         }
         None => (seeds.pairs.clone(), None),

@@ -39,15 +39,24 @@ pub(crate) struct SelfLearning {
     /// Matches are sought among this many of each side's first words.
     pub vocabulary: usize,
     /// Begin with many noisy rounds, which can escape a poor start. By default, when there are
-    /// fewer pairs than dimensions or they come from a bootstrap.
+    /// fewer than 100 pairs or the bootstrap is `unsupervised`.
     pub stochastic: Option<bool>,
     /// Keep the given pairs in every round. By default yes, unless they come from a bootstrap.
     pub keep_seeds: Option<bool>,
+    /// How much a similar spelling adds to the cosine of a match; 0 ignores spelling.
+    pub spelling: f64,
 }
 
 impl Default for SelfLearning {
     fn default() -> Self {
-        Self { enabled: true, rounds: 5, vocabulary: 20_000, stochastic: None, keep_seeds: None }
+        Self {
+            enabled: true,
+            rounds: 10,
+            spelling: 0.0,
+            vocabulary: 20_000,
+            stochastic: None,
+            keep_seeds: None,
+        }
     }
 }
 
@@ -74,6 +83,8 @@ impl Recipe {
         self.retrieval().validate()?;
         let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
         ensure!(vocabulary != Some(0), "`self_learning.vocabulary` must be at least 1");
+        let spelling = self.self_learning.as_ref().map_or(0.0, |settings| settings.spelling);
+        ensure!((0.0..=10.0).contains(&spelling), "`self_learning.spelling` must be from 0 to 10");
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::matching::{Matches, untouched_by};
-use super::{Seeds, SelfLearning};
+use super::{Bootstrap, Recipe, Seeds, SelfLearning, Spaces};
 use crate::error::Result;
 use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
 use crate::progress::{Muted, Progress, Task};
@@ -15,20 +15,24 @@ use crate::random::{Purpose, generator};
 
 /// The stochastic rounds work on this many of each side's first words.
 pub(super) const CORE_WORDS: usize = 4000;
+/// From fewer pairs, plain rounds tend to settle on a wrong alignment.
+const FEW_PAIRS: usize = 100;
 /// Stochastic rounds without a gain, after which the noise is halved.
 const PATIENCE: usize = 8;
 /// The rise in mean cosine that counts as a gain.
 const GAIN: f64 = 3e-4;
 const MOST_STOCHASTIC_ROUNDS: usize = 600;
 /// Rounds stop when this share of the pairs is as before.
-const SETTLED: f64 = 0.95;
+const SETTLED: f64 = 0.9;
 /// See docs/auto.md for the measurements behind this limit.
-const LEAST_MUTUAL_SHARE: f64 = 0.42;
+const LEAST_MUTUAL_SHARE: f64 = 0.4;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Growth {
     pub rounds: Vec<Round>,
-    /// Judged from the matches alone, with no test data.
+    /// After a weak start: the mutual share of the most frequent words under the best rotation.
+    pub agreement: Option<f64>,
+    /// Judged from the agreement, with no test data.
     pub probably_failed: bool,
 }
 
@@ -53,28 +57,36 @@ impl SelfLearning {
     /// The pairs for the final fit: any kept seeds, then the induced ones.
     pub(super) fn grow(
         &self,
-        method: &Method,
-        problem: Problem,
+        recipe: &Recipe,
+        spaces: Spaces,
         seeds: &Seeds,
         progress: &dyn Progress,
     ) -> Result<(Vec<Pair>, Growth)> {
+        let problem = recipe.problem(spaces.source, spaces.target);
         let guessed = seeds.bootstrap.is_some();
         let kept = if self.keep_seeds.unwrap_or(!guessed) { &seeds.pairs[..] } else { &[] };
         let mut learner = Learner { problem, kept, growth: Growth::default(), progress };
-        let weak = guessed || seeds.pairs.len() < problem.source.ncols();
+        let weak =
+            seeds.bootstrap == Some(Bootstrap::Unsupervised) || seeds.pairs.len() < FEW_PAIRS;
         let mut pairs = seeds.pairs.clone();
         if self.stochastic.unwrap_or(weak) {
             pairs = learner.explore(pairs, CORE_WORDS.min(self.vocabulary))?;
         }
         // The iterative methods are too slow to repeat, so their starting points stand in.
-        let method = match method {
+        let method = match &recipe.mapping {
             Method::Contrastive(_) => &Method::Whitened(Whitened::default()),
             Method::Rcsls(_) => &Method::Procrustes(Procrustes {}),
             closed_form => closed_form,
         };
         let task = Task::start(progress, "self-learning", self.rounds as u64);
         for _ in 0..self.rounds {
-            let matches = learner.round(method, &pairs, self.vocabulary, 0)?;
+            let mut matches = learner.round(method, &pairs, self.vocabulary, 0)?;
+            if self.spelling > 0.0 {
+                matches.favor_look_alikes(
+                    [&spaces.source.vocabulary, &spaces.target.vocabulary],
+                    self.spelling as f32,
+                );
+            }
             let next = learner.with_kept(matches.mutual());
             let before: HashSet<Pair> = std::mem::replace(&mut pairs, next).into_iter().collect();
             task.advance(1)?;
@@ -83,7 +95,9 @@ impl SelfLearning {
                 break;
             }
         }
-        if weak && learner.has_failed(&pairs)? {
+        learner.growth.agreement =
+            (weak || guessed).then(|| learner.agreement(&pairs)).transpose()?;
+        if learner.growth.agreement.is_some_and(|share| share < LEAST_MUTUAL_SHARE) {
             learner.growth.probably_failed = true;
             progress.warn(
                 "the alignment has probably failed: few frequent words are each other's best \
@@ -154,8 +168,8 @@ impl Learner<'_, '_> {
         [self.kept, &untouched_by(self.kept, induced)].concat()
     }
 
-    fn has_failed(&self, pairs: &[Pair]) -> Result<bool> {
+    fn agreement(&self, pairs: &[Pair]) -> Result<f64> {
         let matches = self.matches(&Method::Procrustes(Procrustes {}), pairs, CORE_WORDS, 0)?;
-        Ok(matches.mutual_share() < LEAST_MUTUAL_SHARE)
+        Ok(matches.mutual_share())
     }
 }

@@ -26,12 +26,12 @@ pub(super) struct Calibrator {
     /// For later candidates and for first ones.
     weights: [[f64; INPUTS]; 2],
     /// Confidence falls with the logarithm of the rank beyond this row, if frequency is used.
-    median_row: Option<u32>,
+    common_rows: Option<u32>,
 }
 
 impl Calibrator {
-    pub fn fit(cases: &[Case], median_row: Option<u32>) -> Result<Self> {
-        let mut calibrator = Self { weights: [PRIOR; 2], median_row };
+    pub fn fit(cases: &[Case], common_rows: Option<u32>) -> Result<Self> {
+        let mut calibrator = Self { weights: [PRIOR; 2], common_rows };
         for first in [false, true] {
             let cases: Vec<&Case> = cases.iter().filter(|case| case.first == first).collect();
             let rows: Vec<_> =
@@ -56,8 +56,8 @@ impl Calibrator {
 
     fn inputs(&self, verdict: &Verdict, row: Option<u32>) -> [f64; INPUTS] {
         let share = verdict.share.clamp(1e-6, 1.0 - 1e-6);
-        let beyond = |median| (rarity(row.unwrap_or(1_000_000)) - rarity(median)).max(0.0);
-        [1.0, (share / (1.0 - share)).ln(), verdict.odds, self.median_row.map_or(0.0, beyond)]
+        let beyond = |common| (rarity(row.unwrap_or(1_000_000)) - rarity(common)).max(0.0);
+        [1.0, (share / (1.0 - share)).ln(), verdict.odds, self.common_rows.map_or(0.0, beyond)]
             .map(f64::from)
     }
 }

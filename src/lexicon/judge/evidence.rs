@@ -209,8 +209,9 @@ impl Evidence {
             if self.frequency {
                 let own = rarity(query.row.unwrap_or(self.source.vocabulary.len() as u32));
                 let rival = rivals.first().map_or(own, |hit| rarity(hit.row));
-                first.extend([-rarity(row), -(rarity(row) - own).abs()]);
-                second.extend([rarity(row) - own, (rarity(row) - rival).abs(), own]);
+                // Only ratios of ranks, which mean the same for words rarer than any seed.
+                first.extend([own - rarity(row), -(rarity(row) - own).abs()]);
+                second.push((rarity(row) - rival).abs() - (rarity(row) - own).abs());
             }
             if let Some(spelled) = &spelled {
                 let word = self.target.vocabulary.word(row);
@@ -283,5 +284,5 @@ pub(super) fn unit(vector: &[f32]) -> Vec<f32> {
 
 /// The logarithm of a frequency rank, damped among the first few words.
 pub(super) fn rarity(row: u32) -> f32 {
-    (row as f32 + 50.0).ln()
+    (row as f32 + 200.0).ln()
 }

@@ -4,7 +4,7 @@
 mod analogies;
 mod calibrator;
 mod evidence;
-mod letters;
+
 mod network;
 mod spelling;
 mod training;

@@ -167,7 +167,7 @@ impl Network {
         network.hidden.mapv_inplace(|_| rng.random_range(-1.0..1.0) / (width as f32).sqrt());
         network.direct.row_mut(width - 1).fill(-4.0);
         let batches = lists.len().div_ceil(BATCH);
-        let epochs = EPOCHS.max(400 / batches);
+        let epochs = EPOCHS.max(250 / batches);
         let decay = DECAY / lists.len() as f32;
         for epoch in 0..epochs {
             task.advance(0)?;

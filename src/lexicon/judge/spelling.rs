@@ -5,9 +5,9 @@ use std::hash::Hash;
 
 use hashbrown::HashMap;
 
-use super::letters::{Letters, common_subsequence, edit_similarity, romanize};
 use crate::embeddings::Vocabulary;
 use crate::lexicon::Query;
+use crate::lexicon::letters::{Letters, common_subsequence, edit_similarity, romanize};
 use crate::mapping::Pair;
 
 /// The lengths of the source and target endings whose agreement is counted.

@@ -22,6 +22,8 @@ use crate::search::{Retrieval, Retriever};
 pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
 const LEAST_WORDS: usize = 20;
 const FOLDS: usize = 4;
+/// A trend among the words before this row says little about rare ones.
+const COMMON_ROWS: u32 = 3000;
 /// The map's own matches are sought among this many first words.
 const MATCHED_WORDS: usize = 20_000;
 /// More held-out words than this cost time and add little.
@@ -116,7 +118,8 @@ pub(in crate::lexicon) fn train(
     }
     let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
     rows.sort_unstable();
-    let calibrator = Calibrator::fit(&cases, settings.frequency.then(|| rows[rows.len() / 2]))?;
+    let common_rows = settings.frequency.then(|| rows[rows.len() / 2].max(COMMON_ROWS));
+    let calibrator = Calibrator::fit(&cases, common_rows)?;
     let calibration = Calibration {
         words: examples.len(),
         folds: folds.len(),

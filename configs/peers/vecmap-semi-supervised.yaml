@@ -1,0 +1,11 @@
+# VecMap's --semi_supervised (Artetxe, Labaka and Agirre, ACL 2018).
+source: ../../data/en.vec.gz
+target: ../../data/de.vec.gz
+dictionary:
+  path: ../../data/en-de.tsv
+  split: { test: 0.2 }
+normalize: [unit, center, unit]
+mapping: { method: whitened, shrinkage: 0 }
+self_learning: { stochastic: true, keep_seeds: false, vocabulary: 20000 }
+retrieval: { method: csls }
+output: ../../runs/vecmap-semi-supervised

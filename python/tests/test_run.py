@@ -72,7 +72,8 @@ def test_translate_induce_and_transform(config, spaces):
     assert [(p.source, p.target) for p in induced] == [
         (f"en{i}", f"de{i}") for i in range(200, 210)
     ]
-    assert run.induce(["en1", "nothing"]).unknown == ["nothing"]
+    with pytest.warns(lexmap.LexmapWarning, match="nothing"):
+        assert run.induce(["en1", "nothing"]).unknown == ["nothing"]
 
     mapped, targets = run.transform(spaces[0][1]), run.transform(spaces[1][1], side="target")
     assert mapped[250] @ targets[250] == pytest.approx(known.candidates[0].cosine, abs=1e-5)

@@ -27,7 +27,7 @@ python_demo() {
     demo "$1"
 }
 
-cargo install --locked --git "$url" --root cargo-git lexmap
+cargo install --locked --git "$url" --root cargo-git
 demo cargo-git
 
 rm -f "$CARGO_TARGET_DIR"/package/lexmap-*.crate

@@ -1,15 +1,13 @@
 //! `lexmap run`
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::terminal::{Context, shown};
-use crate::config::{Config, Plan};
+use crate::api;
+use crate::config::Config;
 use crate::error::Result;
-use crate::experiment::{Loader, languages, run_plan};
-use crate::report::table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,35 +55,13 @@ impl ConfigArguments {
 impl Run {
     pub fn run(self, context: &Context) -> Result<()> {
         let config = self.config.read()?;
-        if let Some(plans) = config.languages()? {
-            return run_languages(&plans, context);
-        }
-        let plan = config.plan()?;
-        let record = run_plan(&plan, &mut Loader::single(), context.progress())?.record;
+        let results = api::run(&config, context.progress())?;
         match context.json {
-            true => context.print_json(&record)?,
-            false => context.print(|out| table::write(&record, out))?,
+            true => context.print_json(&results.json)?,
+            false => context.print(|out| write!(out, "{results}"))?,
         }
-        let folder = plan.output.unwrap_or_default();
-        context.note(&format!("Saved the run in {}", shown(&folder)));
+        let saved = if config.has("sources") { "a run for each language" } else { "the run" };
+        context.note(&format!("Saved {saved} in {}", shown(&results.folder)));
         Ok(())
     }
-}
-
-fn run_languages(plans: &[(String, Plan)], context: &Context) -> Result<()> {
-    let records = languages::run(plans, context.progress())?;
-    match context.json {
-        true => context.print_json(&BTreeMap::from_iter(records))?,
-        false => context.print(|out| {
-            records.iter().try_for_each(|(name, record)| {
-                writeln!(out, "== {name} ==\n")?;
-                table::write(record, out)?;
-                writeln!(out)
-            })
-        })?,
-    }
-    if let Some(folder) = plans.first().and_then(|(_, plan)| plan.output.as_deref()?.parent()) {
-        context.note(&format!("Saved a run for each language in {}", shown(folder)));
-    }
-    Ok(())
 }

@@ -15,5 +15,5 @@ pub(crate) mod sweep;
 mod tune;
 
 pub(crate) use model::{Model, Side};
-pub(crate) use run::{Outcome, execute, run_plan};
+pub(crate) use run::{Outcome, run_plan};
 pub(crate) use spaces::Loader;

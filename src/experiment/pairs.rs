@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::config::DictionaryPlan;
 use crate::dictionary::{Counts, Dictionary, Resolved};
 use crate::embeddings::Vocabulary;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::input::Origin;
 use crate::lexicon::{Seeds, Space, bootstrap};
 use crate::progress::Progress;
@@ -41,6 +41,12 @@ impl Dictionaries {
         let (mut dev, mut test) = (read("dev", &plan.dev)?, read("test", &plan.test)?);
         if let (Some(split), Some((path, whole))) = (plan.split, &mut train) {
             let [rest, dev_part, test_part] = whole.split(split.dev, split.test, seed);
+            ensure!(
+                !rest.pairs.is_empty(),
+                "`dictionary.split` leaves none of the {} pairs in {} to train on; lower its shares, or give more pairs",
+                whole.pairs.len(),
+                path.display()
+            );
             let part = |part: Dictionary| (!part.pairs.is_empty()).then(|| (path.clone(), part));
             (*whole, dev, test) = (rest, dev.or(part(dev_part)), test.or(part(test_part)));
         }
@@ -105,7 +111,7 @@ impl Pairs {
         let parts = [("train", &self.train), ("dev", &self.dev), ("test", &self.test)];
         parts
             .into_iter()
-            .filter_map(|(name, part)| Some((name.into(), part.as_ref()?.counts.clone())))
+            .filter_map(|(name, part)| Some((name.into(), part.as_ref()?.counts)))
             .collect()
     }
 

@@ -46,11 +46,7 @@ pub(crate) fn run_plan(
     Ok(outcome)
 }
 
-pub(crate) fn execute(
-    given: &Plan,
-    loader: &mut Loader,
-    progress: &dyn Progress,
-) -> Result<Outcome> {
+fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Outcome> {
     let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
     let dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
     let raw = [loader.load(&given.source, progress)?, loader.load(&given.target, progress)?];

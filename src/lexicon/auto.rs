@@ -134,6 +134,9 @@ impl Trial<'_> {
             reasons.push("contrastive training lowered the held-out precision".to_owned());
             *recipe = closed;
         } else {
+            reasons.push(
+                "contrastive training stays, as `whitened` was not clearly better".to_owned(),
+            );
             aligned.fit = fit;
         }
         choice.reasons.extend(reasons);

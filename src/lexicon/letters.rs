@@ -6,6 +6,8 @@ const GAP: usize = SYMBOLS - 1;
 const LONGEST: usize = 32;
 /// Pairs at least this alike are taken to be cognates or loans.
 const COGNATE: f32 = 0.45;
+/// Enough to learn from, and few enough to do it again whenever a model is opened.
+const MOST_COGNATES: usize = 1500;
 
 /// The word in Latin letters, as symbol numbers.
 pub(super) fn romanize(word: &str) -> Vec<u8> {
@@ -62,8 +64,10 @@ pub(super) struct Letters([[f32; SYMBOLS]; SYMBOLS]);
 
 impl Letters {
     pub fn learn<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> Self {
-        let cognates: Vec<_> =
-            pairs.filter(|(x, y)| x != y && edit_similarity(x, y) >= COGNATE).collect();
+        let cognates: Vec<_> = pairs
+            .filter(|(x, y)| x != y && edit_similarity(x, y) >= COGNATE)
+            .take(MOST_COGNATES)
+            .collect();
         let start = |a, b| if a == b { 2.0 } else { -1.5 };
         let mut letters = Self(std::array::from_fn(|a| std::array::from_fn(|b| start(a, b))));
         for _ in 0..2 {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::ArrayView2;
 
 use super::Shared;
-use super::judge::{Evidence, Judge, SHORTLIST};
+use super::judge::{Evidence, Judge};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::search::{Ranking, Retrieval, Retriever};
@@ -62,7 +62,7 @@ impl Translator {
         let Some((judge, evidence)) = &mut self.judge else {
             return self.retriever.rank(vectors, k, progress);
         };
-        let mut rankings = self.retriever.rank(vectors, k.max(SHORTLIST), progress)?;
+        let mut rankings = self.retriever.rank(vectors, k.max(judge.depth()), progress)?;
         judge.review(evidence, queries, vectors, &mut rankings, progress)?;
         rankings.iter_mut().for_each(|ranking| ranking.candidates.truncate(k));
         Ok(rankings)

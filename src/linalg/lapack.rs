@@ -5,6 +5,10 @@ use ndarray_linalg::{Eigh, JobSvd, SVDDC, UPLO};
 
 use super::{Eigen, Svd};
 
+// Linked here because `ndarray-linalg`'s own feature for it builds a downloader and a TLS library.
+#[link(name = "openblas")]
+unsafe extern "C" {}
+
 pub(super) fn svd(matrix: ArrayView2<f64>) -> Option<Svd> {
     let (left, values, right) = matrix.as_standard_layout().svddc(JobSvd::Some).ok()?;
     Some(Svd { left: left?, values, right: right?.reversed_axes() })

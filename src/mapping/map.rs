@@ -75,10 +75,6 @@ impl Map {
             "the fit is not finite; add `unit` to `normalize`, or lower the learning rate";
         Err(Error::Numerical(message.into()))
     }
-
-    pub fn reversed(&self) -> Self {
-        Self { source: self.target.clone(), target: self.source.clone() }
-    }
 }
 
 impl Projection {

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use super::Known;
 use super::analogies::Analogies;
+use super::shortlist::{FREQUENT_TARGETS, Shortlist};
 use super::spelling::{Form, Spelling};
-use super::{Known, SHORTLIST};
 use crate::error::Result;
 use crate::lexicon::{Query, Rerank, Shared};
 use crate::linalg::make_unit;
@@ -20,10 +21,6 @@ use crate::search::{Candidate, Hit, Index, Ranking, add_scaled, dot, mean_score}
 /// A candidate's own nearest sources are sought among this many first words.
 const RIVAL_WORDS: usize = 50_000;
 const RIVALS: usize = 10;
-/// Rare look-alikes can crowd a common word out of the shortlist, so the nearest among this many
-/// first target words join it.
-const FREQUENT_TARGETS: usize = 25_000;
-const FREQUENT_CANDIDATES: usize = 16;
 /// How many nearby known pairs are consulted.
 const ANALOGIES: usize = 16;
 /// The scale of the soft maxima over cosines.
@@ -47,6 +44,7 @@ pub(in crate::lexicon) struct Evidence {
     sources_of: HashMap<u32, Usage>,
     targets_of: HashMap<u32, Usage>,
     frequent_sources: Index<'static>,
+    shortlist: Shortlist,
     frequent_targets: Option<Index<'static>>,
     /// Each target's nearest sources, as far as they have been needed.
     rivals: HashMap<u32, Vec<Hit>>,
@@ -66,7 +64,7 @@ impl Evidence {
         target: &Shared,
         known: &Known,
         settings: Rerank,
-        widens: bool,
+        shortlist: Shortlist,
     ) -> Self {
         let (mut sources_of, mut targets_of) =
             (HashMap::<u32, Usage>::new(), HashMap::<u32, Usage>::new());
@@ -91,7 +89,9 @@ impl Evidence {
             sources_of,
             targets_of,
             frequent_sources: Index::cosine(source.vectors.head(RIVAL_WORDS)),
-            frequent_targets: widens.then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
+            shortlist,
+            frequent_targets: (shortlist.frequent > 0)
+                .then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
             rivals: HashMap::new(),
         }
     }
@@ -106,7 +106,12 @@ impl Evidence {
     ) -> Result<Vec<Array2<f32>>> {
         let task = Task::start(progress, "weighing candidates", queries.len() as u64);
         let quiet = &Muted(progress);
-        let sizes = self.widen(vectors, rankings, quiet)?;
+        let frequent = match &self.frequent_targets {
+            Some(index) => index.search(vectors, self.shortlist.frequent, quiet)?,
+            None => vec![Vec::new(); rankings.len()],
+        };
+        let complete = |(ranking, frequent)| self.shortlist.complete(ranking, frequent);
+        let sizes: Vec<usize> = rankings.iter_mut().zip(frequent).map(complete).collect();
         let shortlists: Vec<&[Candidate]> =
             rankings.iter().zip(sizes).map(|(ranking, size)| &ranking.candidates[..size]).collect();
         let listed = shortlists.iter().copied().flatten();
@@ -125,35 +130,6 @@ impl Evidence {
             Ok(self.list(query, vectors.row(number).to_vec(), shortlists[number], &nearby[number]))
         };
         queries.par_iter().enumerate().map(list).collect()
-    }
-
-    /// Inserts frequent words after the first [`SHORTLIST`] candidates; returns the lists' sizes.
-    fn widen(
-        &self,
-        vectors: ArrayView2<f32>,
-        rankings: &mut [Ranking],
-        progress: &dyn Progress,
-    ) -> Result<Vec<usize>> {
-        let frequent = match &self.frequent_targets {
-            Some(index) => index.search(vectors, FREQUENT_CANDIDATES, progress)?,
-            None => vec![Vec::new(); rankings.len()],
-        };
-        let widen = |(ranking, mut hits): (&mut Ranking, Vec<Hit>)| {
-            let candidates = &mut ranking.candidates;
-            let mut rest = candidates.split_off(SHORTLIST.min(candidates.len()));
-            hits.retain(|hit| candidates.iter().all(|listed| listed.row != hit.row));
-            rest.retain(|later| hits.iter().all(|hit| hit.row != later.row));
-            candidates.extend(hits.iter().map(|&Hit { row, score }| Candidate {
-                row,
-                cosine: score,
-                score,
-                confidence: None,
-            }));
-            let size = candidates.len();
-            candidates.append(&mut rest);
-            size
-        };
-        Ok(rankings.iter_mut().zip(frequent).map(widen).collect())
     }
 
     fn list(

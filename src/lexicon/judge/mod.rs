@@ -6,6 +6,7 @@ mod calibrator;
 mod evidence;
 
 mod network;
+mod shortlist;
 mod spelling;
 mod training;
 
@@ -24,9 +25,7 @@ use crate::search::Ranking;
 use crate::store::Store;
 use calibrator::Calibrator;
 use network::{Ensemble, Verdict};
-
-/// How many of the retrieved candidates are judged.
-pub(super) const SHORTLIST: usize = 24;
+use shortlist::Shortlist;
 
 pub(crate) struct Judge {
     pub calibration: Calibration,
@@ -53,9 +52,9 @@ pub(crate) struct Calibration {
 
 #[derive(Serialize, Deserialize)]
 struct State {
+    /// `enabled` says whether candidates are reordered.
     settings: Rerank,
-    /// Whether frequent words join the shortlist.
-    widens: bool,
+    shortlist: Shortlist,
     known: Known,
     calibrator: Calibrator,
 }
@@ -72,8 +71,13 @@ impl Judge {
         self.state.settings.enabled
     }
 
+    /// How many candidates to retrieve for it.
+    pub(super) fn depth(&self) -> usize {
+        self.state.shortlist.retrieved
+    }
+
     pub(super) fn evidence(&self, source: &Shared, target: &Shared) -> Evidence {
-        Evidence::new(source, target, &self.state.known, self.state.settings, self.state.widens)
+        Evidence::new(source, target, &self.state.known, self.state.settings, self.state.shortlist)
     }
 
     /// Gives every candidate a confidence, and reorders them if this judge does.

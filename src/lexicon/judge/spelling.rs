@@ -4,6 +4,7 @@
 use std::hash::Hash;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use crate::embeddings::Vocabulary;
 use crate::lexicon::Query;
@@ -77,16 +78,19 @@ pub(super) struct Spelled<'a> {
 impl Spelling {
     pub fn learn(pairs: &[Pair], source: &Vocabulary, target: &Vocabulary) -> Self {
         let form = |&(x, y): &Pair| (Form::new(source.word(x)), Form::new(target.word(y)));
-        let forms: Vec<(Form, Form)> = pairs.iter().map(form).collect();
+        let forms: Vec<(Form, Form)> = pairs.par_iter().map(form).collect();
         let mut pairs_with = HashMap::<Gram, Vec<u32>>::new();
         let mut index = |(number, (pair, (x, y))): (u32, (&Pair, &(Form, Form)))| {
             let grams = x.grams();
             grams.iter().for_each(|gram| pairs_with.entry(*gram).or_default().push(number));
             (pair.0, grams.len(), y.grams())
         };
-        let pairs = (0..).zip(pairs.iter().zip(&forms)).map(&mut index).collect();
+        let (pairs, letters) = rayon::join(
+            || (0..).zip(pairs.iter().zip(&forms)).map(&mut index).collect(),
+            || Letters::learn(forms.iter().map(|(x, y)| (&x.roman[..], &y.roman[..]))),
+        );
         Self {
-            letters: Letters::learn(forms.iter().map(|(x, y)| (&x.roman[..], &y.roman[..]))),
+            letters,
             endings: ENDINGS.map(|(a, b)| {
                 Agreement::count(forms.iter().map(|(x, y)| (x.ending(a), y.ending(b))))
             }),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::calibrator::{Calibrator, Case};
 use super::network::{Ensemble, Verdict};
-use super::{Calibration, Evidence, Judge, Known, SHORTLIST, State};
+use super::{Calibration, Evidence, Judge, Known, Shortlist, State};
 use crate::error::{Result, ensure};
 use crate::lexicon::matching::{Matches, untouched_by};
 use crate::lexicon::seeds::{Word, deal};
@@ -16,7 +16,7 @@ use crate::lexicon::{Aligned, Query, Recipe, Rerank, Seeds, Shared, Spaces, alig
 use crate::linalg;
 use crate::mapping::Map;
 use crate::progress::{Muted, Progress, Task};
-use crate::search::{Retrieval, Retriever};
+use crate::search::Retriever;
 
 /// With fewer seed words, the judge learns from induced pairs if there are any.
 pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
@@ -28,6 +28,8 @@ const COMMON_ROWS: u32 = 3000;
 const MATCHED_WORDS: usize = 20_000;
 /// More held-out words than this cost time and add little.
 const MOST_WORDS: usize = 6000;
+/// Confidence alone needs fewer, and someone is often waiting for it.
+const CONFIDENCE_WORDS: usize = 2000;
 
 /// A held-out word's candidates.
 pub(super) struct Example {
@@ -79,7 +81,11 @@ pub(in crate::lexicon) fn train(
         let folds = induced_folds(&seeds, spaces, recipe.seed);
         (Recipe { self_learning: None, ..recipe.clone() }, seeds, folds)
     } else {
-        (recipe.clone(), seeds.clone(), held_out(seeds, recipe.seed))
+        let mut folds = held_out(seeds, recipe.seed);
+        if recipe.rerank.is_none() {
+            folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
+        }
+        (recipe.clone(), seeds.clone(), folds)
     };
 
     let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
@@ -131,7 +137,7 @@ pub(in crate::lexicon) fn train(
         precision_after: after,
     };
     let known = Known::new(&seeds, &aligned.fit.map, spaces, !induced, quiet)?;
-    let state = State { settings, widens: widens(&recipe), known, calibrator };
+    let state = State { settings, shortlist: Shortlist::of(&recipe), known, calibrator };
     Ok(Judge { calibration, state, networks })
 }
 
@@ -155,6 +161,7 @@ fn examine(
     held: &[Word],
     progress: &dyn Progress,
 ) -> Result<Vec<Example>> {
+    let shortlist = Shortlist::of(recipe);
     let (map, retrieval) = (&fold.fit.map, recipe.retrieval());
     let needed = if retrieval.needs_sources() { usize::MAX } else { known.sources_needed() };
     let source = Shared::head_of(spaces.source, &map.source, needed)?;
@@ -162,23 +169,17 @@ fn examine(
     let rows: Vec<u32> = held.iter().map(|word| word.row).collect();
     let vectors = map.source.apply_owned(linalg::gather(spaces.source.vectors.view(), &rows))?;
     let mut retriever = Retriever::new(retrieval, source.vectors.clone(), target.vectors.clone());
-    let mut rankings = retriever.rank(vectors.view(), SHORTLIST, progress)?;
+    let mut rankings = retriever.rank(vectors.view(), shortlist.retrieved, progress)?;
 
     let query = |&row: &u32| Query { word: source.vocabulary.word(row), row: Some(row) };
     let queries: Vec<Query> = rows.iter().map(query).collect();
-    let mut evidence = Evidence::new(&source, &target, known, settings, widens(recipe));
+    let mut evidence = Evidence::new(&source, &target, known, settings, shortlist);
     let features = evidence.examine(&queries, vectors.view(), &mut rankings, progress)?;
     let examples = held.iter().zip(rankings).zip(features).map(|((word, ranking), features)| {
         let right = ranking.candidates.iter().map(|c| word.answers.contains(&c.row)).collect();
         Example { row: word.row, features, right }
     });
     Ok(examples.collect())
-}
-
-/// The added words follow the others in order of cosine, which suits no other retrieval.
-fn widens(recipe: &Recipe) -> bool {
-    recipe.retrieval() == Retrieval::COSINE
-        && recipe.rerank.is_some_and(|rerank| rerank.enabled && rerank.frequency)
 }
 
 impl Known {

@@ -1,0 +1,60 @@
+//! A run of each released format still opens, and answers as it did when it was saved.
+
+mod common;
+
+use std::path::Path;
+
+use common::{Scratch, precision};
+
+/// A copy, so that the run is found in a place other than the one it was saved in.
+fn fixture(name: &str) -> Scratch {
+    let (scratch, from) =
+        (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+    for folder in [name.to_owned(), format!("{name}/run")] {
+        std::fs::create_dir(scratch.path(&folder)).unwrap();
+        for entry in std::fs::read_dir(from.join(&folder)).unwrap().map(Result::unwrap) {
+            if entry.path().is_file() {
+                std::fs::copy(entry.path(), scratch.path(&folder).join(entry.file_name())).unwrap();
+            }
+        }
+    }
+    scratch
+}
+
+/// Each first candidate's source, target, cosine and confidence.
+fn firsts(tsv: &str) -> Vec<(String, String, f64, f64)> {
+    let rows: Vec<Vec<&str>> = tsv.lines().map(|line| line.split('\t').collect()).collect();
+    let confidence = rows[0].iter().position(|&name| name == "confidence").unwrap();
+    let first = |row: &Vec<&str>| {
+        (row[0].into(), row[2].into(), row[3].parse().unwrap(), row[confidence].parse().unwrap())
+    };
+    rows.iter().filter(|row| row[1] == "1").map(first).collect()
+}
+
+#[test]
+fn format_1_translates_as_it_did() {
+    let scratch = fixture("format-1");
+    let saved = firsts(&scratch.read("format-1/run/translations.tsv"));
+    let words: Vec<&str> = saved.iter().map(|first| first.0.as_str()).collect();
+    let now = firsts(&scratch.ok(&format!("translate format-1/run {}", words.join(" "))).out);
+    assert!(saved.len() > 20 && now.len() == saved.len());
+    for (now, saved) in now.iter().zip(&saved) {
+        assert_eq!((&now.0, &now.1), (&saved.0, &saved.1));
+        assert!(
+            (now.2 - saved.2).abs() < 1e-3 && (now.3 - saved.3).abs() < 2e-3,
+            "{now:?} {saved:?}"
+        );
+    }
+}
+
+#[test]
+fn format_1_can_be_compared_and_run_again() {
+    let scratch = fixture("format-1");
+    let paths = "--set source.path=format-1/en.vec --set target.path=format-1/de.vec \
+                 --set dictionary.path=format-1/pairs.tsv";
+    let again = scratch.results(&format!("run format-1/run/config.yaml {paths} --out again"));
+    let saved = scratch.json("format-1/run/results.json");
+    assert_eq!(again["test"]["covered"], saved["test"]["covered"]);
+    assert!((precision(&again) - precision(&saved)).abs() < 0.1);
+    assert!(scratch.ok("compare format-1/run again").out.contains("P@1"));
+}

@@ -1,6 +1,7 @@
 //! How the library reports on long work without printing.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 
@@ -32,6 +33,48 @@ pub(crate) struct Muted<'a>(pub &'a dyn Progress);
 impl Progress for Muted<'_> {
     fn cancelled(&self) -> bool {
         self.0.cancelled()
+    }
+}
+
+/// Passes everything on, but each warning only once, and keeps the warnings.
+pub(crate) struct WarnOnce<'a> {
+    progress: &'a dyn Progress,
+    said: Mutex<Vec<String>>,
+}
+
+impl<'a> WarnOnce<'a> {
+    pub fn new(progress: &'a dyn Progress) -> Self {
+        Self { progress, said: Mutex::default() }
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.said.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Progress for WarnOnce<'_> {
+    fn start(&self, task: u64, label: &str, total: u64) {
+        self.progress.start(task, label, total);
+    }
+
+    fn advance(&self, task: u64, steps: u64) {
+        self.progress.advance(task, steps);
+    }
+
+    fn finish(&self, task: u64) {
+        self.progress.finish(task);
+    }
+
+    fn warn(&self, message: &str) {
+        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
+        if !said.iter().any(|earlier| earlier == message) {
+            said.push(message.into());
+            self.progress.warn(message);
+        }
+    }
+
+    fn cancelled(&self) -> bool {
+        self.progress.cancelled()
     }
 }
 

@@ -1,12 +1,13 @@
 //! One experiment: read, choose, learn, test.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use ndarray::{Array2, Axis};
 
 use super::pairs::{Dictionaries, Pairs};
+use super::provenance::signature;
 use super::spaces::Prepared;
 use super::{Loader, Model, Side, folder, score, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
@@ -14,10 +15,10 @@ use crate::dictionary::Resolved;
 use crate::embeddings::Subwords;
 use crate::error::Result;
 use crate::evaluation::{Goodness, Picture, Record, Training, WordOutcome};
-use crate::lexicon::{self, Recipe, Shared, Space, Translator};
+use crate::lexicon::{self, Shared, Space, Translator};
 use crate::linalg;
 use crate::mapping::{Map, Pair, Projection};
-use crate::progress::Progress;
+use crate::progress::{Progress, WarnOnce};
 use crate::store::FORMAT;
 
 /// Everything that a run produces.
@@ -64,7 +65,7 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let mut sides = Prepared::pair(raw, given)?;
     let vocabularies = sides.each_ref().map(|side| &*side.space.vocabulary);
     let pairs = dictionaries.resolve(&given.dictionary, vocabularies, progress)?;
-    let notes = Notes { progress, warnings: Mutex::default() };
+    let notes = WarnOnce::new(progress);
     let seeds = pairs.seeds(
         &given.dictionary,
         sides.each_ref().map(|side| &side.space),
@@ -111,7 +112,7 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         fit: learned.fit.diagnostics,
         calibration: learned.judge.as_ref().map(|judge| judge.calibration.clone()),
         train: Some(Training { words: seeds.words().len(), pairs: seeds.pairs.len(), fit }),
-        warnings: notes.warnings.into_inner().unwrap_or_else(PoisonError::into_inner),
+        warnings: notes.into_warnings(),
         ..Record::default()
     };
     let model = Model {
@@ -226,22 +227,6 @@ fn from_subwords(
     Ok(vectors)
 }
 
-fn signature(plan: &Plan, recipe: &Recipe, [source, target]: [&Prepared; 2]) -> String {
-    let steps: Vec<String> =
-        plan.steps(&plan.source).iter().map(|step| format!("{step:?}")).collect();
-    let fields = format!(
-        "recipe:{}|normalize:{}|words:{},{}|match:{:?}|seed:{}|version:{}",
-        recipe.summary().replace(' ', ""),
-        if steps.is_empty() { "none".into() } else { steps.join(",") },
-        source.summary.words,
-        target.summary.words,
-        plan.dictionary.matching,
-        plan.seed,
-        env!("CARGO_PKG_VERSION"),
-    );
-    fields.to_lowercase()
-}
-
 struct Clock {
     last: Instant,
     timings: BTreeMap<&'static str, f64>,
@@ -251,34 +236,5 @@ impl Clock {
     fn lap(&mut self, stage: &'static str) {
         let started = std::mem::replace(&mut self.last, Instant::now());
         self.timings.insert(stage, (self.last - started).as_secs_f64());
-    }
-}
-
-/// Passes everything on, and keeps the warnings for results.json.
-struct Notes<'a> {
-    progress: &'a dyn Progress,
-    warnings: Mutex<Vec<String>>,
-}
-
-impl Progress for Notes<'_> {
-    fn start(&self, task: u64, label: &str, total: u64) {
-        self.progress.start(task, label, total);
-    }
-
-    fn advance(&self, task: u64, steps: u64) {
-        self.progress.advance(task, steps);
-    }
-
-    fn finish(&self, task: u64) {
-        self.progress.finish(task);
-    }
-
-    fn warn(&self, message: &str) {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(message.into());
-        self.progress.warn(message);
-    }
-
-    fn cancelled(&self) -> bool {
-        self.progress.cancelled()
     }
 }

@@ -123,7 +123,9 @@ impl Trial<'_> {
             let hits = score(&plain, &alone.fit.map)?;
             // Where seeds are many, induced pairs dilute them, so they must earn their place.
             let many = self.rest.words().len() >= MANY_WORDS;
-            if if many { !clearly_better(&best, &hits) } else { clearly_better(&hits, &best) } {
+            let stays =
+                if many { clearly_better(&best, &hits) } else { !clearly_better(&hits, &best) };
+            if !stays {
                 reasons.push("self-learning showed no gain".to_owned());
                 (closed, aligned, best, recipe.self_learning) = (plain, alone, hits, None);
             }

@@ -3,16 +3,15 @@
 mod stamp;
 mod summary;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
 
 use super::{Loader, folder, run_plan};
 use crate::config::{Cell, Plan, Sweep};
 use crate::error::{Error, Result};
 use crate::evaluation::Record;
-use crate::progress::{Progress, Task};
+use crate::progress::{Progress, Task, WarnOnce};
 use crate::report::sweep_table::SweepTable;
 use stamp::Fingerprints;
 
@@ -76,7 +75,8 @@ pub(crate) fn run(
         last_use.extend(spaces(&sweep.cells[cell]).map(|path| (path, turn)));
     }
 
-    let progress = &WarnOnce { progress, said: Mutex::default() };
+    // Most warnings are about files, and would come again with every cell.
+    let progress = &WarnOnce::new(progress);
     let task = Task::start(progress, "sweep", own.len() as u64);
     let (mut loader, mut fingerprints) = (Loader::caching(), Fingerprints::default());
     let (mut tally, mut results) = (Tally::default(), HashMap::new());
@@ -138,34 +138,4 @@ fn cell_folder(sweep: &Sweep, cell: &Cell) -> PathBuf {
     let readable: String = words.join("-").chars().take(60).collect();
     let hash = blake3::hash(title(sweep, cell).as_bytes()).to_hex();
     Path::new("cells").join(format!("{readable}_{}", &hash[..10]))
-}
-
-/// Most warnings are about files, and would come again with every cell.
-struct WarnOnce<'a> {
-    progress: &'a dyn Progress,
-    said: Mutex<HashSet<String>>,
-}
-
-impl Progress for WarnOnce<'_> {
-    fn start(&self, task: u64, label: &str, total: u64) {
-        self.progress.start(task, label, total);
-    }
-
-    fn advance(&self, task: u64, steps: u64) {
-        self.progress.advance(task, steps);
-    }
-
-    fn finish(&self, task: u64) {
-        self.progress.finish(task);
-    }
-
-    fn warn(&self, message: &str) {
-        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_owned()) {
-            self.progress.warn(message);
-        }
-    }
-
-    fn cancelled(&self) -> bool {
-        self.progress.cancelled()
-    }
 }

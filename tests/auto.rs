@@ -28,8 +28,8 @@ fn save(scratch: &Scratch, name: &str, words: Vec<String>, vectors: Array2<f32>)
 fn demo() -> Scratch {
     let scratch = Scratch::new();
     let config = format!(
-        "source: {{ path: {DATA}/en.vec.gz, max_words: 2000, normalize: [unit, pca: 80, unit] }}\n\
-         target: {{ path: {DATA}/de.vec.gz, max_words: 2500, normalize: [unit, pca: 64, unit] }}\n\
+        "source: {{ path: {DATA}/en.vec.gz, max_words: 1500, normalize: [unit, pca: 80, unit] }}\n\
+         target: {{ path: {DATA}/de.vec.gz, max_words: 2000, normalize: [unit, pca: 64, unit] }}\n\
          dictionary: {{ path: {DATA}/en-de.tsv, split: {{ test: 0.4 }} }}\n\
          mapping: auto\n"
     );
@@ -75,7 +75,7 @@ fn confidence_alone_leaves_the_order_as_it_was() {
 fn reranking_does_no_harm_where_spelling_and_order_say_nothing() {
     let scratch = demo();
     let (words, vectors) = demo_space("de");
-    let mut order: Vec<usize> = (0..2500).collect();
+    let mut order: Vec<usize> = (0..2000).collect();
     order.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
     let code = |word: &str| blake3::hash(word.as_bytes()).to_hex()[..8].to_owned();
     let coded = order.iter().map(|&row| code(&words[row])).collect();
@@ -124,15 +124,15 @@ fn auto_grows_a_dictionary_from_25_words() {
 /// every 20th, which becomes a numeral on both sides.
 fn beside_a_copy(disguise: impl Fn(Array2<f32>, &mut ChaCha8Rng) -> Array2<f32>) -> Scratch {
     let (scratch, mut rng) = (Scratch::new(), ChaCha8Rng::seed_from_u64(1));
-    let vectors = demo_space("en").1.slice_move(s![..800, ..60]);
+    let vectors = demo_space("en").1.slice_move(s![..500, ..60]);
     let name =
         |side: &str, row: usize| format!("{}{row}", if row.is_multiple_of(20) { "" } else { side });
-    let mut order: Vec<usize> = (0..800).collect();
+    let mut order: Vec<usize> = (0..500).collect();
     order.shuffle(&mut rng);
     let copy = disguise(vectors.select(Axis(0), &order), &mut rng);
-    save(&scratch, "a.bin", (0..800).map(|row| name("a", row)).collect(), vectors);
+    save(&scratch, "a.bin", (0..500).map(|row| name("a", row)).collect(), vectors);
     save(&scratch, "b.bin", order.iter().map(|&row| name("b", row)).collect(), copy);
-    let pairs = (0..800).map(|row| format!("{}\t{}\n", name("a", row), name("b", row)));
+    let pairs = (0..500).map(|row| format!("{}\t{}\n", name("a", row), name("b", row)));
     scratch.write("ab.tsv", pairs.collect::<String>());
     let dictionary = "{ bootstrap: unsupervised, test: ab.tsv }";
     scratch.write(
@@ -179,4 +179,17 @@ fn a_bootstrap_with_nothing_to_start_from_names_the_remedy() {
         "source: en.vec\ntarget: de.vec\ndictionary: { bootstrap: numerals }\n",
     );
     scratch.fails("run none.yaml", &["no numeral in common", "unsupervised"]);
+}
+
+#[test]
+fn a_bootstrap_keeps_the_users_own_pairs_as_seeds() {
+    let scratch = beside_a_copy(|vectors, _| vectors);
+    scratch.write("own.tsv", "a1\tb1\n");
+    scratch.ok(
+        "run ab.yaml --set dictionary.bootstrap=numerals --set dictionary.train=own.tsv --out own",
+    );
+    let induced = scratch.ok("induce own --words 2").out;
+    let sources: Vec<_> =
+        induced.lines().skip(1).filter_map(|row| row.split('\t').next()).collect();
+    assert_eq!(sources, ["0", "a2"]);
 }

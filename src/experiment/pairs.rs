@@ -126,7 +126,7 @@ impl Pairs {
         let entries = self.train.iter().flat_map(|train| &train.entries);
         let pairs = entries
             .flat_map(|entry| entry.targets.iter().filter_map(|&row| Some((entry.source?, row))));
-        let mut seeds = Seeds { pairs: pairs.collect(), bootstrap: plan.bootstrap };
+        let mut seeds = Seeds { pairs: pairs.collect(), bootstrap: plan.bootstrap, guessed: 0 };
         if let Some(size) = plan.size {
             // One order serves every size, so a larger dictionary holds each smaller one.
             let words = seeds.words();
@@ -141,8 +141,10 @@ impl Pairs {
         }
         if let Some(kind) = plan.bootstrap {
             let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
-            let guesses = bootstrap(kind, source, target, progress)?;
-            seeds.pairs.extend(guesses.into_iter().filter(|pair| !given.contains(&pair.0)));
+            let mut guesses = bootstrap(kind, source, target, progress)?;
+            guesses.retain(|pair| !given.contains(&pair.0));
+            seeds.guessed = guesses.len();
+            seeds.pairs.append(&mut guesses);
         }
         Ok(seeds)
     }

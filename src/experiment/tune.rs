@@ -173,7 +173,10 @@ impl Fold<'_> {
                     .flat_map(|word| word.answers.iter().map(|&row| (word.row, row)));
                 let (mapped, expected) =
                     map_pairs(&map, self.spaces, &pairs.collect::<Vec<Pair>>())?;
-                return Ok(Goodness::of(mapped.view(), expected.view()).r2.unwrap_or(0.0));
+                let r2 = Goodness::of(mapped.view(), expected.view()).r2;
+                return r2.ok_or_else(|| {
+                    Error::invalid("r² needs several pairs in each fold; lower `tune.folds`")
+                });
             }
         };
         let rankings = self.rank(&recipe, &map, judge, k, progress)?;

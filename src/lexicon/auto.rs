@@ -80,7 +80,7 @@ pub(super) fn learn(
     }));
 
     let aligned = align(&recipe, spaces, seeds, progress)?;
-    let judge = if judge::can_train(seeds, &aligned) {
+    let mut judge = if judge::can_train(seeds, &aligned) {
         Some(judge::train(&recipe, spaces, seeds, &aligned, first_fold, progress)?)
     } else {
         progress.warn("there are too few pairs to learn re-ranking or confidence from");
@@ -89,6 +89,11 @@ pub(super) fn learn(
     if recipe.reranks() && !judge.as_ref().is_some_and(|judge| judge.reorders()) {
         choice.reasons.push("re-ranking showed no gain".into());
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
+        if asked.retrieval.is_none() {
+            recipe.retrieval = Some(Retrieval::CSLS);
+            let again = |_| judge::train(&recipe, spaces, seeds, &aligned, None, progress);
+            judge = judge.map(again).transpose()?;
+        }
     }
     choice.summary = recipe.summary();
     Ok(Learned { recipe, fit: aligned.fit, growth: aligned.growth, judge, choice: Some(choice) })

@@ -71,6 +71,13 @@ pub(crate) fn learn(
     let judge = (confidence || recipe.reranks())
         .then(|| judge::train(&recipe, spaces, seeds, &aligned, None, progress))
         .transpose()?;
+    if let (Some(rerank), Some(judge)) = (&mut recipe.rerank, &judge)
+        && rerank.enabled
+        && !judge.reorders()
+    {
+        progress.warn("re-ranking showed no gain on held-out seeds, and was left off");
+        rerank.enabled = false;
+    }
     Ok(Learned { recipe, fit: aligned.fit, growth: aligned.growth, judge, choice: None })
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct SelfLearning {
     /// Begin with many noisy rounds, which can escape a poor start. By default, when there are
     /// fewer than 100 pairs or the bootstrap is `unsupervised`.
     pub stochastic: Option<bool>,
-    /// Keep the given pairs in every round. By default yes, unless they come from a bootstrap.
+    /// Keep the starting pairs in every round. By default a dictionary's stay and a bootstrap's go.
     pub keep_seeds: Option<bool>,
     /// How much a similar spelling adds to the cosine of a match; 0 ignores spelling.
     pub spelling: f64,

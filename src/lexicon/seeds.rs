@@ -11,8 +11,9 @@ use crate::random::{Purpose, permutation};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seeds {
     pub pairs: Vec<Pair>,
-    /// Set when the pairs are a bootstrap's guesses and not a dictionary's.
     pub bootstrap: Option<Bootstrap>,
+    /// How many of the pairs, at their end, are the bootstrap's guesses.
+    pub guessed: usize,
 }
 
 /// A source row with all its translations.
@@ -23,6 +24,11 @@ pub(crate) struct Word {
 }
 
 impl Seeds {
+    /// The pairs that come from a dictionary.
+    pub fn given(&self) -> &[Pair] {
+        &self.pairs[..self.pairs.len().saturating_sub(self.guessed)]
+    }
+
     pub fn reversed(&self) -> Self {
         Self {
             pairs: self.pairs.iter().map(|&(source, target)| (target, source)).collect(),
@@ -46,8 +52,9 @@ impl Seeds {
 
     pub fn without(&self, words: &[Word]) -> Self {
         let held: HashSet<u32> = words.iter().map(|word| word.row).collect();
-        let pairs = self.pairs.iter().filter(|pair| !held.contains(&pair.0)).copied().collect();
-        Self { pairs, ..*self }
+        let stays = |pair: &&Pair| !held.contains(&pair.0);
+        let guessed = self.pairs[self.given().len()..].iter().filter(stays).count();
+        Self { pairs: self.pairs.iter().filter(stays).copied().collect(), guessed, ..*self }
     }
 }
 

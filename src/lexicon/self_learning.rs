@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::matching::{Matches, untouched_by};
 use super::{Bootstrap, Recipe, Seeds, SelfLearning, Spaces};
 use crate::error::Result;
+use crate::linalg::spread;
 use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
 use crate::progress::{Muted, Progress, Task};
 use crate::random::{Purpose, generator};
@@ -24,13 +25,14 @@ const GAIN: f64 = 3e-4;
 const MOST_STOCHASTIC_ROUNDS: usize = 600;
 /// Rounds stop when this share of the pairs is as before.
 const SETTLED: f64 = 0.9;
-/// See docs/auto.md for the measurements behind this limit.
-const LEAST_MUTUAL_SHARE: f64 = 0.4;
+/// On 300 dimensions, right alignments of English with German and Russian agree at 0.78 and 0.57,
+/// and wrong ones at under 0.15.
+const LEAST_AGREEMENT: f64 = 0.4;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Growth {
     pub rounds: Vec<Round>,
-    /// After a weak start: the mutual share of the most frequent words under the best rotation.
+    /// After a weak start: the share of the matches that a map fitted on other matches finds again.
     pub agreement: Option<f64>,
     /// Judged from the agreement, with no test data.
     pub probably_failed: bool,
@@ -64,7 +66,11 @@ impl SelfLearning {
     ) -> Result<(Vec<Pair>, Growth)> {
         let problem = recipe.problem(spaces.source, spaces.target);
         let guessed = seeds.bootstrap.is_some();
-        let kept = if self.keep_seeds.unwrap_or(!guessed) { &seeds.pairs[..] } else { &[] };
+        let kept = match self.keep_seeds {
+            None => seeds.given(),
+            Some(true) => &seeds.pairs,
+            Some(false) => &[],
+        };
         let mut learner = Learner { problem, kept, growth: Growth::default(), progress };
         let weak =
             seeds.bootstrap == Some(Bootstrap::Unsupervised) || seeds.pairs.len() < FEW_PAIRS;
@@ -97,11 +103,11 @@ impl SelfLearning {
         }
         learner.growth.agreement =
             (weak || guessed).then(|| learner.agreement(&pairs)).transpose()?;
-        if learner.growth.agreement.is_some_and(|share| share < LEAST_MUTUAL_SHARE) {
+        if learner.growth.agreement.is_some_and(|share| share < LEAST_AGREEMENT) {
             learner.growth.probably_failed = true;
             progress.warn(
-                "the alignment has probably failed: few frequent words are each other's best \
-                 match; give more seed pairs, try another `seed`, or use vectors from more \
+                "the alignment has probably failed: its matches do not predict one \
+                 another; give more seed pairs, try another `seed`, or use vectors from more \
                  similar text",
             );
         }
@@ -168,8 +174,20 @@ impl Learner<'_, '_> {
         [self.kept, &untouched_by(self.kept, induced)].concat()
     }
 
+    /// Any map yields many mutual matches, but only true ones predict each other.
     fn agreement(&self, pairs: &[Pair]) -> Result<f64> {
-        let matches = self.matches(&Method::Procrustes(Procrustes {}), pairs, CORE_WORDS, 0)?;
-        Ok(matches.mutual_share())
+        let rotation = Method::Procrustes(Procrustes {});
+        let mutual = self.matches(&rotation, pairs, CORE_WORDS, 0)?.mutual();
+        // More pairs than this pin down even a wrong map.
+        let count = (mutual.len() / 2).min(3 * self.problem.source.ncols());
+        if count == 0 {
+            return Ok(0.0);
+        }
+        let shown: Vec<Pair> =
+            spread(mutual.len(), count).iter().map(|&i| mutual[i as usize]).collect();
+        let again = self.matches(&rotation, &shown, CORE_WORDS, 0)?.mutual();
+        let found: HashSet<Pair> = untouched_by(&shown, again).into_iter().collect();
+        Ok(mutual.iter().filter(|pair| found.contains(pair)).count() as f64
+            / (mutual.len() - count) as f64)
     }
 }

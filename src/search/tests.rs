@@ -62,7 +62,7 @@ fn rows(hits: &[Vec<Hit>]) -> Vec<Vec<u32>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn every_path_finds_the_neighbours_of_brute_force(

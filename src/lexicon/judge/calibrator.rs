@@ -9,9 +9,9 @@ use super::network::{Verdict, sigmoid};
 use crate::error::Result;
 use crate::linalg;
 
-const INPUTS: usize = 4;
+const INPUTS: usize = 5;
 /// Where the coefficients start and are pulled back to: the mean of the network's two opinions.
-const PRIOR: [f64; INPUTS] = [0.0, 0.5, 0.5, 0.0];
+const PRIOR: [f64; INPUTS] = [0.0, 0.5, 0.5, 0.0, 0.0];
 const PULL: f64 = 2.0;
 
 pub(super) struct Case {
@@ -25,7 +25,8 @@ pub(super) struct Case {
 pub(super) struct Calibrator {
     /// For later candidates and for first ones.
     weights: [[f64; INPUTS]; 2],
-    /// Confidence falls with the logarithm of the rank beyond this row, if frequency is used.
+    /// If frequency is used, the rank has one slope before this row and another after it: the most
+    /// frequent words have many senses, and rare ones have poor vectors.
     common_rows: Option<u32>,
 }
 
@@ -56,8 +57,10 @@ impl Calibrator {
 
     fn inputs(&self, verdict: &Verdict, row: Option<u32>) -> [f64; INPUTS] {
         let share = verdict.share.clamp(1e-6, 1.0 - 1e-6);
-        let beyond = |common| (rarity(row.unwrap_or(1_000_000)) - rarity(common)).max(0.0);
-        [1.0, (share / (1.0 - share)).ln(), verdict.odds, self.common_rows.map_or(0.0, beyond)]
+        let beyond = self
+            .common_rows
+            .map_or(0.0, |common| rarity(row.unwrap_or(1_000_000)) - rarity(common));
+        [1.0, (share / (1.0 - share)).ln(), verdict.odds, beyond.min(0.0), beyond.max(0.0)]
             .map(f64::from)
     }
 }

@@ -33,8 +33,12 @@ impl Shortlist {
         let mut rest = candidates.split_off(self.retrieved.min(candidates.len()));
         frequent.retain(|hit| candidates.iter().all(|listed| listed.row != hit.row));
         rest.retain(|later| frequent.iter().all(|hit| hit.row != later.row));
-        let candidate =
-            |Hit { row, score }| Candidate { row, cosine: score, score, confidence: None };
+        let candidate = |Hit { row, score }| Candidate {
+            row,
+            cosine: score.clamp(-1.0, 1.0),
+            score,
+            confidence: None,
+        };
         candidates.extend(frequent.into_iter().map(candidate));
         let size = candidates.len();
         candidates.append(&mut rest);

@@ -22,7 +22,7 @@ use crate::search::Retriever;
 pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
 const LEAST_WORDS: usize = 20;
 const FOLDS: usize = 4;
-/// A trend among the words before this row says little about rare ones.
+/// A trend among the words before this row says little about those after it.
 const COMMON_ROWS: u32 = 3000;
 /// The map's own matches are sought among this many first words.
 const MATCHED_WORDS: usize = 20_000;
@@ -47,7 +47,7 @@ pub(in crate::lexicon) fn held_out(seeds: &Seeds, seed: u64) -> Vec<Vec<Word>> {
 }
 
 fn relies_on_induced(seeds: &Seeds, aligned: &Aligned) -> bool {
-    aligned.growth.is_some() && (seeds.bootstrap.is_some() || seeds.words().len() < ENOUGH_WORDS)
+    seeds.bootstrap.is_some() || (aligned.growth.is_some() && seeds.words().len() < ENOUGH_WORDS)
 }
 
 pub(in crate::lexicon) fn can_train(seeds: &Seeds, aligned: &Aligned) -> bool {
@@ -77,7 +77,7 @@ pub(in crate::lexicon) fn train(
             "with so few seed pairs, confidence is learned from the map's own matches; it orders \
              translations well, but is only a rough probability",
         );
-        let seeds = Seeds { pairs: aligned.pairs.clone(), bootstrap: None };
+        let seeds = Seeds { pairs: aligned.pairs.clone(), ..Seeds::default() };
         let folds = induced_folds(&seeds, spaces, recipe.seed);
         (Recipe { self_learning: None, ..recipe.clone() }, seeds, folds)
     } else {
@@ -137,7 +137,11 @@ pub(in crate::lexicon) fn train(
         precision_after: after,
     };
     let known = Known::new(&seeds, &aligned.fit.map, spaces, !induced, quiet)?;
-    let state = State { settings, shortlist: Shortlist::of(&recipe), known, calibrator };
+    let mut shortlist = Shortlist::of(&recipe);
+    if !settings.enabled {
+        shortlist.frequent = 0;
+    }
+    let state = State { settings, shortlist, known, calibrator };
     Ok(Judge { calibration, state, networks })
 }
 

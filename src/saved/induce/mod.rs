@@ -143,8 +143,7 @@ impl Run {
 
     /// Bootstrapped pairs do not count: they are guesses, and the user has no file of them.
     fn seeded_rows(&self, from: Side) -> HashSet<u32> {
-        let given = self.seeds.iter().filter(|seeds| seeds.bootstrap.is_none());
-        let pairs = given.flat_map(|seeds| &seeds.pairs);
+        let pairs = self.seeds.iter().flat_map(|seeds| seeds.given());
         pairs.map(|&(source, target)| [source, target][from as usize]).collect()
     }
 }

@@ -13,6 +13,8 @@ use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
+/// Words in a disguised copy. With under ten a dimension, a rotation can be fitted even to noise.
+const COPIED: usize = 1200;
 
 fn demo_space(language: &str) -> (Vec<String>, Array2<f32>) {
     let path = Path::new(DATA).join(format!("{language}.vec.gz"));
@@ -124,15 +126,15 @@ fn auto_grows_a_dictionary_from_25_words() {
 /// every 20th, which becomes a numeral on both sides.
 fn beside_a_copy(disguise: impl Fn(Array2<f32>, &mut ChaCha8Rng) -> Array2<f32>) -> Scratch {
     let (scratch, mut rng) = (Scratch::new(), ChaCha8Rng::seed_from_u64(1));
-    let vectors = demo_space("en").1.slice_move(s![..500, ..60]);
+    let vectors = demo_space("en").1.slice_move(s![..COPIED, ..60]);
     let name =
         |side: &str, row: usize| format!("{}{row}", if row.is_multiple_of(20) { "" } else { side });
-    let mut order: Vec<usize> = (0..500).collect();
+    let mut order: Vec<usize> = (0..COPIED).collect();
     order.shuffle(&mut rng);
     let copy = disguise(vectors.select(Axis(0), &order), &mut rng);
-    save(&scratch, "a.bin", (0..500).map(|row| name("a", row)).collect(), vectors);
+    save(&scratch, "a.bin", (0..COPIED).map(|row| name("a", row)).collect(), vectors);
     save(&scratch, "b.bin", order.iter().map(|&row| name("b", row)).collect(), copy);
-    let pairs = (0..500).map(|row| format!("{}\t{}\n", name("a", row), name("b", row)));
+    let pairs = (0..COPIED).map(|row| format!("{}\t{}\n", name("a", row), name("b", row)));
     scratch.write("ab.tsv", pairs.collect::<String>());
     let dictionary = "{ bootstrap: unsupervised, test: ab.tsv }";
     scratch.write(

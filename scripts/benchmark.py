@@ -324,7 +324,11 @@ class Bench:
                 "retrieval": {"method": retrieval},
             }
             ours = self.lexmap(config, kernel)
-            rows = csv.DictReader(read_lines(self.scratch / "run/translations.tsv"), delimiter="\t")
+            rows = csv.DictReader(
+                read_lines(self.scratch / "run/translations.tsv"),
+                delimiter="\t",
+                quoting=csv.QUOTE_NONE,
+            )
             best = {row["source"]: float(row["score"]) for row in rows if row["rank"] == "1"}
             agree = close([best[word] for word in words], expected[retrieval], 1e-4)
             precision = 100 * ours.answer["test"]["precision_at"]["1"]

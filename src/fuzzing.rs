@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::dictionary::{Dictionary, TableOptions};
-use crate::{Embeddings, ReadOptions, Silent};
+use crate::{Config, Embeddings, ReadOptions, Silent};
 
 /// Reads a vector file and, if that works, checks what every caller relies on.
 pub fn vectors(path: &Path, options: &ReadOptions) {
@@ -19,4 +19,13 @@ pub fn vectors(path: &Path, options: &ReadOptions) {
 pub fn dictionary(path: &Path) {
     let Ok(dictionary) = Dictionary::read(path, &TableOptions::default(), &Silent) else { return };
     assert!(dictionary.pairs.iter().all(|pair| !pair.0.is_empty() && !pair.1.is_empty()));
+}
+
+/// Plans a config in each way it can be run. A plan must read back from its own YAML.
+pub fn config(text: &str) {
+    let Ok(config) = Config::parse(text, "/") else { return };
+    let _ = (config.sweep(), config.languages());
+    let Ok(saved) = config.plan().and_then(|plan| plan.to_yaml()) else { return };
+    let again = Config::parse(&saved, "/").and_then(|config| config.plan()?.to_yaml());
+    assert_eq!(again.map_err(|error| error.to_string()), Ok(saved));
 }

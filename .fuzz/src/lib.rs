@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use lexmap::ReadOptions;
+use lexmap::{Format, ReadOptions};
 use tempfile::TempDir;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
@@ -23,10 +23,16 @@ pub fn file(data: &[u8]) -> PathBuf {
     path
 }
 
-/// Reads the data as vectors, with the default options and with all the others.
-pub fn read_vectors(data: &[u8]) {
-    let (path, mut options) = (file(data), ReadOptions::default());
-    lexmap::fuzzing::vectors(&path, &options);
-    (options.max_words, options.lowercase, options.subwords) = (Some(2), true, true);
-    lexmap::fuzzing::vectors(&path, &options);
+/// Reads the data in one format: whole, with every option set, and cut off where its last byte says.
+pub fn read_vectors(data: &[u8], format: Format) {
+    let (path, mut plain) = (file(data), ReadOptions::default());
+    plain.format = Some(format);
+    lexmap::fuzzing::vectors(&path, &plain);
+
+    let mut others = plain.clone();
+    (others.max_words, others.lowercase, others.subwords) = (Some(2), true, true);
+    lexmap::fuzzing::vectors(&path, &others);
+
+    let share = data.last().map_or(0, |&byte| usize::from(byte));
+    lexmap::fuzzing::vectors(&file(&data[..data.len() * share / 256]), &plain);
 }

@@ -1,0 +1,4 @@
+//! floret tables.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lexmap_fuzz::read_vectors(data, lexmap::Format::Floret));

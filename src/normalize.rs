@@ -223,6 +223,7 @@ pub(crate) fn principal_axes(
         "`pca: {keep}` does not fit vectors of {dimension} dimensions; give a whole number up to \
          {dimension}, or a share of the variance between 0 and 1"
     );
+    linalg::check_room(dimension)?;
     let mut scatter = Array2::zeros((dimension, dimension));
     for block in centered.axis_chunks_iter(Axis(0), 4 * BLOCK) {
         let block = linalg::widen(block);

@@ -7,12 +7,17 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+use crate::paths::file_of;
 
-/// Writes a whole file, or leaves the path as it was. Missing folders are made.
+/// Writes a whole file, or leaves the path as it was. Missing folders are made. `-` is standard
+/// output.
 pub(crate) fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
+    if is_standard(path) {
+        return write_buffered(io::stdout(), Path::new("standard output"), write);
+    }
     let failed = Error::writing(path);
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) || is_descriptor(path) {
@@ -39,7 +44,7 @@ pub(crate) fn write_atomically(
 pub(crate) fn check_writable(path: &Path, bytes_needed: u64) -> Result<()> {
     let failed = Error::writing(path);
     let folder = match fs::metadata(path) {
-        _ if is_descriptor(path) => return Ok(()),
+        _ if is_standard(path) || is_descriptor(path) => return Ok(()),
         Ok(metadata) if metadata.is_dir() => path.to_owned(),
         Ok(metadata) if !metadata.is_file() => return Ok(()),
         Ok(_) => folder_of(&fs::canonicalize(path).map_err(&failed)?).to_owned(),
@@ -62,13 +67,28 @@ pub(crate) fn check_writable(path: &Path, bytes_needed: u64) -> Result<()> {
     }
 }
 
+/// Fails if writing to `output` would replace one of the files that the work reads.
+pub(crate) fn protect(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let place = file_of(output).filter(|_| !is_standard(output));
+    if place.is_some() && inputs.iter().any(|input| file_of(input) == place) {
+        let message = "writing here would replace one of the inputs; choose another name";
+        return Err(Error::in_file(output, message));
+    }
+    Ok(())
+}
+
+/// Whether the path stands for standard output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// These name an open descriptor, even when the shell has pointed it at a regular file.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
 }
 
 fn write_buffered(
-    file: &File,
+    file: impl Write,
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {

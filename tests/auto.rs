@@ -118,8 +118,21 @@ fn auto_grows_a_dictionary_from_25_words() {
         precision(&auto),
         precision(&plain)
     );
-    assert_eq!(auto["calibration"]["basis"], "induced pairs");
+    assert_eq!(auto["calibration"]["basis"], "built-in weights");
     assert_eq!(auto["self_learning"]["probably_failed"], false);
+}
+
+#[test]
+fn built_in_weights_improve_a_bootstrap_and_suit_every_switch() {
+    let scratch = demo();
+    let run =
+        "run demo.yaml --set dictionary.size=25 --set mapping=whitened --set self_learning=true";
+    let plain = precision(&scratch.results(&format!("{run} --set retrieval=csls")));
+    let ranked = |switch| precision(&scratch.results(&format!("{run} --set rerank.{switch}")));
+    assert!(ranked("enabled=true") > plain, "{plain}");
+    for switch in ["spelling=false", "frequency=false"] {
+        assert!(ranked(switch) > plain - 0.03, "{switch}");
+    }
 }
 
 /// English words beside what `disguise` makes of their vectors, shuffled and renamed, but for

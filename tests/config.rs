@@ -125,7 +125,7 @@ fn the_dictionary_must_say_one_thing() {
     for (dictionary, phrase) in [
         ("{test: test.tsv}", "no seed pairs"),
         ("{train: train.tsv, path: all.tsv}", "keep one"),
-        ("{path: all.tsv, test: test.tsv}", "split off too"),
+        ("{path: all.tsv, split: {test: 0.1}, test: test.tsv}", "split off too"),
         ("{path: all.tsv, split: {dev: 0.5, test: 0.5}}", "to train on"),
         ("{bootstrap: identical, split: {test: 0.1}}", "needs a file"),
     ] {
@@ -161,4 +161,43 @@ fn the_committed_schema_is_current() {
         serde_json::from_str(include_str!("../docs/config.schema.json")).unwrap();
     let current = Scratch::new().results("schema");
     assert!(committed == current, "run `lexmap schema > docs/config.schema.json`");
+}
+
+#[test]
+fn an_override_holds_against_a_sweep_and_a_tuning() {
+    let scratch = Scratch::new();
+    scratch.config("mapping: ridge\ntune: { mapping.lambda: [1, 2] }\n");
+    let results = scratch.results("run exp.yaml --set mapping.lambda=50");
+    assert_eq!(results["recipe"]["mapping"]["lambda"], 50.0);
+    assert!(results["tuning"].is_null());
+
+    scratch.config("sweep: { mapping.method: [linear, ridge], seed: [0, 1] }\n");
+    let cells = scratch.ok("sweep exp.yaml --out swept --set mapping=procrustes").err;
+    assert_says(&cells, &["[2/2] mapping.method=procrustes seed=1"]);
+}
+
+#[test]
+fn a_test_file_takes_the_place_of_the_default_split() {
+    let scratch = Scratch::new();
+    let pairs = "--set dictionary.path=train.tsv --set dictionary.test=test.tsv";
+    assert_eq!(scratch.results(&format!("run exp.yaml {pairs}"))["train"]["words"], 200);
+}
+
+#[test]
+fn another_programs_name_for_a_key_leads_to_ours() {
+    Scratch::new().fails("run exp.yaml --set mapping=knn --set mapping.k=3", &["`neighbors`"]);
+}
+
+#[test]
+fn slips_of_typing_are_named() {
+    let scratch = Scratch::new();
+    let slips = [
+        ("source: en.vec", "source: -", "in quotes"),
+        ("de.vec", r#""data\test.vec""#, "single quotes"),
+        ("target:", "\u{a0}target:", "no-break"),
+    ];
+    for (right, typed, hint) in slips {
+        scratch.write("exp.yaml", BASE.replace(right, typed));
+        scratch.fails("run exp.yaml", &[hint]);
+    }
 }

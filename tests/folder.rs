@@ -105,3 +105,45 @@ fn a_publication_that_was_cut_short_is_finished_by_the_next_call() {
     assert_eq!(scratch.json("out/results.json")["recipe"]["mapping"]["method"], "procrustes");
     assert_whole(&scratch, "out");
 }
+
+#[test]
+fn a_run_stays_out_of_a_sweeps_folder() {
+    let scratch = Scratch::new();
+    scratch.ok("sweep exp.yaml --set sweep.seed=[0,1] --out out");
+    let before = scratch.list("out");
+    scratch.fails("run exp.yaml --out out", &["holds a sweep", "--out"]);
+    assert_eq!(scratch.list("out"), before);
+}
+
+#[test]
+fn the_config_of_a_copied_run_leaves_the_original_alone() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml --out out");
+    for name in scratch.list("out") {
+        scratch.write(&format!("copy/{name}"), scratch.bytes(&format!("out/{name}")));
+    }
+    scratch.ok("run copy/config.yaml --set mapping=ridge");
+    let method = |run| scratch.json(run)["recipe"]["mapping"]["method"].clone();
+    assert_eq!([method("out/results.json"), method("copy/results.json")], ["linear", "ridge"]);
+}
+
+#[test]
+fn the_config_of_a_moved_run_finds_the_inputs_that_moved_with_it() {
+    let scratch = Scratch::new();
+    let before = scratch.results("run exp.yaml");
+    fs::create_dir(scratch.path("moved")).unwrap();
+    for name in ["runs", "en.vec", "de.vec", "train.tsv"] {
+        fs::rename(scratch.path(name), scratch.path("moved").join(name)).unwrap();
+    }
+    assert_eq!(scratch.results("run moved/runs/exp/config.yaml"), before);
+    assert!(!scratch.path("runs").exists());
+}
+
+#[test]
+fn a_changed_word_list_is_noticed() {
+    let scratch = Scratch::new();
+    scratch.ok("convert en.vec en.npy");
+    scratch.ok("run exp.yaml --set source=en.npy");
+    scratch.write("en.vocab", scratch.read("en.vocab").replace("en7\n", "seven\n"));
+    assert_says(&scratch.ok("run runs/exp/config.yaml").err, &["`source.words` has changed"]);
+}

@@ -180,3 +180,34 @@ fn converted_vectors_can_be_inspected_and_give_the_same_scores() {
     let found = scratch.results("inspect head.npy");
     assert_eq!((&found["words"], &found["dimension"]), (&json!(7), &json!(DIMENSION)));
 }
+
+#[test]
+fn test_words_among_the_seeds_are_on_record() {
+    let results = Scratch::new().results("run exp.yaml --set dictionary.train=all.tsv");
+    assert_says(&results["warnings"].to_string(), &["100 test words are in the training pairs"]);
+}
+
+#[test]
+fn swapped_test_pairs_are_refused_with_the_columns_to_choose() {
+    let scratch = Scratch::new();
+    let rows: String = (300..WORDS).map(|word| format!("{word},de{word},en{word}\n")).collect();
+    scratch.write("test.tsv", rows);
+    scratch.fails("run exp.yaml", &["test.tsv", "wrong way round", "columns: [3, 2]"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn work_too_large_for_the_memory_is_refused() {
+    let scratch = Scratch::new();
+    let row = |word: usize| format!("en{word}{}\n", format!(" {word}").repeat(20_000));
+    scratch.write("wide.vec", (1..9).map(row).collect::<String>());
+    scratch.write("long.tsv", "a b\n".repeat(4_000_000));
+    for setting in ["source=wide.vec", "dictionary.train=long.tsv"] {
+        let lexmap = env!("CARGO_BIN_EXE_lexmap");
+        let call =
+            format!("ulimit -v 1000000; '{lexmap}' run exp.yaml --threads 1 --set {setting}");
+        let mut shell = std::process::Command::new("sh");
+        let printed = finish(shell.args(["-c", &call]).current_dir(scratch.path("")), 1);
+        assert_says(&printed.err, &["out of memory"]);
+    }
+}

@@ -1,14 +1,15 @@
 //! `lexmap convert`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde_json::json;
 
 use super::inspect::Reading;
 use super::terminal::Context;
 use crate::embeddings::{Embeddings, Format, WriteOptions};
 use crate::error::Result;
-use crate::output::check_writable;
+use crate::output::{check_writable, is_standard, protect};
 use crate::report::table::count;
 
 const EXAMPLES: &str = "\
@@ -22,7 +23,8 @@ Examples:
 pub(super) struct Convert {
     /// Vectors in any format, compressed or not; - for standard input
     input: PathBuf,
-    /// Its extension picks the format (.vec, .bin, .fifu, .npy), then any compression (.gz, .zst)
+    /// Its extension picks the format (.vec, .bin, .fifu, .npy), then any compression (.gz, .zst);
+    /// - is standard output
     output: PathBuf,
     /// The output's format, whatever its name: text, glove, word2vec_binary, finalfusion or npy
     #[arg(long, value_name = "FORMAT")]
@@ -38,12 +40,26 @@ impl Convert {
     pub fn run(self, context: &Context) -> Result<()> {
         let options = WriteOptions { format: self.to, decimals: self.decimals };
         let format = options.format_for(&self.output)?;
+        protect(&self.output, std::slice::from_ref(&self.input))?;
         check_writable(&self.output, 0)?;
         let space = Embeddings::read(&self.input, &self.reading.options(), context.progress())?;
         space.write_with(&self.output, &options, context.progress())?;
-        let ((words, dimension), output) = (space.vectors.dim(), self.output.display());
-        let size = format!("{} words of {dimension} dimensions", count(words));
-        context.note(&format!("Wrote {size} to {output} ({format})"));
-        Ok(())
+        report_written(&self.output, format, space.vectors.dim(), context)
     }
+}
+
+/// Says what a command wrote to a vector file.
+pub(super) fn report_written(
+    output: &Path,
+    format: Format,
+    (words, dimension): (usize, usize),
+    context: &Context,
+) -> Result<()> {
+    if context.json && !is_standard(output) {
+        return context
+            .print_json(&json!({ "words": words, "dimension": dimension, "format": format }));
+    }
+    let (words, output) = (count(words), output.display());
+    context.note(&format!("Wrote {words} words of {dimension} dimensions to {output} ({format})"));
+    Ok(())
 }

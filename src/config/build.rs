@@ -23,8 +23,14 @@ impl Plan {
         if !plan.recipe().is_auto() {
             plan.retrieval.get_or_insert(Retrieval::COSINE);
         }
-        if plan.dictionary.path.is_some() {
+        if plan.dictionary.path.is_some() && plan.dictionary.test.is_none() {
             plan.dictionary.split.get_or_insert(Split { dev: 0.0, test: 0.2 });
+        }
+        for (key, path) in plan.inputs() {
+            require!(
+                !path.to_string_lossy().contains(char::is_control),
+                "`{key}` holds a control character; put a path with backslashes in single quotes"
+            );
         }
         plan.validate()?;
         Ok(plan)

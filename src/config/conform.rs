@@ -6,6 +6,10 @@ use super::schema::Node;
 use super::{Checked, Fault, below};
 use crate::input::quoted;
 
+/// What other programs call a setting, and what lexmap calls it.
+const OTHER_NAMES: [(&str, &str); 4] =
+    [("k", "neighbors"), ("alpha", "lambda"), ("lr", "learning_rate"), ("max_vocab", "max_words")];
+
 pub(super) fn conform(value: &mut Value, node: Node, place: &[String]) -> Checked<()> {
     let forms = node.forms();
     let blocks: Vec<Node> = forms.iter().copied().filter(|form| form.is("object")).collect();
@@ -163,11 +167,14 @@ fn unknown(key: &str, form: Node, forms: &[Node], place: &[String]) -> Fault {
         return Fault::about(&place, message);
     }
     let folded = fold(key);
-    let nearest = nearest(&folded, form.keys()).unwrap_or_default();
+    let ours = OTHER_NAMES.iter().find(|names| names.0 == folded).map(|names| names.1);
+    let ours = ours.filter(|name| form.property(name).is_some());
+    let nearest = ours.or_else(|| nearest(&folded, form.keys())).unwrap_or_default();
     let mut paths = Node::root().paths();
     paths.sort_by_key(|path| path.matches('.').count());
     let elsewhere = paths.iter().find(|path| path.rsplit('.').next() == Some(key) || *path == key);
     let hint = match elsewhere {
+        _ if key.contains('\u{a0}') => "; retype its no-break spaces as plain ones".to_owned(),
         Some(_) if key.contains('.') => "; outside `tune:` and `sweep:`, nest keys".to_owned(),
         Some(path) => format!(", or you may mean `{path}`"),
         None => String::new(),

@@ -99,16 +99,35 @@ pub(super) fn apply(tree: &mut Value, changes: &[Change]) {
     drop_from_tuning(tree, changes);
 }
 
-/// Tuning loses the keys of other methods too, and is off if that leaves it none.
+/// Stops a sweep or a tuning from varying the key of this change, which they would otherwise undo.
+pub(super) fn pin(tree: &mut Value, change: &Change) {
+    let is_pinned = |key: &str| Change::new(key, change.value.clone()).place == change.place;
+    for (key, options) in tree.get_mut("sweep").and_then(Value::as_object_mut).into_iter().flatten()
+    {
+        if is_pinned(key) {
+            *options = json!([change.value]);
+        }
+    }
+    stop_tuning(tree, is_pinned);
+}
+
+/// Tuning loses the keys of other methods too.
 fn drop_from_tuning(tree: &mut Value, changes: &[Change]) {
-    let Some(tune) = tree.get_mut("tune").and_then(Value::as_object_mut) else { return };
+    let Some(tune) = tree["tune"].as_object() else { return };
     // What tuning varies itself is not settled by these changes.
     let varied = self::changes(tune);
     let is_settled = |change: &&Change| !varied.iter().any(|v| change.place.starts_with(&v.place));
     let settled: Vec<Change> = changes.iter().filter(is_settled).cloned().collect();
-    tune.retain(|key, _| !is_dropped(key, &settled));
+    stop_tuning(tree, |key| is_dropped(key, &settled));
+}
+
+/// Takes keys out of the tuning, which is off if that leaves it none.
+fn stop_tuning(tree: &mut Value, is_settled: impl Fn(&str) -> bool) {
+    let Some(tune) = tree.get_mut("tune").and_then(Value::as_object_mut) else { return };
+    let before = tune.len();
+    tune.retain(|key, _| !is_settled(key));
     let is_own = |key: &String| !Node::at(&below(&super::place("tune"), key)).is_empty();
-    if tune.len() < varied.len() && tune.keys().all(is_own) {
+    if tune.len() < before && tune.keys().all(is_own) {
         tree["tune"].take();
     }
 }

@@ -6,6 +6,7 @@ mod conform;
 mod edit;
 mod fault;
 mod many;
+mod moved;
 mod plan;
 mod schema;
 mod tune;
@@ -77,12 +78,16 @@ impl Config {
         }
         edit::expand(&mut tree, &[]);
         let (file, folder) = (file.map(Path::to_owned), real_folder(folder)?);
+        if let Some(file) = &file {
+            moved::follow(&mut tree, file, &folder);
+        }
         Ok(Self { file, text: text.into(), folder, tree, overrides: Vec::new() })
     }
 
     /// Overrides a dotted key, such as `mapping.components`, with a value written in YAML.
     ///
-    /// A path given this way is relative to the working folder.
+    /// A key that was swept or tuned then has this one value. A path given this way is relative
+    /// to the working folder.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let argument = format!("--set {key}={value}");
         let parts = key.trim().split('.');
@@ -93,7 +98,9 @@ impl Config {
             Ok(value) => value,
             Err(syntax) => return Err(Error::invalid(format!("{argument}: {}", syntax.message))),
         };
-        self.change(vec![(Change::new(key.trim(), value), Source::Argument(argument))]);
+        let change = Change::new(key.trim(), value);
+        edit::pin(&mut self.tree, &change);
+        self.change(vec![(change, Source::Argument(argument))]);
         Ok(())
     }
 

@@ -50,6 +50,7 @@ fn hint(text: &str, line: &str) -> &'static str {
         _ if line.contains('"') && line.contains('\\') => {
             "; put a path with backslashes in single quotes"
         }
+        _ if line.trim_end().ends_with(": -") => "; for standard input, write '-' in quotes",
         _ if text.contains('\u{a0}') => {
             "; the file has no-break spaces, so retype them as plain ones"
         }

@@ -20,7 +20,8 @@ pub(super) fn read<'a>(
         .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
         .take(SAMPLE_ROWS)
         .collect();
-    let delimiter = options.delimiter.unwrap_or_else(|| detect(&sample));
+    let delimiter =
+        options.delimiter.or_else(|| announced(&sample)).unwrap_or_else(|| detect(&sample));
     let (format, rows) = match delimiter {
         '\t' => ("tsv", tabbed(text, sample.first().copied().unwrap_or_default())),
         ' ' => ("space-separated", spaced(text, &sample, options)),
@@ -53,6 +54,20 @@ pub(super) fn parts(line: &str, delimiter: char) -> bool {
                 && !(words.len() == 2 && words.iter().all(innocent))
         }
     }
+}
+
+/// The delimiter that the first line gives away: Excel's `sep=;`, or a header.
+fn announced(sample: &[&str]) -> Option<char> {
+    let first = sample.first()?.trim();
+    ['\t', ';', ',', '|'].into_iter().find(|&delimiter| {
+        let cells: Vec<&str> = first.split(delimiter).take(MAX_COLUMNS).collect();
+        let is_header = || {
+            let below = &sample[1..];
+            header::word_columns(&cells).is_some()
+                && below.iter().all(|line| parts(line, delimiter))
+        };
+        cells == ["sep=", ""] || is_header()
+    })
 }
 
 /// The least ambiguous delimiter that parts nearly as many lines as any other does.
@@ -160,6 +175,10 @@ fn split_at_spaces(line: &str) -> Vec<Cow<'_, str>> {
 }
 
 fn quoted_csv<'a>(text: &str, delimiter: char, path: &Path) -> Result<Vec<Row<'a>>> {
+    // A comment may hold a lone quotation mark, which would open a field.
+    let is_risky = |line: &str| line.starts_with("# ") && line.matches('"').count() % 2 == 1;
+    let lines = text.split_inclusive('\n').map(|line| if is_risky(line) { "\n" } else { line });
+    let text = &lines.collect::<String>();
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter as u8)
         .has_headers(false)

@@ -64,17 +64,19 @@ pub(super) fn names_columns(first: &str, second: &str) -> bool {
     }
 }
 
-/// The columns that are called source and target.
-pub(super) fn source_and_target(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
-    let find = |names: &[&str]| {
-        cells.iter().position(|cell| names.contains(&words(cell.as_ref()).join(" ").as_str()))
-    };
-    Some([find(SOURCE)?, find(TARGET)?])
+fn column_called(cells: &[impl AsRef<str>], names: &[&str]) -> Option<usize> {
+    cells.iter().position(|cell| names.contains(&words(cell.as_ref()).join(" ").as_str()))
 }
 
-/// The columns of source and target, or else the first two that are named after languages.
+/// The columns that are called source and target.
+pub(super) fn source_and_target(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    Some([column_called(cells, SOURCE)?, column_called(cells, TARGET)?])
+}
+
+/// The columns of source and target, or the first two that are named after languages, or those of
+/// a word and its translation.
 pub(super) fn word_columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
-    source_and_target(cells).or_else(|| {
+    let languages = || {
         let cell = |column: usize| cells[column].as_ref();
         // Codes are left out: `id` is more often a row's number than Indonesian.
         let is_language =
@@ -82,7 +84,12 @@ pub(super) fn word_columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
         let mut languages = (0..cells.len()).filter(is_language);
         let [first, second] = [languages.next()?, languages.next()?];
         names_columns(cell(first), cell(second)).then_some([first, second])
-    })
+    };
+    let translation = || {
+        let word = column_called(cells, &["word", "term", "headword", "lemma"])?;
+        Some([word, column_called(cells, &["translation", "translations"])?])
+    };
+    source_and_target(cells).or_else(languages).or_else(translation)
 }
 
 /// The `rank` column, if these are the names of lexmap's own export.

@@ -25,9 +25,13 @@ use crate::embeddings::{Match, fold};
 use crate::error::{Error, Result};
 use crate::input::{Foreign, Input, Origin, Repairs, decode, quoted};
 use crate::limits::MAX_TABLE_BYTES;
+use crate::memory::has_room;
 use crate::progress::Progress;
 
 type Pair = (String, String);
+
+/// The memory that a line takes while it is read, beside its text.
+const BYTES_PER_LINE: usize = 350;
 
 /// How to read a dictionary. Whatever is left out is detected.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +64,8 @@ pub(crate) enum Column {
 pub(crate) struct Dictionary {
     pub pairs: Vec<(String, String)>,
     pub origin: Origin,
+    /// Where the two words stood, counted from 0, if that is known.
+    columns: Option<[usize; 2]>,
 }
 
 impl Dictionary {
@@ -69,16 +75,20 @@ impl Dictionary {
         let mut input = Input::open(path)?;
         Foreign::refuse(&mut input)?;
         let bytes = input.read_all(MAX_TABLE_BYTES)?;
+        if !has_room(memchr::memchr_iter(b'\n', &bytes).count() * BYTES_PER_LINE + 3 * bytes.len())
+        {
+            return Err(input.error("out of memory for this many lines; give a smaller dictionary"));
+        }
         let path = &input.path().to_owned();
         let mut repairs = Repairs::default();
 
-        let (format, pairs) = if input.is_spreadsheet() {
+        let (format, (pairs, columns)) = if input.is_spreadsheet() {
             let table = spreadsheet::read(&bytes, options, path)?;
             (table.format, table.pairs(options, path, &mut repairs)?)
         } else {
             let (text, encoding) = decode(&bytes, wanted, path, &mut repairs)?;
             if tbx::recognizes(&text) {
-                ("tbx", tbx::read(&text, options, path, &mut repairs)?)
+                ("tbx", (tbx::read(&text, options, path, &mut repairs)?, None))
             } else {
                 let table = if jsonl::recognizes(&text) {
                     jsonl::read(&text, path)?
@@ -97,7 +107,7 @@ impl Dictionary {
         }
         let origin = input.finish(format, repairs)?;
         origin.warn(path, progress);
-        Ok(Self { pairs, origin })
+        Ok(Self { pairs, origin, columns })
     }
 
     /// Train, dev and test parts with these shares of the source words. All spellings and
@@ -137,7 +147,7 @@ impl Dictionary {
     }
 
     fn with_pairs(&self, pairs: Vec<Pair>) -> Self {
-        Self { pairs, origin: self.origin.clone() }
+        Self { pairs, origin: self.origin.clone(), columns: self.columns }
     }
 }
 

@@ -66,39 +66,49 @@ impl Dictionary {
         resolved
     }
 
-    /// Fails if no pair is usable or the columns are swapped, and warns if most pairs are lost.
-    pub fn check(
+    /// Fails if the columns are the wrong way round.
+    pub fn check_order(
         &self,
         resolved: &Resolved,
         path: &Path,
-        source: &Vocabulary,
-        target: &Vocabulary,
+        [source, target]: [&Vocabulary; 2],
         matching: Match,
-        progress: &dyn Progress,
     ) -> Result<()> {
-        let Counts { pairs, usable, missing_source, missing_target } = resolved.counts;
+        let Counts { pairs, usable, .. } = resolved.counts;
         if usable > 0 && 3 * usable >= 2 * pairs {
             return Ok(());
         }
         // Large vocabularies hold many foreign words, so a swapped file still matches in part.
         let swapped = self.resolve(target, source, matching).counts.usable;
         let far_more = 2 * swapped > 3 * usable && (usable == 0 || swapped >= usable + 3);
-        if far_more && 20 * swapped >= pairs {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "the columns seem to be the wrong way round: {usable} of {pairs} pairs have \
-                     vectors, and {swapped} would if they were swapped; set \
-                     `dictionary.columns: [2, 1]`, or swap `source` and `target`"
-                ),
-            ));
+        if !far_more || 20 * swapped < pairs {
+            return Ok(());
         }
+        let [first, second] = self.columns.unwrap_or([0, 1]).map(|column| column + 1);
+        let message = format!(
+            "the columns seem to be the wrong way round: {usable} of {pairs} pairs have vectors, \
+             and {swapped} would if they were swapped; swap them in the file, or for all \
+             dictionaries set `dictionary.columns: [{second}, {first}]`"
+        );
+        Err(Error::in_file(path, message))
+    }
+
+    /// Fails if no pair is usable, and warns if most are lost.
+    pub fn check_losses(
+        &self,
+        resolved: &Resolved,
+        path: &Path,
+        [source, target]: [&Vocabulary; 2],
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let Counts { pairs, usable, missing_source, missing_target } = resolved.counts;
         if usable == 0 {
             let lenient = self.resolve(source, target, Match::Lenient).counts.usable;
             let remedy = if lenient > 0 {
                 "set `dictionary.match: lenient`"
             } else {
-                "check the languages, `max_words`, and that both files spell their words alike"
+                "check the languages, `max_words`, `dictionary.columns`, and that both files spell \
+                 their words alike"
             };
             let message = format!(
                 "no usable pair: of {pairs}, {missing_source} have no source vector and \

@@ -66,15 +66,16 @@ impl<'a> Row<'a> {
 }
 
 impl Table<'_> {
+    /// The pairs, and the columns that they came from.
     pub fn pairs(
         &self,
         options: &TableOptions,
         path: &Path,
         repairs: &mut Repairs,
-    ) -> Result<Vec<Pair>> {
+    ) -> Result<(Vec<Pair>, Option<[usize; 2]>)> {
         let top: Vec<&Row> =
             self.rows.iter().filter(|row| row.kind != Kind::Comment).take(SAMPLE_ROWS).collect();
-        let Some(first) = top.first() else { return Ok(Vec::new()) };
+        let Some(first) = top.first() else { return Ok((Vec::new(), None)) };
         if top.iter().all(|row| is_vector(row) || row.line == first.line)
             && is_vector(top[top.len() - 1])
         {
@@ -82,7 +83,7 @@ impl Table<'_> {
             return Err(Error::in_file(path, message));
         }
         let usual = usual_columns(&top);
-        let header = self.find_header(&top, usual, options);
+        let header = self.numbered_header(first).or_else(|| self.find_header(&top, usual, options));
         let columns = match (&options.columns, header) {
             (Some([source, target]), _) => {
                 let locate = |column| locate(column, header.unwrap_or(first), &top, path);
@@ -100,10 +101,15 @@ impl Table<'_> {
         for row in &self.rows {
             // In an export, `#tag` is a word like any other.
             let ranked = || rank.is_some_and(|rank| is_number(row.cell(rank)));
+            let words = columns.map(|column| row.cell(column));
             if row.kind == Kind::Comment && !ranked() {
+                let is_tag =
+                    words[0].len() > 1 && words[0].starts_with('#') && !words[0].contains(' ');
+                if is_tag && row.filled() == 2 && !header::names_columns(words[0], words[1]) {
+                    repairs.note("pairs that begin with #, skipped as comments", || row.shown());
+                }
                 continue;
             }
-            let words = columns.map(|column| row.cell(column));
             match header {
                 Some(header) if std::ptr::eq(row, header) => {}
                 Some(header) if row.line < header.line => {
@@ -130,7 +136,14 @@ impl Table<'_> {
                 }
             }
         }
-        Ok(pairs)
+        Ok((pairs, Some(columns)))
+    }
+
+    /// A header such as `#,english,german`, above numbered rows.
+    fn numbered_header(&self, first: &Row) -> Option<&Row<'_>> {
+        let above = self.rows.iter().take_while(|row| row.line < first.line).last()?;
+        let fits = above.cell(0) == "#" && above.filled() > 2 && above.filled() == first.filled();
+        (fits && is_number(first.cell(0))).then_some(above)
     }
 
     fn find_header<'r>(
@@ -160,13 +173,14 @@ impl Table<'_> {
                 || header::names_columns(row.cell(usual[0]), row.cell(usual[1]))
         };
         // A title may happen to split in two, so one full row may stand above the header: if it
-        // is narrower, or set off by a blank line, or written as a sentence.
+        // is narrower, or set off by a blank line, or written as a sentence, or if the header is
+        // unmistakable.
         let mut full = candidates().filter(is_full);
         let first = full.next().filter(|row| row.kind == Kind::Data || options.header.is_some())?;
         let second = full.next().filter(|second| {
             let apart = second.line > first.line + 1 || first.filled() < second.filled();
             let is_title = apart || first.cells.iter().any(|cell| cell.contains([' ', ':']));
-            is_title && names(second)
+            (is_title && names(second)) || header::word_columns(&second.cells).is_some()
         });
         let heads_numbers = |column: usize| {
             let mut below = top.iter().copied().filter(|row| row.line > first.line && is_full(row));

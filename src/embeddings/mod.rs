@@ -96,6 +96,7 @@ impl Embeddings {
         let origin = Origin {
             format: "memory".to_owned(),
             hash: Some(format!("blake3:{}", hasher.finalize())),
+            words_hash: None,
             repairs: repairs.into_list(),
         };
         Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords: None }
@@ -143,7 +144,7 @@ impl Embeddings {
         let name = input.path().file_name().unwrap_or_default().to_string_lossy();
         let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
 
-        let (rows, subwords) = match format {
+        let (mut rows, subwords) = match format {
             Format::Text | Format::Glove => (text::read(&mut input, options, &task)?, None),
             Format::Word2vecBinary => (word2vec::read(&mut input, options, &task)?, None),
             Format::Npy => (npy::read(&mut input, options, &task)?, None),
@@ -151,12 +152,14 @@ impl Embeddings {
             Format::Floret => floret::read(&mut input, options, &task)?,
             Format::Finalfusion => fifu::read(&mut input, options, &task)?,
         };
+        let list_hash = rows.list_hash.take();
         let (vocabulary, vectors, repairs) = rows.finish();
         if vocabulary.is_empty() && subwords.is_none() {
             return Err(input.error("the file holds no vectors; check the step that made it"));
         }
         let path = input.path().to_owned();
-        let origin = input.finish(&format.to_string(), repairs)?;
+        let origin =
+            Origin { words_hash: list_hash, ..input.finish(&format.to_string(), repairs)? };
         drop(task);
         origin.warn(&path, progress);
         let subwords = subwords.filter(|_| options.subwords).map(Arc::new);

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::rows::check_shape;
+use super::word_list::WordList;
 use super::write::Sink;
 use super::{Embeddings, ReadOptions, Rows, binary, word_list};
 use crate::error::Result;
@@ -27,7 +28,7 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     if input.size().is_some_and(|size| size < total) {
         return Err(truncated(input.path()));
     }
-    let words = read_words(input, options, count)?;
+    let WordList { words, hash } = read_words(input, options, count)?;
 
     // A matrix stored by column has no whole row until its end.
     let mut columns = Vec::new();
@@ -38,6 +39,7 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
         }
     }
     let mut rows = Rows::new(input.path(), dimension, options);
+    rows.list_hash = hash;
     rows.expect(input.size().map_or(0, |_| count));
     let (mut bytes, mut vector) = (vec![0; dimension * width], vec![0.0; dimension]);
     for (row, word) in words.iter().enumerate() {
@@ -62,22 +64,22 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     Ok(rows)
 }
 
-fn read_words(input: &Input, options: &ReadOptions, count: usize) -> Result<Vec<Vec<u8>>> {
+fn read_words(input: &Input, options: &ReadOptions, count: usize) -> Result<WordList> {
     let Some(path) = options.words.clone().or_else(|| word_list::find(input.path(), true)) else {
         return Err(input.error(format!(
             "a .npy matrix holds no words; list them, one a line, in {}, or name a list with `words`",
             word_list::usual_path(input.path()).display()
         )));
     };
-    let words = word_list::read(&path)?;
-    if words.len() != count {
+    let list = word_list::read(&path)?;
+    if list.words.len() != count {
         return Err(input.error(format!(
             "the matrix has {count} rows, but {} lists {} words; name the right list with `words`",
             path.display(),
-            words.len()
+            list.words.len()
         )));
     }
-    Ok(words)
+    Ok(list)
 }
 
 fn read_header(input: &mut Input) -> Result<Header> {

@@ -1,7 +1,6 @@
 //! Where every reader delivers its rows, so that all formats are checked and repaired alike.
 
 use std::borrow::Cow;
-use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
@@ -10,9 +9,12 @@ use super::{ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
 use crate::input::{Repairs, quoted};
 use crate::limits::{MAX_DIMENSION, MAX_WORD_BYTES, MAX_WORDS};
+use crate::memory::{has_room, prefer_huge_pages};
 
 pub(super) struct Rows {
     pub repairs: Repairs,
+    /// The hash of the word list, if the words come from one.
+    pub list_hash: Option<String>,
     path: PathBuf,
     dimension: usize,
     max_words: usize,
@@ -27,6 +29,7 @@ impl Rows {
     pub fn new(path: &Path, dimension: usize, options: &ReadOptions) -> Self {
         Self {
             repairs: Repairs::default(),
+            list_hash: None,
             path: path.to_owned(),
             dimension,
             max_words: options.max_words.unwrap_or(usize::MAX),
@@ -128,14 +131,14 @@ impl Rows {
     }
 }
 
-/// Makes room for `more` values, if some memory is left over. Small allocations cannot fail
-/// politely, so a matrix that only just fitted would end in an abort.
+/// Makes room for `more` values, if some memory is left over for what follows.
 pub(super) fn reserve(values: &mut Vec<f32>, more: usize) -> bool {
     const SPARE_BYTES: usize = 40 << 20;
-    let mut spare = Vec::<u8>::new();
+
     let small = values.len().saturating_add(more) < 1 << 20;
-    (small || black_box(&mut spare).try_reserve_exact(SPARE_BYTES).is_ok())
-        && values.try_reserve_exact(more).is_ok()
+    let fits = (small || has_room(SPARE_BYTES)) && values.try_reserve_exact(more).is_ok();
+    prefer_huge_pages(values);
+    fits
 }
 
 /// Refuses a shape that no real file has, before anything is allocated for it.

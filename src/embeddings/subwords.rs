@@ -90,7 +90,9 @@ impl Subwords {
     ) -> Result<Rows> {
         let mut rows = Rows::new(input.path(), self.dimension, options);
         let list = options.words.clone().or_else(|| word_list::find(input.path(), false));
-        for word in list.as_deref().map(word_list::read).transpose()?.unwrap_or_default() {
+        let Some(list) = list.as_deref().map(word_list::read).transpose()? else { return Ok(rows) };
+        rows.list_hash = list.hash;
+        for word in list.words {
             if rows.is_full() {
                 break;
             }

@@ -23,8 +23,8 @@ pub(crate) enum Match {
 
 /// The form in which lenient matching compares words: trimmed, lower case, NFC, joined by `_`.
 pub(crate) fn fold(word: &str) -> String {
-    // A word may be nothing but an unusual space.
-    let trimmed = Some(word.trim()).filter(|rest| !rest.is_empty());
+    // Joining files leaves byte order marks inside. A word may be nothing but an unusual space.
+    let trimmed = Some(word.trim_start_matches('\u{FEFF}').trim()).filter(|rest| !rest.is_empty());
     let Some(mut folded) = trimmed.map(str::to_lowercase) else { return word.to_owned() };
     if folded.contains(char::is_whitespace) {
         folded = folded.split_whitespace().collect::<Vec<_>>().join("_");

@@ -44,7 +44,16 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
         if rows.is_full() {
             break;
         }
-        if !binary::word(input, b' ', &mut word)? {
+        let whole = binary::word(input, b' ', &mut word)?;
+        // Then the line end that follows a record has come too late.
+        if word.starts_with(b"\r\n") || word.trim_ascii_start().contains(&b'\n') {
+            return Err(input.error(format!(
+                "row {row} is longer than a word and {dimension} numbers: either its word has a \
+                 space, or the file's line ends were converted; write it again with _ in phrases, \
+                 and copy it as binary"
+            )));
+        }
+        if !whole {
             if !word.trim_ascii().is_empty() {
                 return Err(truncated(&path));
             }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::input::{Compression, Foreign, Input};
+use crate::input::{Compression, Foreign, Input, Repairs};
 use crate::limits::MAX_TABLE_BYTES;
 use crate::output::write_atomically;
 
@@ -31,8 +31,13 @@ pub(crate) fn find(vectors: &Path, loosely: bool) -> Option<PathBuf> {
     named.chain(general).take(count).find(|path| path != vectors && path.is_file())
 }
 
-/// A word for each line, as bytes, so that words are kept and mended as in any vector file.
-pub(super) fn read(path: &Path) -> Result<Vec<Vec<u8>>> {
+pub(super) struct WordList {
+    /// One for each line, as bytes, so that words are kept and mended as in any vector file.
+    pub words: Vec<Vec<u8>>,
+    pub hash: Option<String>,
+}
+
+pub(super) fn read(path: &Path) -> Result<WordList> {
     let mut input = Input::open(path)?;
     Foreign::refuse(&mut input)?;
     let mut bytes = input.read_all(MAX_TABLE_BYTES)?;
@@ -43,7 +48,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Vec<u8>>> {
     let mut words: Vec<Vec<u8>> =
         lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line).to_vec()).collect();
     while words.pop_if(|word| word.is_empty()).is_some() {}
-    Ok(words)
+    Ok(WordList { words, hash: input.finish("text", Repairs::default())?.hash })
 }
 
 pub(super) fn write(vectors: &Path, words: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Embeddings, Format, fifu, npy, text, word_list};
 use crate::error::{Error, Result, ensure};
 use crate::input::{Compression, quoted};
-use crate::output::{check_writable, write_atomically};
+use crate::output::{check_writable, is_standard, write_atomically};
 use crate::progress::{Progress, Task};
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -33,6 +33,10 @@ impl WriteOptions {
             self.decimals.is_none() || matches!(format, Format::Text | Format::Glove),
             "`decimals` is for text, and {} would be {format}; leave it out or write a .vec file",
             path.display()
+        );
+        ensure!(
+            format != Format::Npy || !is_standard(path),
+            "a .npy matrix needs its word list beside it; name a file"
         );
         Ok(format)
     }

@@ -48,7 +48,8 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     }
     let (sources, targets) = (&*source.vocabulary, &*target.vocabulary);
     let resolved = dictionary.resolve(sources, targets, matching);
-    dictionary.check(&resolved, &job.dictionary, sources, targets, matching, progress)?;
+    dictionary.check_order(&resolved, &job.dictionary, [sources, targets], matching)?;
+    dictionary.check_losses(&resolved, &job.dictionary, [sources, targets], progress)?;
 
     let mut translator = Translator::new(retrieval, source, target, None);
     let (scores, _) = score::assess(

@@ -1,7 +1,7 @@
 //! The files of a run's folder.
 
 use std::fmt::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use ndarray::Array2;
 use serde::Serialize;
@@ -11,6 +11,7 @@ use crate::config::Plan;
 use crate::dictionary::tsv_field;
 use crate::error::{Error, Result};
 use crate::evaluation::WordOutcome;
+use crate::paths::relative;
 use crate::report::html::{self, RunReport};
 
 impl Outcome {
@@ -82,17 +83,4 @@ fn table(matrix: &Array2<f64>) -> Vec<u8> {
         row.iter().map(f64::to_string).collect::<Vec<_>>().join("\t") + "\n"
     };
     matrix.rows().into_iter().map(line).collect::<String>().into_bytes()
-}
-
-/// The way from a folder to a file, with links and `..` resolved as far as they exist.
-fn relative(folder: &Path, file: &Path) -> Option<PathBuf> {
-    let real = |path: &Path| {
-        let (base, real) =
-            path.ancestors().find_map(|base| Some((base, base.canonicalize().ok()?)))?;
-        Some(real.join(path.strip_prefix(base).ok()?))
-    };
-    let (folder, file) = (real(folder)?, real(file.parent()?)?.join(file.file_name()?));
-    let common = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(common).map(|_| Component::ParentDir);
-    (common > 0).then(|| up.chain(file.components().skip(common)).collect())
 }

@@ -16,12 +16,24 @@ const READY: &str = ".lexmap-ready";
 /// Marks a whole run, so it is the first file to go and the last to come.
 const RESULTS: &str = "results.json";
 const CONFIG: &str = "config.yaml";
+/// Where a sweep keeps its runs.
+pub(super) const CELLS: &str = "cells";
 const RUN: [&str; 6] =
     [RESULTS, CONFIG, "translations.tsv", "model.safetensors", "report.html", "timings.json"];
 
 /// Fails now if a run could not be saved here later.
 pub(crate) fn check(folder: &Path) -> Result<()> {
+    let mut cells = fs::read_dir(folder.join(CELLS)).into_iter().flatten().flatten();
+    if cells.any(|cell| cell.path().join(MANIFEST).exists()) {
+        let message = "this folder holds a sweep; choose another for the run with `--out`";
+        return Err(Error::in_file(folder, message));
+    }
     check_for(folder, &RUN)
+}
+
+/// The files that lexmap wrote in a folder.
+pub(crate) fn run_files(folder: &Path) -> Vec<PathBuf> {
+    ours(folder).iter().map(|name| folder.join(name)).collect()
 }
 
 pub(crate) fn check_for(folder: &Path, names: &[&str]) -> Result<()> {

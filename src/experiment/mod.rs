@@ -5,6 +5,7 @@ pub(crate) mod compare;
 mod files;
 pub(crate) mod folder;
 pub(crate) mod languages;
+mod mapped;
 mod model;
 mod pairs;
 mod provenance;
@@ -14,6 +15,7 @@ pub(crate) mod spaces;
 pub(crate) mod sweep;
 mod tune;
 
+pub(crate) use folder::run_files;
 pub(crate) use model::{Model, Side};
 pub(crate) use run::{Outcome, run_plan};
 pub(crate) use spaces::Loader;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::DictionaryPlan;
 use crate::dictionary::{Counts, Dictionary, Resolved};
-use crate::embeddings::Vocabulary;
+use crate::embeddings::{Match, Vocabulary};
 use crate::error::{Result, ensure};
 use crate::input::Origin;
 use crate::lexicon::{Seeds, Space, bootstrap};
@@ -53,12 +53,8 @@ impl Dictionaries {
         Ok(Self { train, dev, test, origins })
     }
 
-    pub fn resolve(
-        mut self,
-        plan: &DictionaryPlan,
-        [source, target]: [&Vocabulary; 2],
-        progress: &dyn Progress,
-    ) -> Result<Pairs> {
+    /// Keeps the dev words out of the other parts, and warns of test words that are seeds too.
+    pub fn separate(&mut self, plan: &DictionaryPlan, progress: &dyn Progress) {
         let matching = plan.matching;
         if let (Some((_, test)), Some((_, train))) = (&mut self.test, &self.train) {
             let (unseen, count) = test.without_sources_of(train, matching);
@@ -85,9 +81,18 @@ impl Dictionaries {
                 }
             }
         }
+    }
+
+    pub fn resolve(
+        self,
+        matching: Match,
+        [source, target]: [&Vocabulary; 2],
+        progress: &dyn Progress,
+    ) -> Result<Pairs> {
         let look_up = |path: &Path, dictionary: &Dictionary, may_miss: bool| {
             let resolved = dictionary.resolve(source, target, matching);
-            match dictionary.check(&resolved, path, source, target, matching, progress) {
+            dictionary.check_order(&resolved, path, [source, target], matching)?;
+            match dictionary.check_losses(&resolved, path, [source, target], progress) {
                 Err(error) if may_miss => progress.warn(&error.to_string()),
                 checked => checked?,
             }

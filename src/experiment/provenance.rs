@@ -10,8 +10,10 @@ use crate::progress::Progress;
 
 impl Recorded {
     pub(super) fn of(inputs: &BTreeMap<String, Origin>) -> Self {
-        let hashes =
-            inputs.iter().filter_map(|(key, origin)| Some((key.clone(), origin.hash.clone()?)));
+        let hashes = inputs.iter().flat_map(|(key, origin)| {
+            [(key.clone(), &origin.hash), (format!("{key}.words"), &origin.words_hash)]
+        });
+        let hashes = hashes.filter_map(|(key, hash)| Some((key, hash.clone()?)));
         Self { version: env!("CARGO_PKG_VERSION").into(), inputs: hashes.collect() }
     }
 

@@ -1,23 +1,20 @@
 //! One experiment: read, choose, learn, test.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
-use super::pairs::{Dictionaries, Pairs};
+use super::pairs::Dictionaries;
 use super::provenance::signature;
 use super::spaces::Prepared;
-use super::{Loader, Model, Side, folder, score, tune};
+use super::{Loader, Model, Side, folder, mapped, score, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
-use crate::dictionary::Resolved;
-use crate::embeddings::Subwords;
 use crate::error::Result;
-use crate::evaluation::{Goodness, Picture, Record, Training, WordOutcome};
-use crate::lexicon::{self, Shared, Space, Translator};
-use crate::linalg;
-use crate::mapping::{Map, Pair, Projection};
+use crate::evaluation::{Picture, Record, Training, WordOutcome};
+use crate::lexicon::{self, Shared, Translator};
+use crate::mapping::Projection;
 use crate::progress::{Progress, WarnOnce};
 use crate::store::FORMAT;
 
@@ -49,7 +46,7 @@ pub(crate) fn run_plan(
 
 fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Outcome> {
     let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
-    let dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
+    let mut dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
     let raw = [loader.load(&given.source, progress)?, loader.load(&given.target, progress)?];
     let mut inputs = dictionaries.origins.clone();
     inputs.extend([
@@ -64,8 +61,9 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let retuned = tune::varies_normalization(given)?.then(|| raw.clone());
     let mut sides = Prepared::pair(raw, given)?;
     let vocabularies = sides.each_ref().map(|side| &*side.space.vocabulary);
-    let pairs = dictionaries.resolve(&given.dictionary, vocabularies, progress)?;
     let notes = WarnOnce::new(progress);
+    dictionaries.separate(&given.dictionary, &notes);
+    let pairs = dictionaries.resolve(given.dictionary.matching, vocabularies, progress)?;
     let seeds = pairs.seeds(
         &given.dictionary,
         sides.each_ref().map(|side| &side.space),
@@ -94,9 +92,8 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     clock.lap("fit");
     let map = learned.fit.map;
     let spaces = [&source.space, &target.space];
-    let (mapped, expected) = map_pairs(&map, spaces, &seeds.pairs)?;
-    let fit = Goodness::of(mapped.view(), expected.view());
-    let picture = picture(&map, spaces, &pairs, &seeds.pairs)?;
+    let fit = mapped::goodness(&map, spaces, &seeds.pairs)?;
+    let picture = mapped::picture(&map, spaces, pairs.test.as_ref(), &seeds.pairs)?;
     let mut record = Record {
         format: FORMAT,
         version: recorded.version.clone(),
@@ -126,19 +123,21 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
 
     let mut words = Vec::new();
     if pairs.dev.is_some() || pairs.test.is_some() {
-        let mut translator = Translator::new(
-            model.recipe.retrieval(),
-            Shared::of(source.space, &model.source.projection)?,
-            Shared::of(target.space, &model.target.projection)?,
-            model.judge.clone(),
-        );
+        let held_out = pairs.dev.iter().chain(&pairs.test);
+        let queries = score::queries(held_out, &source, &model.source)?;
+        let retrieval = model.recipe.retrieval();
+        let source = match retrieval.needs_sources() || model.judge.is_some() {
+            true => Shared::of(source.space, &model.source.projection)?,
+            false => Shared::head_of(&source.space, &model.source.projection, 0)?,
+        };
+        let target = Shared::of(target.space, &model.target.projection)?;
+        let mut translator = Translator::new(retrieval, source, target, model.judge.clone());
         clock.lap("map");
-        let mut assess = |dictionary: &Resolved| {
-            let extra = from_subwords(dictionary, source.subwords.as_deref(), &model.source)?;
+        let mut assess = |dictionary| {
             score::assess(
                 &mut translator,
                 dictionary,
-                &extra,
+                &queries,
                 &plan.evaluation,
                 plan.seed,
                 progress,
@@ -173,58 +172,6 @@ fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {
         normalizer: prepared.normalizer.clone(),
         projection,
     }
-}
-
-fn pair_vectors([source, target]: [&Space; 2], pairs: &[Pair]) -> (Array2<f32>, Array2<f32>) {
-    let (sources, targets): (Vec<u32>, Vec<u32>) = pairs.iter().copied().unzip();
-    (
-        linalg::gather(source.vectors.view(), &sources),
-        linalg::gather(target.vectors.view(), &targets),
-    )
-}
-
-/// Both ends of each pair, in the shared space.
-pub(super) fn map_pairs(
-    map: &Map,
-    spaces: [&Space; 2],
-    pairs: &[Pair],
-) -> Result<(Array2<f32>, Array2<f32>)> {
-    let (x, y) = pair_vectors(spaces, pairs);
-    Ok((map.source.apply_owned(x)?, map.target.apply_owned(y)?))
-}
-
-/// Of test pairs if there are any, since they show the map as it is on new words.
-fn picture(
-    map: &Map,
-    spaces: [&Space; 2],
-    pairs: &Pairs,
-    seeds: &[Pair],
-) -> Result<Option<Picture>> {
-    let entries = pairs.test.iter().flat_map(|test| &test.entries);
-    let tested: Vec<Pair> =
-        entries.filter_map(|entry| Some((entry.source?, *entry.targets.first()?))).collect();
-    let all = if tested.is_empty() { seeds } else { &tested };
-    let shown: Vec<Pair> =
-        linalg::spread(all.len(), Picture::PAIRS).iter().map(|&i| all[i as usize]).collect();
-    let word = |side: usize, row| spaces[side].vocabulary.word(row).to_owned();
-    let words = shown.iter().map(|&(x, y)| (word(0, x), word(1, y))).collect();
-    Ok(Picture::new(words, pair_vectors(spaces, &shown), map_pairs(map, spaces, &shown)?))
-}
-
-/// Shared-space vectors for the dictionary's unknown source words, if subwords were asked for.
-fn from_subwords(
-    dictionary: &Resolved,
-    subwords: Option<&Subwords>,
-    side: &Side,
-) -> Result<HashMap<String, Vec<f32>>> {
-    let mut vectors = HashMap::new();
-    for entry in dictionary.entries.iter().filter(|entry| entry.source.is_none()) {
-        if let Some(raw) = subwords.and_then(|subwords| subwords.vector(&entry.word)) {
-            let mapped = side.to_shared(ndarray::Array1::from(raw).insert_axis(Axis(0)))?;
-            vectors.insert(entry.word.clone(), mapped.into_iter().collect());
-        }
-    }
-    Ok(vectors)
 }
 
 struct Clock {

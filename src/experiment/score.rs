@@ -2,34 +2,64 @@
 
 use std::collections::HashMap;
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2, Axis};
 
+use super::Side;
+use super::spaces::Prepared;
 use crate::dictionary::{Entry, Resolved};
 use crate::error::Result;
 use crate::evaluation::{self, Evaluation, Goodness, Guess, Scores, Status, WordOutcome};
 use crate::lexicon::{Query, Translator};
+use crate::linalg;
 use crate::progress::Progress;
 use crate::search::{Candidate, Ranking};
 
-/// `extra` holds shared-space vectors, built from subwords, for words that have no row.
+/// Source words' vectors in the shared space, by the word as typed.
+type Queries = HashMap<String, Vec<f32>>;
+
+/// Maps only the dictionaries' own words. An unknown one may get a vector from subwords.
+pub(super) fn queries<'a>(
+    dictionaries: impl Iterator<Item = &'a Resolved>,
+    source: &Prepared,
+    side: &Side,
+) -> Result<Queries> {
+    let (known, unknown): (Vec<&Entry>, Vec<&Entry>) =
+        dictionaries.flat_map(|resolved| &resolved.entries).partition(|e| e.source.is_some());
+    let rows: Vec<u32> = known.iter().filter_map(|entry| entry.source).collect();
+    let mapped = side.projection.apply_owned(linalg::gather(source.space.vectors.view(), &rows))?;
+    let mut queries: Queries = known
+        .iter()
+        .zip(mapped.rows())
+        .map(|(entry, row)| (entry.word.clone(), row.to_vec()))
+        .collect();
+    for entry in unknown {
+        if let Some(raw) = source.subwords.as_ref().and_then(|ngrams| ngrams.vector(&entry.word)) {
+            let mapped = side.to_shared(Array1::from(raw).insert_axis(Axis(0)))?;
+            queries.insert(entry.word.clone(), mapped.into_iter().collect());
+        }
+    }
+    Ok(queries)
+}
+
+/// A word that is not among `given` takes its vector from the translator's source space.
 pub(crate) fn assess(
     translator: &mut Translator,
     dictionary: &Resolved,
-    extra: &HashMap<String, Vec<f32>>,
+    given: &Queries,
     settings: &Evaluation,
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<(Scores, Vec<WordOutcome>)> {
     let (source, target) = (translator.source.clone(), translator.target.clone());
-    let vector = |entry: &Entry| match entry.source {
-        Some(row) => Some(source.vectors.row(row)),
-        None => extra.get(&entry.word).map(Vec::as_slice),
+    let vector = |entry: &Entry| {
+        let own = || entry.source.map(|row| source.vectors.row(row));
+        given.get(&entry.word).map(Vec::as_slice).or_else(own)
     };
     let answerable = dictionary.entries.iter().filter(|entry| !entry.targets.is_empty());
     let covered: Vec<(&Entry, &[f32])> =
         answerable.filter_map(|entry| Some((entry, vector(entry)?))).collect();
     let stack = |rows: Vec<&[f32]>| {
-        Array2::from_shape_fn((rows.len(), source.vectors.dimension()), |(row, column)| {
+        Array2::from_shape_fn((rows.len(), target.vectors.dimension()), |(row, column)| {
             rows[row][column]
         })
     };

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::run::map_pairs;
+use super::mapped::goodness;
 use super::spaces::Prepared;
 use crate::config::{Plan, Tune, TuneMetric};
 use crate::dictionary::Resolved;
 use crate::embeddings::Embeddings;
 use crate::error::{Error, Result, ensure};
-use crate::evaluation::{Goodness, Trial, Tuning};
+use crate::evaluation::{Trial, Tuning};
 use crate::lexicon::{self, Judge, Query, Recipe, Seeds, Shared, Space, Translator, Word};
 use crate::linalg;
 use crate::mapping::{Map, Pair, Trainer};
@@ -171,9 +171,7 @@ impl Fold<'_> {
                     .held
                     .iter()
                     .flat_map(|word| word.answers.iter().map(|&row| (word.row, row)));
-                let (mapped, expected) =
-                    map_pairs(&map, self.spaces, &pairs.collect::<Vec<Pair>>())?;
-                let r2 = Goodness::of(mapped.view(), expected.view()).r2;
+                let r2 = goodness(&map, self.spaces, &pairs.collect::<Vec<Pair>>())?.r2;
                 return r2.ok_or_else(|| {
                     Error::invalid("r² needs several pairs in each fold; lower `tune.folds`")
                 });

@@ -16,6 +16,9 @@ pub(crate) struct Origin {
     pub format: String,
     /// `blake3:HEX` of the whole file as it is on disk.
     pub hash: Option<String>,
+    /// The same for the word list that goes with it, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words_hash: Option<String>,
     pub repairs: Vec<Repair>,
 }
 

@@ -65,7 +65,7 @@ fn an_origin_has_the_hash_of_the_packed_bytes() {
     let packed = gzip(b"a 1\n");
     let origin = Input::open(file(&packed).path()).unwrap().finish("text", Repairs::default());
     let hash = Some(format!("blake3:{}", blake3::hash(&packed)));
-    assert_eq!(origin.unwrap(), Origin { format: "text, gzip".into(), hash, repairs: vec![] });
+    assert_eq!(origin.unwrap(), Origin { format: "text, gzip".into(), hash, ..Origin::default() });
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn unsupervised(source: &Space, target: &Space, progress: &dyn Progress) -> Resu
 
 /// Each word's sorted row of the square root of the similarity matrix.
 fn signatures(vectors: ArrayView2<f32>) -> Result<Array2<f32>> {
+    linalg::check_room(vectors.ncols())?;
     let wide = linalg::widen(vectors);
     let eigen = linalg::eigen(linalg::cross(wide.view(), wide.view()).view())?;
     let floor = eigen.values[0] * 1e-10;

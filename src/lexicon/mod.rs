@@ -9,7 +9,6 @@ mod recipe;
 mod seeds;
 mod self_learning;
 mod space;
-
 mod translator;
 
 pub(crate) use auto::Choice;

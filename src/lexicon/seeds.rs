@@ -47,7 +47,13 @@ impl Seeds {
 
     /// The source words, dealt at random into `count` folds.
     pub fn folds(&self, count: usize, seed: u64) -> Vec<Vec<Word>> {
-        deal(self.words(), count, seed)
+        let words = self.words();
+        let mut folds = vec![Vec::new(); count.min(words.len())];
+        for (place, index) in permutation(words.len(), seed, Purpose::Folds).into_iter().enumerate()
+        {
+            folds[place % count].push(words[index].clone());
+        }
+        folds
     }
 
     pub fn without(&self, words: &[Word]) -> Self {
@@ -56,12 +62,4 @@ impl Seeds {
         let guessed = self.pairs[self.given().len()..].iter().filter(stays).count();
         Self { pairs: self.pairs.iter().filter(stays).copied().collect(), guessed, ..*self }
     }
-}
-
-pub(super) fn deal(words: Vec<Word>, count: usize, seed: u64) -> Vec<Vec<Word>> {
-    let mut folds = vec![Vec::new(); count.min(words.len())];
-    for (place, index) in permutation(words.len(), seed, Purpose::Folds).into_iter().enumerate() {
-        folds[place % count].push(words[index].clone());
-    }
-    folds
 }

@@ -16,6 +16,28 @@ pub(crate) use product::{add_outer, cross, product, product_into, times};
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
+use crate::error::{Result, ensure};
+use crate::memory::has_room;
+
+/// Fails if the square matrices that a decomposition works on would not fit in memory.
+pub(crate) fn check_room(dimension: usize) -> Result<()> {
+    const MATRICES: usize = 6;
+    let bytes = (MATRICES * size_of::<f64>()).saturating_mul(dimension.saturating_pow(2));
+    ensure!(
+        has_room(bytes),
+        "out of memory: vectors of {dimension} dimensions need about {:.1} GB to fit; use narrower \
+         vectors, or `mapping: knn`",
+        bytes as f64 / 1e9
+    );
+    Ok(())
+}
+
+/// Quicker to fill than `Array2::zeros`, when it is large.
+pub(crate) fn zeros(rows: usize, columns: usize) -> Array2<f32> {
+    Array2::from_shape_vec((rows, columns), crate::memory::zeros(rows * columns))
+        .expect("the buffer has rows × columns values")
+}
+
 pub(crate) fn widen(matrix: ArrayView2<f32>) -> Array2<f64> {
     matrix.mapv(f64::from)
 }
@@ -34,7 +56,7 @@ pub(crate) fn center(matrix: &mut Array2<f64>) -> Array1<f64> {
 
 /// Copies the chosen rows into a row-major matrix.
 pub(crate) fn gather(matrix: ArrayView2<f32>, rows: &[u32]) -> Array2<f32> {
-    let mut out = Array2::zeros((rows.len(), matrix.ncols()));
+    let mut out = zeros(rows.len(), matrix.ncols());
     for (mut slot, &row) in out.rows_mut().into_iter().zip(rows) {
         slot.assign(&matrix.row(row as usize));
     }

@@ -100,7 +100,7 @@ impl Projection {
             Self::Identity => Ok(vectors.as_standard_layout().into_owned()),
             Self::Neighbors(map) => map.apply(vectors),
             Self::Affine(map) => {
-                let mut out = Array2::zeros((vectors.nrows(), map.bias.len()));
+                let mut out = linalg::zeros(vectors.nrows(), map.bias.len());
                 let blocks = linalg::elements_mut(&mut out).par_chunks_mut(BLOCK * map.bias.len());
                 let rows = vectors.axis_chunks_iter(Axis(0), BLOCK);
                 blocks.zip(rows).for_each(|(out, rows)| map.apply_block(rows, out));

@@ -193,6 +193,9 @@ impl<'a> Trainer<'a> {
 
     pub fn fit(&mut self, method: &Method, progress: &dyn Progress) -> Result<Fit> {
         ensure!(!self.pairs.is_empty(), "there is no pair to learn from; give a larger dictionary");
+        if !matches!(method, Method::Knn(_)) {
+            linalg::check_room(self.x.ncols().max(self.y.ncols()))?;
+        }
         let seed = self.problem.seed;
         let mut fit = match method {
             Method::Linear(s) => s.as_ridge().fit(self.regression(&s.basis)?, seed, progress),

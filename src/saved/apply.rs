@@ -1,6 +1,5 @@
 //! Taking any vectors into the shared space. Only the model is needed.
 
-use std::fs;
 use std::path::Path;
 
 use ndarray::{Array2, ArrayView2};
@@ -8,7 +7,7 @@ use ndarray::{Array2, ArrayView2};
 use super::{Run, Side};
 use crate::embeddings::{Embeddings, ReadOptions, WriteOptions};
 use crate::error::{Error, Result, ensure};
-use crate::output::check_writable;
+
 use crate::progress::Progress;
 
 pub(crate) struct ApplyOptions {
@@ -45,9 +44,8 @@ impl Run {
             "this run's map moves the target space too, so --keep-target cannot leave it as it \
              is; set `keep_target: true` in the config and run it again"
         );
-        options.write.format_for(output)?;
-        self.protect_inputs(input, output)?;
-        check_writable(output, 0)?;
+
+        self.check_output(output, [input])?;
 
         let mut space = Embeddings::read(input, &options.read, progress)?;
         let fits = self.check_dimension(space.vectors.ncols(), side);
@@ -96,17 +94,5 @@ impl Run {
         };
         let side = side.name();
         Err(format!("the vectors have {found} dimensions, and the run's {side} {wanted}; {remedy}"))
-    }
-
-    /// A map cannot always be undone, so its output must not take the place of what it came from.
-    fn protect_inputs(&self, input: &Path, output: &Path) -> Result<()> {
-        let Ok(place) = fs::canonicalize(output) else { return Ok(()) };
-        let own = self.languages.iter().flat_map(|language| language.places());
-        let mut inputs = own.chain([input.to_owned()]);
-        if place.is_file() && inputs.any(|path| fs::canonicalize(path).is_ok_and(|p| p == place)) {
-            let message = "writing here would replace the original vectors; choose another name";
-            return Err(Error::in_file(output, message));
-        }
-        Ok(())
     }
 }

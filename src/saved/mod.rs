@@ -7,6 +7,7 @@ mod drift;
 mod induce;
 mod languages;
 mod neighbors;
+mod outputs;
 mod rank;
 mod transfer;
 mod translate;
@@ -20,7 +21,7 @@ use cache::Cache;
 pub use induce::{InduceOptions, Induced};
 pub(crate) use neighbors::{Comparison, Neighborhood};
 use rank::Direction;
-pub(crate) use transfer::{Agreement, Kind, Transfer, TransferOptions};
+pub(crate) use transfer::{Agreement, Kind, Transfer, TransferOptions, Value};
 pub use translate::{Pair, Status, TranslateOptions, Translation};
 use vectors::Language;
 

@@ -116,6 +116,18 @@ pub(super) fn above(
 }
 
 impl Run {
+    /// Whether there are words, and all belong to the language that is translated into.
+    pub(crate) fn are_translations(
+        &mut self,
+        words: &[String],
+        reverse: bool,
+        progress: &dyn Progress,
+    ) -> Result<bool> {
+        let [_, target] = self.mapped(Side::translating(reverse), progress)?;
+        let known = |word: &String| target.vocabulary.find(word, self.matching).is_some();
+        Ok(!words.is_empty() && words.iter().all(known))
+    }
+
     /// Translates each word as the run translated its test words. There is one result for each
     /// word, in order, whether or not it is known.
     pub fn translate(

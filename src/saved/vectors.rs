@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{self, spaces::without_zero_rows};
 use crate::lexicon::{Shared, Space};
 use crate::mapping::Projection;
+use crate::paths::file_of;
 use crate::progress::Progress;
 use crate::search::Matrix;
 use crate::store::Store;
@@ -29,7 +30,7 @@ pub(super) enum Stage {
 /// One side of an opened run.
 pub(super) struct Language {
     pub saved: experiment::Side,
-    folder: PathBuf,
+    pub folder: PathBuf,
     given: Option<Vectors>,
     /// The hash of the vectors in use, once they are known to be acceptable.
     hash: Option<String>,
@@ -259,7 +260,7 @@ impl Language {
 
 /// The real place, size and modification time of a file, or of the archive that it is in.
 fn stamp(path: &Path) -> Option<(PathBuf, u64, SystemTime)> {
-    let file = path.ancestors().find_map(|place| fs::canonicalize(place).ok())?;
-    let metadata = fs::metadata(&file).ok().filter(fs::Metadata::is_file)?;
+    let file = file_of(path)?;
+    let metadata = fs::metadata(&file).ok()?;
     Some((file, metadata.len(), metadata.modified().ok()?))
 }

@@ -11,6 +11,7 @@ use super::Matrix;
 use super::kernel::{Kernel, QUERIES, TARGETS};
 use super::pack::Packer;
 use super::rotation::Rotation;
+use crate::memory;
 
 /// The places where a vector may be cut. The first leaves no tail; each next, a longer one.
 pub(super) const CUTS: usize = 8;
@@ -84,7 +85,7 @@ impl Panels {
         let depth = depth(vectors.dimension());
         let mut terms = vec![Terms::ZERO; vectors.len().div_ceil(TARGETS)];
         let size = terms.len() * depth * size_of::<Group<TARGETS>>();
-        let mut bytes = vec![0u8; size + 64];
+        let mut bytes = memory::zeros::<u8>(size + 64);
         let skip = bytes.as_ptr().align_offset(64).min(64);
         let packer = Packer { kernel, grid: kernel.target_grid(), rotation: rotation.as_ref() };
         let groups = bytemuck::cast_slice_mut(&mut bytes[skip..][..size]);

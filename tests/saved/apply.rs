@@ -82,7 +82,7 @@ fn keep_target_lands_in_the_coordinates_of_the_target_file() {
 fn mistakes_are_caught_before_anything_is_lost() {
     let toy = Toy::trained("");
     let original = toy.read("de.vec");
-    assert_says(&toy.fails("apply run en.vec de.vec"), &["would replace the original"]);
+    assert_says(&toy.fails("apply run en.vec de.vec"), &["would replace"]);
     assert_eq!(toy.read("de.vec"), original);
     toy.write("narrow.vec", "1 2\nword 1 2\n");
     assert_says(&toy.fails("apply run narrow.vec out.vec"), &["narrow.vec", "2 dimensions"]);

@@ -7,5 +7,6 @@ mod explore;
 mod induce;
 mod languages;
 mod moving;
+mod outputs;
 mod toy;
 mod translate;

@@ -174,3 +174,15 @@ fn a_repeated_word_in_a_finalfusion_file_is_an_error() {
     file[place + 1] = b'b';
     assert_says(&refusal(file), &["damaged", "repeated"]);
 }
+
+#[test]
+fn word2vec_records_that_are_out_of_step_are_refused() {
+    let file = |words: [&str; 3], end: &str| {
+        let record =
+            |word: &str| [word.as_bytes(), b" \0\0\x80\x3f\0\0\x80\x3f", end.as_bytes()].concat();
+        [b"3 2\n".to_vec(), words.map(record).concat()].concat()
+    };
+    assert_says(&refusal(file(["a", "new york", "b"], "\n")), &["row 2", "has a space"]);
+    assert_says(&refusal(file(["a", "b", "new york"], "\n")), &["row 3", "has a space"]);
+    assert_says(&refusal(file(["a", "b", "c"], "\r\n")), &["row 1", "line ends"]);
+}

@@ -193,3 +193,13 @@ fn reading_can_be_cancelled() {
     let result = Embeddings::read(fixture("gensim.txt"), &ReadOptions::default(), &Cancelled);
     assert!(matches!(result, Err(lexmap::Error::Interrupted)));
 }
+
+#[test]
+fn rows_that_were_joined_are_refused() {
+    assert_says(&refusal("c 5 6 7\na 0.1 0.2 0.3b 1 2 3\nd 7 8 9\n"), &["input:2:", "runs into"]);
+}
+
+#[test]
+fn a_header_that_no_row_agrees_with_is_blamed() {
+    assert_says(&refusal("2 3\na 1 2\nb 3 4\n"), &["input:1:", "says 3", "have 2"]);
+}

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, RunArgs};
+use crate::cli::convert::report_written;
 use crate::embeddings::{ReadOptions, WriteOptions};
 use crate::error::Result;
 use crate::saved::{ApplyOptions, Side};
@@ -24,7 +25,8 @@ pub(in crate::cli) struct Args {
     run: RunArgs,
     /// Vectors of one of the run's two spaces, in any format
     input: PathBuf,
-    /// The extension picks the format: .vec, .bin, .fifu or .npy, and then .gz or the like
+    /// The extension picks the format: .vec, .bin, .fifu or .npy, and then .gz or the like; - is
+    /// standard output
     output: PathBuf,
     /// The space that the input belongs to
     #[arg(long, value_enum, default_value = "source")]
@@ -59,14 +61,8 @@ impl Args {
             write: WriteOptions { decimals, ..WriteOptions::default() },
         };
         let run = self.run.open()?;
-        let (words, dimension) =
-            run.apply(&self.input, &self.output, &options, context.progress())?;
-        if context.json {
-            return context
-                .print_json(&serde_json::json!({ "words": words, "dimension": dimension }));
-        }
-        let output = self.output.display();
-        context.note(&format!("wrote {words} vectors of {dimension} dimensions to {output}"));
-        Ok(())
+        let format = options.write.format_for(&self.output)?;
+        let size = run.apply(&self.input, &self.output, &options, context.progress())?;
+        report_written(&self.output, format, size, context)
     }
 }

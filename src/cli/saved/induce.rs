@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, RunArgs, output_file, read_words, write_to};
 use crate::dictionary::{ExportFormat, ExportRow, Exporter};
 use crate::error::{Error, Result, ensure};
-use crate::output::check_writable;
+
 use crate::saved::{InduceOptions, Induced, Pair, Side};
 
 const EXAMPLES: &str = "\
@@ -68,8 +68,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (file, progress) = (output_file(&self.output), context.progress());
         let format = self.format.map_or_else(|| format_of(file), Ok)?;
-        file.map(|path| check_writable(path, 0)).transpose()?;
         let mut run = self.run.open()?;
+        file.map(|path| run.check_output(path, self.list.as_deref())).transpose()?;
         let Self {
             words, k, threshold, precision, mutual, one_to_one, confidence, reverse, ..
         } = self;

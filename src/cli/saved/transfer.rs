@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Context, RunArgs, decimals, output_file, read_words, write_columns, write_to};
-use crate::dictionary::{Column, TableOptions, tsv_field};
+use crate::dictionary::{Column, ExportFormat, TableOptions, csv_field, tsv_field};
 use crate::error::Result;
-use crate::output::check_writable;
-use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions};
+
+use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions, Value};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Args {
     /// The labelled words are of the target language
     #[arg(long)]
     reverse: bool,
-    /// Write the TSV to this file
+    /// Write the rows to this file: CSV for spreadsheets if it ends in .csv, or else TSV
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -70,7 +70,10 @@ fn columns(text: &str) -> Result<[Column; 2], &'static str> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = output_file(&self.output);
-        file.map(|path| check_writable(path, 0)).transpose()?;
+        let mut run = self.run.open()?;
+        let inputs = [Some(&*self.labels), self.gold.as_deref(), self.list.as_deref()];
+        file.map(|path| run.check_output(path, inputs.into_iter().flatten())).transpose()?;
+        let for_spreadsheets = file.and_then(ExportFormat::from_path) == Some(ExportFormat::Csv);
         let kind = |name| if name == KindName::Labels { Kind::Labels } else { Kind::Scores };
         let options = TransferOptions {
             from: Side::translating(self.reverse),
@@ -81,10 +84,12 @@ impl Args {
             list: self.list.as_deref().map(read_words).transpose()?,
             words: self.words,
         };
-        let transfer = self.run.open()?.transfer(&self.labels, &options, context.progress())?;
+        let transfer = run.transfer(&self.labels, &options, context.progress())?;
         let rows_only = transfer.agreement.is_none() || self.output.is_some();
         if file.is_some() || (rows_only && !context.json) {
-            write_to(file, |out, failed| write_rows(out, &transfer).map_err(failed))?;
+            write_to(file, |out, failed| {
+                write_rows(out, &transfer, for_spreadsheets).map_err(failed)
+            })?;
         }
         if context.json {
             return context.print_json(&transfer);
@@ -95,7 +100,7 @@ impl Args {
             context.print(|out| write_agreement(out, agreement))?;
         }
         context.note(&format!(
-            "labelled {} words from {} examples; {} had no vector",
+            "words labelled: {}; examples used: {}; words to label that had no vector: {}",
             transfer.words.len(),
             transfer.examples,
             transfer.unknown.len()
@@ -104,16 +109,27 @@ impl Args {
     }
 }
 
-fn write_rows(out: &mut dyn Write, transfer: &Transfer) -> io::Result<()> {
-    writeln!(out, "word\tvalue\tvotes\tnearest\tcosine\tgold")?;
+fn write_rows(out: &mut dyn Write, transfer: &Transfer, for_spreadsheets: bool) -> io::Result<()> {
+    let (mark, gap, end) =
+        if for_spreadsheets { ("\u{FEFF}", ",", "\r\n") } else { ("", "\t", "\n") };
+    let text =
+        |word: &str| if for_spreadsheets { csv_field(word) } else { tsv_field(word) }.into_owned();
+    let value = |value: &Value| match value {
+        Value::Label(label) => text(label),
+        Value::Score(_) => value.to_string(),
+    };
+    write!(
+        out,
+        "{mark}{}{end}",
+        ["word", "value", "votes", "nearest", "cosine", "gold"].join(gap)
+    )?;
     for row in &transfer.words {
-        let gold = row.gold.as_ref().map(ToString::to_string).unwrap_or_default();
-        let (value, votes, cosine) =
-            (row.value.to_string(), decimals(row.votes), decimals(Some(row.cosine)));
-        let cells = [&row.word, &value, &votes, &row.nearest, &cosine, &gold];
-        writeln!(out, "{}", cells.map(|cell| tsv_field(cell)).join("\t"))?;
+        let gold = row.gold.as_ref().map(value).unwrap_or_default();
+        let (votes, cosine) = (decimals(row.votes), decimals(Some(row.cosine)));
+        let cells = [text(&row.word), value(&row.value), votes, text(&row.nearest), cosine, gold];
+        write!(out, "{}{end}", cells.join(gap))?;
     }
-    transfer.unknown.iter().try_for_each(|word| writeln!(out, "{}\t\t\t\t\t", tsv_field(word)))
+    transfer.unknown.iter().try_for_each(|word| write!(out, "{}{}{end}", text(word), gap.repeat(5)))
 }
 
 fn write_agreement(out: &mut dyn Write, agreement: &Agreement) -> io::Result<()> {

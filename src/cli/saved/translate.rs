@@ -59,15 +59,34 @@ impl Args {
             return context.print_json(&run.translate(&words, &options, context.progress())?);
         }
         prepare(&mut run, &options, context)?;
+        let (mut unknown, mut outranked) = (Vec::new(), false);
         write_to(None, |out, failed| {
             writeln!(out, "{HEADER}").map_err(failed)?;
             for words in words.chunks(BATCH) {
                 let translations = run.translate(words, &options, context.progress())?;
                 translations.iter().try_for_each(|word| write_rows(out, word)).map_err(failed)?;
+                outranked |= translations.iter().any(is_outranked);
+                let missed = translations.into_iter().filter(|word| word.status == Status::Unknown);
+                unknown.extend(missed.map(|word| word.source));
             }
             Ok(())
-        })
+        })?;
+        if outranked {
+            context.note("a later candidate is likelier than a first; `rerank: true` in the config ranks by that");
+        }
+        if unknown.len() == words.len()
+            && run.are_translations(&unknown, reverse, context.progress())?
+        {
+            let remedy = if reverse { "leave out" } else { "add" };
+            context.note(&format!("the other language has these words; {remedy} --reverse"));
+        }
+        Ok(())
     }
+}
+
+fn is_outranked(translation: &Translation) -> bool {
+    translation.candidates.iter().any(|pair| pair.rank > 1 && pair.confidence > Some(0.5))
+        && translation.candidates[0].confidence < Some(0.5)
 }
 
 /// Loads and calibrates, so that a failure comes before any output.

@@ -2,7 +2,7 @@ use super::*;
 use crate::embeddings::Vocabulary;
 
 fn dictionary(listed: &[(&str, &str)]) -> Dictionary {
-    Dictionary { pairs: pairs(listed), origin: Origin::default() }
+    Dictionary { pairs: pairs(listed), ..Dictionary::default() }
 }
 
 fn spaces() -> [Vocabulary; 2] {
@@ -15,8 +15,9 @@ fn check(listed: &[(&str, &str)], matching: Match) -> Result<String, String> {
     let (dictionary, [source, target], warnings) =
         (dictionary(listed), spaces(), Warnings::default());
     let resolved = dictionary.resolve(&source, &target, matching);
-    let checked =
-        dictionary.check(&resolved, Path::new("d"), &source, &target, matching, &warnings);
+    let (path, spaces) = (Path::new("d"), [&source, &target]);
+    let checked = (dictionary.check_order(&resolved, path, spaces, matching))
+        .and_then(|()| dictionary.check_losses(&resolved, path, spaces, &warnings));
     checked.map(|()| warnings.text()).map_err(|error| error.to_string())
 }
 
@@ -24,7 +25,7 @@ fn check(listed: &[(&str, &str)], matching: Match) -> Result<String, String> {
 fn spellings_of_one_word_are_one_entry() {
     let listed = [
         ("House", "haus"),
-        ("ice cream", "Eis"),
+        ("ice cream", "\u{FEFF}Eis"),
         ("house", "Geba\u{308}ude"),
         ("house", "Haus"),
         ("house", "Heim"),
@@ -69,7 +70,7 @@ fn checking_names_the_cause_of_lost_pairs() {
 fn a_split_keeps_each_word_in_one_part() {
     let spellings = |number: u32| [format!("word{number:03}"), format!("WORD{number:03}")];
     let listed = (0..100).flat_map(spellings).map(|word| (word, "x".to_owned())).collect();
-    let all = Dictionary { pairs: listed, origin: Origin::default() };
+    let all = Dictionary { pairs: listed, ..Dictionary::default() };
 
     let [train, dev, test] = all.split(0.1, 0.2, 7);
     assert_eq!([&train, &dev, &test].map(|part| part.pairs.len()), [140, 20, 40]);

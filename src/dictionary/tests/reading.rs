@@ -64,6 +64,12 @@ fn headers_titles_and_further_columns_make_no_difference() {
         format!(",english,german\n{}", table("N,S,T\n")),
         format!("mot,Wort,poids\n{}", table("S,T,0.5\n")),
         format!("english,pos,german\n{}", table("S,noun,T\n")),
+        format!("word,pos,translation\n{}", table("S,noun,T\n")),
+        format!("#,english,german\n{}", table("N,S,T\n")),
+        format!("Glossary,v2\nenglish,german\n{}", table("S,T\n")),
+        format!("# size,\"large\n{}", table("S,T\n")),
+        format!("sep=,\n{}", table("S,T,old; rare\n")),
+        format!("english,german,note\n{}", table("S,T,old; rare\n")),
         table("0.5,S,T\n"),
         table(",,S,T\n"),
     ];
@@ -146,6 +152,8 @@ fn what_is_skipped_is_counted_in_one_warning() {
     let parts = ["skipped: 1 (line 6 \"ice cream Eis\")", "line 7 \"alone\"", "counted once: 1"];
     assert_says(&warning, &parts);
     assert_eq!(read(format!("{}ice cream\n", table("S\tT\n"))), pairs(&CLEAN));
+    let (_, warning) = read_with(format!("{}#tag\tMarke\n", table("S\tT\n")), "").unwrap();
+    assert_says(&warning, &["skipped as comments: 1 (line 6"]);
 }
 
 #[test]

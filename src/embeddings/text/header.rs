@@ -68,6 +68,16 @@ pub(super) fn layout(
     });
     if let Some((rows, dimension)) = header {
         let (rows, dimension) = check_shape(rows, dimension).map_err(|why| (number, why))?;
+        let found = usual_width(rest).filter(|&width| width > 0 && width != dimension);
+        let all_have =
+            |&width: &usize| rest.iter().take(SAMPLE_ROWS).all(|row| line::width(row.0) == width);
+        if let Some(width) = found.filter(all_have).filter(|_| rest.len() > 1) {
+            let message = format!(
+                "the header says {dimension} dimensions, but the rows have {width} numbers; correct \
+                 or remove the header"
+            );
+            return Err((number, message));
+        }
         return Ok(Layout { dimension, claimed: Some(rows), skip_bytes: end, skip_lines: number });
     }
     let width = usual_width(&lines).unwrap_or(0);

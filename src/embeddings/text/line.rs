@@ -76,7 +76,9 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
     if words.len() > 1 && words[1..].iter().all(is_number) {
         return Err(wrong_width(words[0]));
     }
-    if dimension >= 3 && words.split(|field| !is_number(field)).any(|run| run.len() >= dimension) {
+    // With no space between two rows, the first one's last number is part of the next word.
+    let is_row = |run: &[&[u8]]| run.len() + 1 >= dimension;
+    if dimension >= 3 && words.split(|field| !is_number(field)).any(is_row) {
         return Err(format!("the row of {} runs into the next; add the line end", shown(words[0])));
     }
     for (index, (slot, field)) in vector.iter_mut().zip(numbers).enumerate() {

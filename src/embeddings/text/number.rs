@@ -31,12 +31,11 @@ impl PlainRows {
         vector: &mut [f32],
     ) -> Option<()> {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("popcnt")
-        {
-            // SAFETY: the function is safe but for needing the CPU features checked just above.
-            return unsafe { self.fields.parse(text, length, separator, vector) };
+        if let Some(cpu) = pulp::x86::V3::try_new() {
+            return cpu.vectorize(
+                #[inline(always)]
+                || self.fields.parse(cpu, text, length, separator, vector),
+            );
         }
         one_by_one(&text[..length], separator, vector)
     }

@@ -137,5 +137,5 @@ fn cell_folder(sweep: &Sweep, cell: &Cell) -> PathBuf {
     let words: Vec<&str> = words.map(|w| w.trim_matches('.')).filter(|w| !w.is_empty()).collect();
     let readable: String = words.join("-").chars().take(60).collect();
     let hash = blake3::hash(title(sweep, cell).as_bytes()).to_hex();
-    Path::new("cells").join(format!("{readable}_{}", &hash[..10]))
+    Path::new(folder::CELLS).join(format!("{readable}_{}", &hash[..10]))
 }

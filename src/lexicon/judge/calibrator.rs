@@ -9,9 +9,9 @@ use super::network::{Verdict, sigmoid};
 use crate::error::Result;
 use crate::linalg;
 
-const INPUTS: usize = 5;
+const INPUTS: usize = 4;
 /// Where the coefficients start and are pulled back to: the mean of the network's two opinions.
-const PRIOR: [f64; INPUTS] = [0.0, 0.5, 0.5, 0.0, 0.0];
+const PRIOR: [f64; INPUTS] = [0.0, 0.5, 0.5, 0.0];
 const PULL: f64 = 2.0;
 
 pub(super) struct Case {
@@ -25,12 +25,14 @@ pub(super) struct Case {
 pub(super) struct Calibrator {
     /// For later candidates and for first ones.
     weights: [[f64; INPUTS]; 2],
-    /// If frequency is used, the rank has one slope before this row and another after it: the most
-    /// frequent words have many senses, and rare ones have poor vectors.
+    /// If frequency is used, confidence may fall after this row: rare words have poor vectors.
     common_rows: Option<u32>,
 }
 
 impl Calibrator {
+    /// Takes a verdict's share as it is.
+    pub const UNCHANGED: Self = Self { weights: [[0.0, 1.0, 0.0, 0.0]; 2], common_rows: None };
+
     pub fn fit(cases: &[Case], common_rows: Option<u32>) -> Result<Self> {
         let mut calibrator = Self { weights: [PRIOR; 2], common_rows };
         for first in [false, true] {
@@ -60,8 +62,7 @@ impl Calibrator {
         let beyond = self
             .common_rows
             .map_or(0.0, |common| rarity(row.unwrap_or(1_000_000)) - rarity(common));
-        [1.0, (share / (1.0 - share)).ln(), verdict.odds, beyond.min(0.0), beyond.max(0.0)]
-            .map(f64::from)
+        [1.0, (share / (1.0 - share)).ln(), verdict.odds, beyond.max(0.0)].map(f64::from)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The features of a candidate: geometry, the known pairs nearby, frequency and spelling.
 //!
-//! Saved judges were trained on exactly these features, so a change needs a new format version.
+//! `names.rs` lists them. Saved judges were trained on exactly these features, so a change
+//! needs a new format version.
 
 use std::collections::HashMap;
 
@@ -185,9 +186,8 @@ impl Evidence {
             if self.frequency {
                 let own = rarity(query.row.unwrap_or(self.source.vocabulary.len() as u32));
                 let rival = rivals.first().map_or(own, |hit| rarity(hit.row));
-                // Only ratios of ranks, which mean the same for words rarer than any seed.
                 first.extend([own - rarity(row), -(rarity(row) - own).abs()]);
-                second.push((rarity(row) - rival).abs() - (rarity(row) - own).abs());
+                second.extend([(rarity(row) - rival).abs() - (rarity(row) - own).abs(), own]);
             }
             if let Some(spelled) = &spelled {
                 let word = self.target.vocabulary.word(row);

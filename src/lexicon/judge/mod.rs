@@ -4,8 +4,9 @@
 mod analogies;
 mod calibrator;
 mod evidence;
-
+mod names;
 mod network;
+mod preset;
 mod shortlist;
 mod spelling;
 mod training;
@@ -34,20 +35,31 @@ pub(crate) struct Judge {
 }
 
 /// What the confidence rests on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {
     /// Words that were translated by a map that had not seen them.
     pub words: usize,
     pub folds: usize,
-    /// `seed pairs`, or `induced pairs` when there were too few of those.
+    /// `seed pairs`, or `built-in weights` when there were too few of those.
     pub basis: String,
     pub spelling: bool,
     pub frequency: bool,
     /// The row that 99% of those words come before.
     pub rarest_row: u32,
     /// Their P@1 as retrieved, and as the judge would order them.
-    pub precision_before: f64,
-    pub precision_after: f64,
+    pub precision_before: Option<f64>,
+    pub precision_after: Option<f64>,
+}
+
+impl Calibration {
+    pub fn describe(&self) -> String {
+        match self.words {
+            0 => format!("{}, for want of seed pairs", self.basis),
+            words => {
+                format!("{words} held-out words of the {}, in {} folds", self.basis, self.folds)
+            }
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

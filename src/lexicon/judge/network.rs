@@ -52,7 +52,29 @@ struct Network {
     direct: Array2<f32>,
 }
 
+/// One word's candidates, ready for training.
+struct List<'a> {
+    inputs: &'a Array2<f32>,
+    right: &'a [bool],
+    weight: f32,
+}
+
 impl Ensemble {
+    /// One network with no hidden layer to speak of, on the features as they are.
+    pub fn linear(weights: &[f32], intercept: f32) -> Self {
+        let (width, unscaled) = (weights.len(), [f32::MIN, f32::MAX, 0.0, 1.0]);
+        let weight = |(row, _)| weights.get(row).copied().unwrap_or(intercept);
+        let member = Network {
+            hidden: Array2::zeros((width + 1, 1)),
+            output: Array2::zeros((1, 2)),
+            direct: Array2::from_shape_fn((width + 1, 2), weight),
+        };
+        Self {
+            scaling: Array2::from_shape_fn((4, width), |(row, _)| unscaled[row]),
+            members: vec![member],
+        }
+    }
+
     /// Also returns each example's verdicts from the member that did not see it.
     pub fn train(
         examples: &[Example],
@@ -62,10 +84,15 @@ impl Ensemble {
         let mut ensemble = Self { scaling: scaling(examples), members: Vec::new() };
         let inputs: Vec<Array2<f32>> =
             examples.par_iter().map(|e| ensemble.inputs(e.features.view())).collect();
+        let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
+        let list = |index: usize| List {
+            inputs: &inputs[index],
+            right: &examples[index].right,
+            weight: examples[index].weight / mean_weight,
+        };
         let member = |number: usize| {
             let own = (0..examples.len()).filter(|index| index % MEMBERS != number);
-            let lists = own.map(|index| (&inputs[index], &examples[index].right[..])).collect();
-            Network::train(lists, seed.wrapping_add(number as u64), task)
+            Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
         };
         ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
         let unseen = |(index, inputs): (usize, &Array2<f32>)| {
@@ -155,9 +182,9 @@ pub(super) fn sigmoid(odds: f32) -> f32 {
 
 impl Network {
     /// By Adam (Kingma and Ba, 2015), with a learning rate that falls to zero.
-    fn train(mut lists: Vec<(&Array2<f32>, &[bool])>, seed: u64, task: &Task) -> Result<Self> {
+    fn train(mut lists: Vec<List>, seed: u64, task: &Task) -> Result<Self> {
         let mut rng = generator(seed, Purpose::Start);
-        let width = lists[0].0.ncols();
+        let width = lists[0].inputs.ncols();
         let zero = Self {
             hidden: Array2::zeros((width, HIDDEN)),
             output: Array2::zeros((HIDDEN, 2)),
@@ -209,11 +236,11 @@ impl Network {
     }
 
     /// Of both outputs' cross-entropy per word.
-    fn gradient(&self, batch: &[(&Array2<f32>, &[bool])], decay: f32) -> Self {
-        let inputs = stack(batch.iter().map(|list| list.0));
+    fn gradient(&self, batch: &[List], decay: f32) -> Self {
+        let inputs = stack(batch.iter().map(|list| list.inputs));
         let (hidden, mut errors) = self.forward(inputs.view());
         let mut start = 0;
-        for (_, right) in batch {
+        for List { right, weight, .. } in batch {
             let mut errors = errors.slice_mut(s![start..start + right.len(), ..]);
             start += right.len();
             let answers = right.iter().filter(|&&right| right).count().max(1) as f32;
@@ -221,6 +248,7 @@ impl Network {
                 errors[[row, 0]] = verdict.share - f32::from(right) / answers;
                 errors[[row, 1]] = 0.5 * (sigmoid(verdict.odds) - f32::from(right));
             }
+            errors *= *weight;
         }
         errors /= batch.len() as f32;
         let mut back = product(errors.view(), self.output.t());

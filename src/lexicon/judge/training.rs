@@ -1,24 +1,25 @@
 //! Trains a judge by cross-fitting: each fold of the seeds is translated by a map fitted on the
 //! others, so the judge learns from mistakes like those it will meet.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::calibrator::{Calibrator, Case};
+use super::evidence::rarity;
 use super::network::{Ensemble, Verdict};
-use super::{Calibration, Evidence, Judge, Known, Shortlist, State};
+use super::{Calibration, Evidence, Judge, Known, Shortlist, State, preset};
 use crate::error::{Result, ensure};
 use crate::lexicon::matching::{Matches, untouched_by};
-use crate::lexicon::seeds::{Word, deal};
+use crate::lexicon::seeds::Word;
 use crate::lexicon::{Aligned, Query, Recipe, Rerank, Seeds, Shared, Spaces, align};
 use crate::linalg;
 use crate::mapping::Map;
 use crate::progress::{Muted, Progress, Task};
 use crate::search::Retriever;
 
-/// With fewer seed words, the judge learns from induced pairs if there are any.
+/// With fewer seed words, a self-learned map gets the preset judge.
 pub(in crate::lexicon) const ENOUGH_WORDS: usize = 150;
 const LEAST_WORDS: usize = 20;
 const FOLDS: usize = 4;
@@ -30,10 +31,13 @@ const MATCHED_WORDS: usize = 20_000;
 const MOST_WORDS: usize = 6000;
 /// Confidence alone needs fewer, and someone is often waiting for it.
 const CONFIDENCE_WORDS: usize = 2000;
+/// Users ask about words rarer than the seeds, so up to this row a rarer seed counts for more.
+const TYPICAL_ROW: u32 = 6000;
 
 /// A held-out word's candidates.
 pub(super) struct Example {
     pub row: u32,
+    pub weight: f32,
     pub features: Array2<f32>,
     pub right: Vec<bool>,
 }
@@ -71,31 +75,26 @@ pub(in crate::lexicon) fn train(
          larger dictionary, or use `method: auto`"
     );
     let mut settings = recipe.rerank.unwrap_or(Rerank { enabled: false, ..Rerank::default() });
-    let induced = relies_on_induced(seeds, aligned);
-    let (recipe, seeds, folds) = if induced {
+    if relies_on_induced(seeds, aligned) {
         progress.warn(
-            "with so few seed pairs, confidence is learned from the map's own matches; it orders \
+            "with so few seed pairs, confidence comes from built-in weights; it orders \
              translations well, but is only a rough probability",
         );
-        let seeds = Seeds { pairs: aligned.pairs.clone(), ..Seeds::default() };
-        let folds = induced_folds(&seeds, spaces, recipe.seed);
-        (Recipe { self_learning: None, ..recipe.clone() }, seeds, folds)
-    } else {
-        let mut folds = held_out(seeds, recipe.seed);
-        if recipe.rerank.is_none() {
-            folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
-        }
-        (recipe.clone(), seeds.clone(), folds)
-    };
+        return Ok(preset::judge(recipe, settings, seeds, &aligned.pairs));
+    }
+    let mut folds = held_out(seeds, recipe.seed);
+    if recipe.rerank.is_none() {
+        folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
+    }
 
     let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
     let quiet = &Muted(progress);
     let mut examples = Vec::new();
     for held in &folds {
         let rest = seeds.without(held);
-        let fold = first_fold.take().map_or_else(|| align(&recipe, spaces, &rest, quiet), Ok)?;
-        let known = Known::new(&rest, &fold.fit.map, spaces, !induced, quiet)?;
-        examples.extend(examine(&recipe, settings, spaces, &fold, &known, held, quiet)?);
+        let fold = first_fold.take().map_or_else(|| align(recipe, spaces, &rest, quiet), Ok)?;
+        let known = Known::new(&rest, &fold.fit.map, spaces, quiet)?;
+        examples.extend(examine(recipe, settings, spaces, &fold, &known, held, quiet)?);
         task.advance(1)?;
     }
     examples.retain(|example| !example.right.is_empty());
@@ -129,31 +128,20 @@ pub(in crate::lexicon) fn train(
     let calibration = Calibration {
         words: examples.len(),
         folds: folds.len(),
-        basis: if induced { "induced pairs" } else { "seed pairs" }.into(),
+        basis: "seed pairs".into(),
         spelling: settings.spelling,
         frequency: settings.frequency,
         rarest_row: rows[rows.len() * 99 / 100],
-        precision_before: before,
-        precision_after: after,
+        precision_before: Some(before),
+        precision_after: Some(after),
     };
-    let known = Known::new(&seeds, &aligned.fit.map, spaces, !induced, quiet)?;
-    let mut shortlist = Shortlist::of(&recipe);
+    let known = Known::new(seeds, &aligned.fit.map, spaces, quiet)?;
+    let mut shortlist = Shortlist::of(recipe);
     if !settings.enabled {
         shortlist.frequent = 0;
     }
     let state = State { settings, shortlist, known, calibrator };
     Ok(Judge { calibration, state, networks })
-}
-
-/// Frequent words, each answered by its induced pair. Those with none stay in, as words without
-/// a right candidate; leaving them out would make every word look easy.
-fn induced_folds(induced: &Seeds, spaces: Spaces, seed: u64) -> Vec<Vec<Word>> {
-    let mut answers: HashMap<u32, Word> = induced.words().into_iter().map(|w| (w.row, w)).collect();
-    let rows = 0..(2 * MOST_WORDS).min(spaces.source.vectors.nrows()) as u32;
-    let words = rows.map(|row| answers.remove(&row).unwrap_or(Word { row, answers: Vec::new() }));
-    let mut folds = deal(words.collect(), FOLDS, seed);
-    folds.truncate(2);
-    folds
 }
 
 fn examine(
@@ -181,31 +169,17 @@ fn examine(
     let features = evidence.examine(&queries, vectors.view(), &mut rankings, progress)?;
     let examples = held.iter().zip(rankings).zip(features).map(|((word, ranking), features)| {
         let right = ranking.candidates.iter().map(|c| word.answers.contains(&c.row)).collect();
-        Example { row: word.row, features, right }
+        let row = if settings.frequency { word.row.min(TYPICAL_ROW) } else { TYPICAL_ROW };
+        Example { row: word.row, weight: (rarity(row) / 2.0).exp(), features, right }
     });
     Ok(examples.collect())
 }
 
 impl Known {
-    /// `induce` is off when the seeds are themselves induced, since it would give the answers away.
-    fn new(
-        seeds: &Seeds,
-        map: &Map,
-        spaces: Spaces,
-        induce: bool,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let mut induced = Vec::new();
-        if induce {
-            let matches = Matches::under(
-                map,
-                [spaces.source, spaces.target].map(|space| space.vectors.view()),
-                MATCHED_WORDS,
-                0,
-                progress,
-            )?;
-            induced = untouched_by(&seeds.pairs, matches.mutual());
-        }
+    fn new(seeds: &Seeds, map: &Map, spaces: Spaces, progress: &dyn Progress) -> Result<Self> {
+        let vectors = [spaces.source, spaces.target].map(|space| space.vectors.view());
+        let matches = Matches::under(map, vectors, MATCHED_WORDS, 0, progress)?;
+        let induced = untouched_by(&seeds.pairs, matches.mutual());
         Ok(Self { seeds: seeds.pairs.clone(), induced })
     }
 }

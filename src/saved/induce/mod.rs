@@ -192,10 +192,7 @@ impl Induction<'_> {
         if let Some(calibration) = calibration {
             summary.estimated_precision =
                 (summary.kept > 0).then(|| confidence / summary.kept as f64);
-            summary.basis = Some(format!(
-                "{} held-out words of the {}, in {} folds",
-                calibration.words, calibration.basis, calibration.folds
-            ));
+            summary.basis = Some(calibration.describe());
             if rare > 0 {
                 progress.warn(&format!(
                     "{rare} of {} pairs are for words much rarer than those that confidence was \

@@ -1,0 +1,89 @@
+//! A judge with fixed weights, for when there are too few seeds to train one.
+//!
+//! A judge trained on the map's own matches learns only to repeat them, mistakes included.
+
+use ndarray::Array2;
+
+use super::calibrator::Calibrator;
+use super::evidence::rarity;
+use super::names::names;
+use super::network::Ensemble;
+use super::{Calibration, Judge, Known, Shortlist, State};
+use crate::lexicon::matching::untouched_by;
+use crate::lexicon::{Recipe, Rerank, Seeds};
+use crate::linalg;
+use crate::mapping::Pair;
+
+/// Each feature's weight, and the value that stands in for it when it is switched off. From a
+/// conditional logistic regression on English–German and English–Russian training pairs.
+const WEIGHTS: [(&str, f32, f32); 9] = [
+    ("cosine_lead", 4.2, 0.0),
+    ("rivals", 0.7, 0.0),
+    ("rank_ratio", 0.5, -0.8),
+    ("rank_closeness", 0.5, -1.1),
+    ("letters", 1.1, -0.1),
+    ("endings", 0.1, 2.2),
+    ("relative", 2.5, 0.2),
+    ("same", -1.1, 0.1),
+    ("loan_rank", -1.0, -0.1),
+];
+const INTERCEPT: f32 = 2.1;
+/// The row that 99% of those pairs' words come before.
+const RAREST_ROW: u32 = 17_000;
+/// Files in order of frequency give about 0.6.
+const LEAST_RANK_CORRELATION: f64 = 0.2;
+
+/// `pairs` are those that the map was fitted on.
+pub(super) fn judge(recipe: &Recipe, mut settings: Rerank, seeds: &Seeds, pairs: &[Pair]) -> Judge {
+    settings.frequency &= rank_correlation(pairs) > LEAST_RANK_CORRELATION;
+    let names = names(settings);
+    let (mut weights, mut intercept) = (vec![0.0; names.len()], INTERCEPT);
+    for (name, weight, usual) in WEIGHTS {
+        match names.iter().position(|known| known == name) {
+            Some(column) => weights[column] = weight,
+            None => intercept += weight * usual,
+        }
+    }
+    let given = seeds.given().to_vec();
+    let known = Known { induced: untouched_by(&given, pairs.to_vec()), seeds: given };
+    let shortlist = Shortlist::of(&Recipe { rerank: Some(settings), ..recipe.clone() });
+    Judge {
+        calibration: Calibration {
+            basis: "built-in weights".into(),
+            spelling: settings.spelling,
+            frequency: settings.frequency,
+            rarest_row: RAREST_ROW,
+            ..Calibration::default()
+        },
+        state: State { settings, shortlist, known, calibrator: Calibrator::UNCHANGED },
+        networks: Ensemble::linear(&weights, intercept),
+    }
+}
+
+/// Whether a word's place in its file says anything about its translation's.
+fn rank_correlation(pairs: &[Pair]) -> f64 {
+    let ranks: Vec<_> =
+        pairs.iter().map(|&(x, y)| [x, y].map(|row| f64::from(rarity(row)))).collect();
+    let mut ranks = Array2::from(ranks);
+    linalg::center(&mut ranks);
+    let products = ranks.t().dot(&ranks);
+    products[[0, 1]] / (products[[0, 0]] * products[[1, 1]]).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_weight_belongs_to_a_feature() {
+        let names = names(Rerank::default());
+        assert!(WEIGHTS.iter().all(|weight| names.iter().any(|name| name == weight.0)));
+    }
+
+    #[test]
+    fn shuffled_rows_are_told_from_ordered_ones() {
+        let pairs = |step: u32| (0..1000).map(|row| (row, row * step % 1000)).collect::<Vec<_>>();
+        assert!(rank_correlation(&pairs(1)) > 0.99);
+        assert!(rank_correlation(&pairs(377)).abs() < 0.1);
+    }
+}

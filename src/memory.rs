@@ -1,0 +1,36 @@
+//! Large buffers: whether there is room for one, and how to make it quick.
+
+/// Whether this much could be allocated now. Most allocations cannot fail politely, so work whose
+/// size the input decides asks first.
+pub(crate) fn has_room(bytes: usize) -> bool {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
+
+/// Asks for huge pages behind a large buffer that is about to be filled. With small ones, page
+/// faults and misses in the address cache take a growing share of the time as vocabularies grow.
+#[cfg(target_os = "linux")]
+pub(crate) fn prefer_huge_pages<T>(buffer: &mut Vec<T>) {
+    use rustix::mm::{Advice, madvise};
+
+    const WORTHWHILE_BYTES: usize = 32 << 20;
+    let (start, bytes) = (buffer.as_mut_ptr(), buffer.capacity() * size_of::<T>());
+    if bytes < WORTHWHILE_BYTES {
+        return;
+    }
+    // From the start of the page, so that the allocator's mapping stays whole and can be resized.
+    let before = start.addr() % rustix::param::page_size();
+    let page = start.wrapping_byte_sub(before).cast();
+    // SAFETY: each page in the range holds part of the buffer, so it is mapped, and this advice
+    // changes no content.
+    unsafe { madvise(page, before + bytes, Advice::LinuxHugepage) }.ok();
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn prefer_huge_pages<T>(_buffer: &mut Vec<T>) {}
+
+/// A buffer of zeros, on huge pages if it is large.
+pub(crate) fn zeros<T: Clone + Default>(length: usize) -> Vec<T> {
+    let mut buffer = vec![T::default(); length];
+    prefer_huge_pages(&mut buffer);
+    buffer
+}

@@ -357,14 +357,17 @@ class Bench:
         words, runs = self.options.scaling_words, []
         for count in (words // 10, words):
             self.python("NumPy", synthesize, count)
-            runs.append(self.lexmap(config))
+            os.sync()
+            repeats = sorted((self.lexmap(config) for _ in range(3)), key=lambda run: run.seconds)
+            runs.append(repeats[1])
         small, large = runs
         agree = all(run.answer["test"]["precision_at"]["1"] == 1 for run in runs)
         large.name = f"lexmap, {words:,} words"
         yield Row(f"whole run, {words // 10:,} synthetic words, cosine", small, large, agree)
         self.notes.append(
             f"Ten times the words take {large.seconds / small.seconds:.1f} × the time and "
-            f"{large.megabytes / small.megabytes:.1f} × the memory, from `.npy` files."
+            f"{large.megabytes / small.megabytes:.1f} × the memory, from `.npy` files. Each is the "
+            "median of three runs."
         )
 
 

@@ -6,13 +6,14 @@ pub(crate) fn has_room(bytes: usize) -> bool {
     std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
-/// Asks for huge pages behind a large buffer that is about to be filled. With small ones, page
-/// faults and misses in the address cache take a growing share of the time as vocabularies grow.
+/// Asks for huge pages behind a buffer that is about to be filled. With small ones, page faults
+/// and misses in the address cache take a growing share of the time as vocabularies grow.
 #[cfg(target_os = "linux")]
 pub(crate) fn prefer_huge_pages<T>(buffer: &mut Vec<T>) {
     use rustix::mm::{Advice, madvise};
 
-    const WORTHWHILE_BYTES: usize = 32 << 20;
+    // A virtual machine may have to fetch huge pages from its host, which less does not repay.
+    const WORTHWHILE_BYTES: usize = 512 << 20;
     let (start, bytes) = (buffer.as_mut_ptr(), buffer.capacity() * size_of::<T>());
     if bytes < WORTHWHILE_BYTES {
         return;

@@ -47,7 +47,7 @@ pub(crate) fn run_plan(
 fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Outcome> {
     let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
     let mut dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
-    let raw = [loader.load(&given.source, progress)?, loader.load(&given.target, progress)?];
+    let raw = loader.load([&given.source, &given.target], progress)?;
     let mut inputs = dictionaries.origins.clone();
     inputs.extend([
         ("source".into(), raw[0].origin.clone()),

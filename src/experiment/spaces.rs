@@ -44,20 +44,42 @@ impl Loader {
         self.read.retain(|(path, ..)| keep(path));
     }
 
-    pub fn load(&mut self, plan: &SpacePlan, progress: &dyn Progress) -> Result<Embeddings> {
+    /// The source and the target. Two files are read side by side, since decompressing, hashing
+    /// and most formats keep only one thread busy.
+    pub fn load(
+        &mut self,
+        plans: [&SpacePlan; 2],
+        progress: &dyn Progress,
+    ) -> Result<[Embeddings; 2]> {
+        let fetch = |side: usize| self.fetch(plans[side], progress);
+        let spaces = if plans.iter().all(|plan| plan.path.is_file()) {
+            let (source, target) = rayon::join(|| fetch(0), || fetch(1));
+            [source?, target?]
+        } else {
+            [fetch(0)?, fetch(1)?]
+        };
+        for (plan, space) in plans.iter().zip(&spaces) {
+            if self.caching && self.cached(plan).is_none() {
+                self.read.push((plan.path.clone(), plan.read_options(), space.clone()));
+            }
+        }
+        Ok(spaces)
+    }
+
+    fn cached(&self, plan: &SpacePlan) -> Option<&Embeddings> {
+        let options = plan.read_options();
+        self.read
+            .iter()
+            .find(|known| known.0 == plan.path && known.1 == options)
+            .map(|known| &known.2)
+    }
+
+    fn fetch(&self, plan: &SpacePlan, progress: &dyn Progress) -> Result<Embeddings> {
         if let Some((_, given)) = self.provided.iter().find(|(path, _)| *path == plan.path) {
             return Ok(given.select(plan.max_words, plan.lowercase));
         }
-        let options = plan.read_options();
-        let known = self.read.iter().find(|known| known.0 == plan.path && known.1 == options);
-        if let Some((.., embeddings)) = known {
-            return Ok(embeddings.clone());
-        }
-        let embeddings = Embeddings::read(&plan.path, &options, progress)?;
-        if self.caching {
-            self.read.push((plan.path.clone(), options, embeddings.clone()));
-        }
-        Ok(embeddings)
+        let read = || Embeddings::read(&plan.path, &plan.read_options(), progress);
+        self.cached(plan).cloned().map_or_else(read, Ok)
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) use lanczos::leading_eigenpair;
 pub(crate) use product::{add_outer, cross, product, product_into, times};
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rayon::prelude::*;
 
 use crate::error::{Result, ensure};
 use crate::memory::has_room;
@@ -84,6 +85,7 @@ pub(crate) fn length(vector: &[f32]) -> f64 {
 }
 
 /// Scales a vector to length one and returns its former length. Zero stays zero.
+#[inline(always)]
 pub(crate) fn make_unit(vector: &mut [f32]) -> f32 {
     let length = length(vector);
     if length > 0.0 {
@@ -103,7 +105,13 @@ pub(crate) fn elements_mut(matrix: &mut Array2<f32>) -> &mut [f32] {
 
 /// Scales every row to length one and returns the former lengths.
 pub(crate) fn unit_rows(matrix: &mut Array2<f32>) -> Vec<f32> {
-    use rayon::prelude::*;
     let width = matrix.ncols().max(1);
-    elements_mut(matrix).par_chunks_mut(width).with_min_len(256).map(make_unit).collect()
+    let cpu = pulp::Arch::new();
+    let scale = |row: &mut [f32]| {
+        cpu.dispatch(
+            #[inline(always)]
+            || make_unit(row),
+        )
+    };
+    elements_mut(matrix).par_chunks_mut(width).with_min_len(256).map(scale).collect()
 }

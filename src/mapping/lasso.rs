@@ -1,7 +1,7 @@
 //! `lasso`: minimise `‖XW + b − Y‖² + λ‖W‖₁` by coordinate descent on the Gram matrix
 //! (Friedman, Hastie and Tibshirani, 2010), each target dimension on its own.
 
-use ndarray::{Array1, Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,12 +10,8 @@ use super::basis::{self, Basis};
 use super::regression::Regression;
 use super::{Diagnostics, Fit, at_least_one, not_negative};
 use crate::error::Result;
-use crate::linalg;
 use crate::progress::{Progress, Task};
 use crate::search::vectorized;
-
-/// Passes between extrapolations.
-const EXTRAPOLATED: usize = 10;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -66,71 +62,30 @@ impl Lasso {
     }
 
     /// One target dimension's weights, and whether they converged.
-    fn solve(&self, xx: &Array2<f64>, xy: ArrayView1<f64>) -> (Array1<f64>, bool) {
-        let mut point = Point { weights: Array1::zeros(xy.len()), residual: xy.to_owned() };
-        let mut recent = Vec::new();
+    fn solve(&self, xx: &Array2<f64>, xy: ArrayView1<f64>) -> (Vec<f64>, bool) {
+        let mut weights = vec![0.0; xy.len()];
+        // Xᵀ(y − Xw)
+        let mut residual = xy.to_vec();
         for _ in 0..self.epochs {
-            if self.pass(xx, &mut point) {
-                return (point.weights, true);
+            let (mut largest, mut largest_change) = (0.0f64, 0.0f64);
+            for (j, row) in xx.rows().into_iter().enumerate().filter(|(j, row)| row[*j] > 0.0) {
+                let free = residual[j] + row[j] * weights[j];
+                let weight = free.signum() * (free.abs() - self.lambda / 2.0).max(0.0) / row[j];
+                let change = weight - std::mem::replace(&mut weights[j], weight);
+                if change != 0.0 {
+                    let row = row.to_slice().unwrap_or_default();
+                    vectorized(
+                        #[inline(always)]
+                        || residual.iter_mut().zip(row).for_each(|(r, x)| *r -= change * x),
+                    );
+                }
+                largest = largest.max(weight.abs());
+                largest_change = largest_change.max(change.abs());
             }
-            recent.push(point.clone());
-            if recent.len() > EXTRAPOLATED {
-                let better = |ahead: &Point| self.loss(ahead, xy) < self.loss(&point, xy);
-                point = extrapolate(&recent).filter(better).unwrap_or(point);
-                recent.clear();
+            if largest_change <= self.tolerance * largest {
+                return (weights, true);
             }
         }
-        (point.weights, false)
+        (weights, false)
     }
-
-    /// Sets each weight in turn to its best value, and says whether none moved much.
-    fn pass(&self, xx: &Array2<f64>, Point { weights, residual }: &mut Point) -> bool {
-        let residual = residual.as_slice_mut().unwrap_or_default();
-        let (mut largest, mut largest_change) = (0.0f64, 0.0f64);
-        for (j, row) in xx.rows().into_iter().enumerate().filter(|(j, row)| row[*j] > 0.0) {
-            let free = residual[j] + row[j] * weights[j];
-            let weight = free.signum() * (free.abs() - self.lambda / 2.0).max(0.0) / row[j];
-            let change = weight - std::mem::replace(&mut weights[j], weight);
-            if change != 0.0 {
-                let row = row.to_slice().unwrap_or_default();
-                vectorized(
-                    #[inline(always)]
-                    || residual.iter_mut().zip(row).for_each(|(r, x)| *r -= change * x),
-                );
-            }
-            largest = largest.max(weight.abs());
-            largest_change = largest_change.max(change.abs());
-        }
-        largest_change <= self.tolerance * largest
-    }
-
-    /// Less the constant `‖y‖²`.
-    fn loss(&self, Point { weights, residual }: &Point, xy: ArrayView1<f64>) -> f64 {
-        self.lambda * weights.abs().sum() - weights.dot(&xy) - weights.dot(residual)
-    }
-}
-
-#[derive(Clone)]
-struct Point {
-    weights: Array1<f64>,
-    /// `Xᵀ(y − Xw)`
-    residual: Array1<f64>,
-}
-
-/// Where the last passes are heading: the mixture of them whose steps most nearly cancel
-/// (Bertrand and Massias, 2021). Among correlated features, passes alone crawl.
-fn extrapolate(recent: &[Point]) -> Option<Point> {
-    let steps: Vec<_> = recent.windows(2).map(|two| &two[1].weights - &two[0].weights).collect();
-    let products =
-        Array2::from_shape_fn((steps.len(), steps.len()), |(i, j)| steps[i].dot(&steps[j]));
-    let eigen = linalg::eigen(products.view()).ok()?;
-    let floor = eigen.values[0] * 1e-12;
-    let shares = eigen.rebuild(|value| value.max(floor).recip()).sum_axis(Axis(0));
-    let zero = Array1::zeros(steps[0].len());
-    let mut ahead = Point { weights: zero.clone(), residual: zero };
-    for (point, share) in recent[1..].iter().zip(&shares / shares.sum()) {
-        ahead.weights.scaled_add(share, &point.weights);
-        ahead.residual.scaled_add(share, &point.residual);
-    }
-    Some(ahead)
 }

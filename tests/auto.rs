@@ -181,6 +181,24 @@ fn every_bootstrap_recovers_a_rotated_shuffled_noisy_copy() {
 }
 
 #[test]
+fn built_in_weights_do_no_harm_within_one_language() {
+    let scratch = Scratch::new();
+    let (mut words, vectors) = demo_space("en");
+    words.truncate(COPIED);
+    let vectors = vectors.slice_move(s![..COPIED, ..60]);
+    let noisy = noise(&vectors, 1.0, &mut ChaCha8Rng::seed_from_u64(1)) + &vectors;
+    scratch
+        .write("ab.tsv", words.iter().map(|word| format!("{word}\t{word}\n")).collect::<String>());
+    save(&scratch, "a.bin", words.clone(), vectors);
+    save(&scratch, "b.bin", words, noisy);
+    let dictionary = "dictionary: { bootstrap: identical, test: ab.tsv }";
+    scratch
+        .write("ab.yaml", format!("source: a.bin\ntarget: b.bin\n{dictionary}\nmapping: auto\n"));
+    let plain = precision(&scratch.results("run ab.yaml --set rerank=false"));
+    assert!(precision(&scratch.results("run ab.yaml")) >= plain, "{plain}");
+}
+
+#[test]
 fn a_failed_alignment_says_so() {
     let scratch = beside_a_copy(|vectors, rng| noise(&vectors, 1.0, rng));
     assert_says(&scratch.ok("run ab.yaml").err, &["probably failed"]);

@@ -75,8 +75,8 @@ impl Dictionary {
         let mut input = Input::open(path)?;
         Foreign::refuse(&mut input)?;
         let bytes = input.read_all(MAX_TABLE_BYTES)?;
-        if !has_room(memchr::memchr_iter(b'\n', &bytes).count() * BYTES_PER_LINE + 3 * bytes.len())
-        {
+        let lines = memchr::memchr_iter(b'\n', &bytes).count();
+        if !has_room(lines * BYTES_PER_LINE + 3 * bytes.len()) {
             return Err(input.error("out of memory for this many lines; give a smaller dictionary"));
         }
         let path = &input.path().to_owned();

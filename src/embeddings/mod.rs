@@ -22,8 +22,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ndarray::{ArcArray2, Array2, ArrayView2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use format::Format;
 use rows::Rows;
@@ -37,8 +35,7 @@ use crate::input::{Input, Origin, quoted};
 use crate::progress::{Progress, Silent, Task};
 
 /// How to read a vector file. The default reads every word as it is.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Clone, PartialEq, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The file's format. By default its content tells.

@@ -15,7 +15,6 @@ pub(crate) mod spaces;
 pub(crate) mod sweep;
 mod tune;
 
-pub(crate) use folder::run_files;
 pub(crate) use model::{Model, Side};
 pub(crate) use run::{Outcome, run_plan};
 pub(crate) use spaces::Loader;

@@ -13,7 +13,7 @@ use super::{Loader, Model, Side, folder, mapped, score, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
 use crate::error::Result;
 use crate::evaluation::{Picture, Record, Training, WordOutcome};
-use crate::lexicon::{self, Shared, Translator};
+use crate::lexicon::{self, Shared, Space, Translator};
 use crate::mapping::Projection;
 use crate::progress::{Progress, WarnOnce};
 use crate::store::FORMAT;
@@ -125,24 +125,11 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     if pairs.dev.is_some() || pairs.test.is_some() {
         let held_out = pairs.dev.iter().chain(&pairs.test);
         let queries = score::queries(held_out, &source, &model.source)?;
-        let retrieval = model.recipe.retrieval();
-        let source = match retrieval.needs_sources() || model.judge.is_some() {
-            true => Shared::of(source.space, &model.source.projection)?,
-            false => Shared::head_of(&source.space, &model.source.projection, 0)?,
-        };
-        let target = Shared::of(target.space, &model.target.projection)?;
-        let mut translator = Translator::new(retrieval, source, target, model.judge.clone());
+        let mut translator = translator(&model, source.space, target.space)?;
         clock.lap("map");
-        let mut assess = |dictionary| {
-            score::assess(
-                &mut translator,
-                dictionary,
-                &queries,
-                &plan.evaluation,
-                plan.seed,
-                progress,
-            )
-        };
+        let (settings, seed) = (&plan.evaluation, plan.seed);
+        let mut assess =
+            |words| score::assess(&mut translator, words, &queries, settings, seed, progress);
         record.dev = pairs.dev.as_ref().map(&mut assess).transpose()?.map(|found| found.0);
         if let Some((scores, outcomes)) = pairs.test.as_ref().map(assess).transpose()? {
             (record.test, words) = (Some(scores), outcomes);
@@ -159,6 +146,17 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         timings: clock.timings,
         exports: learned.fit.exports,
     })
+}
+
+/// Maps the source space only if ranking looks beyond the queries.
+fn translator(model: &Model, source: Space, target: Space) -> Result<Translator> {
+    let retrieval = model.recipe.retrieval();
+    let source = match retrieval.needs_sources() || model.judge.is_some() {
+        true => Shared::of(source, &model.source.projection)?,
+        false => Shared::head_of(&source, &model.source.projection, 0)?,
+    };
+    let target = Shared::of(target, &model.target.projection)?;
+    Ok(Translator::new(retrieval, source, target, model.judge.clone()))
 }
 
 fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {

@@ -7,7 +7,6 @@ use ndarray::{Array2, ArrayView2};
 use super::{Run, Side};
 use crate::embeddings::{Embeddings, ReadOptions, WriteOptions};
 use crate::error::{Error, Result, ensure};
-
 use crate::progress::Progress;
 
 pub(crate) struct ApplyOptions {

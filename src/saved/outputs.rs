@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Run;
 use crate::config::Config;
 use crate::error::Result;
-use crate::experiment::run_files;
+use crate::experiment::folder::run_files;
 use crate::output::{check_writable, protect};
 
 impl Run {

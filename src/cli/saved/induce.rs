@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::{Context, RunArgs, output_file, read_words, write_to};
 use crate::dictionary::{ExportFormat, ExportRow, Exporter};
 use crate::error::{Error, Result, ensure};
-
 use crate::saved::{InduceOptions, Induced, Pair, Side};
 
 const EXAMPLES: &str = "\

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use super::{Context, RunArgs, decimals, output_file, read_words, write_columns, write_to};
 use crate::dictionary::{Column, ExportFormat, TableOptions, csv_field, tsv_field};
 use crate::error::Result;
-
 use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions, Value};
 
 const EXAMPLES: &str = "\

@@ -72,7 +72,10 @@ impl Args {
             Ok(())
         })?;
         if outranked {
-            context.note("a later candidate is likelier than a first; `rerank: true` in the config ranks by that");
+            context.note(
+                "a later candidate is likelier than the first; `rerank: true` in the config would \
+                 put it first",
+            );
         }
         if unknown.len() == words.len()
             && run.are_translations(&unknown, reverse, context.progress())?

@@ -10,7 +10,7 @@ use super::names::names;
 use super::network::Ensemble;
 use super::{Calibration, Judge, Known, Shortlist, State};
 use crate::lexicon::matching::untouched_by;
-use crate::lexicon::{Recipe, Rerank, Seeds};
+use crate::lexicon::{Recipe, Rerank, Seeds, Spaces};
 use crate::linalg;
 use crate::mapping::Pair;
 
@@ -28,17 +28,28 @@ const WEIGHTS: [(&str, f32, f32); 9] = [
     ("loan_rank", -1.0, -0.1),
 ];
 const INTERCEPT: f32 = 2.1;
+/// Between two languages, a target spelled as the source is mostly a quotation. Within one it is
+/// the answer, and gets this weight instead.
+const SAME_WITHIN_A_LANGUAGE: f32 = 3.0;
 /// The row that 99% of those pairs' words come before.
 const RAREST_ROW: u32 = 17_000;
 /// Files in order of frequency give about 0.6.
 const LEAST_RANK_CORRELATION: f64 = 0.2;
 
 /// `pairs` are those that the map was fitted on.
-pub(super) fn judge(recipe: &Recipe, mut settings: Rerank, seeds: &Seeds, pairs: &[Pair]) -> Judge {
+pub(super) fn judge(
+    recipe: &Recipe,
+    mut settings: Rerank,
+    spaces: Spaces,
+    seeds: &Seeds,
+    pairs: &[Pair],
+) -> Judge {
     settings.frequency &= rank_correlation(pairs) > LEAST_RANK_CORRELATION;
     let names = names(settings);
     let (mut weights, mut intercept) = (vec![0.0; names.len()], INTERCEPT);
+    let one_language = mostly_identical(spaces, pairs);
     for (name, weight, usual) in WEIGHTS {
+        let weight = if name == "same" && one_language { SAME_WITHIN_A_LANGUAGE } else { weight };
         match names.iter().position(|known| known == name) {
             Some(column) => weights[column] = weight,
             None => intercept += weight * usual,
@@ -58,6 +69,11 @@ pub(super) fn judge(recipe: &Recipe, mut settings: Rerank, seeds: &Seeds, pairs:
         state: State { settings, shortlist, known, calibrator: Calibrator::UNCHANGED },
         networks: Ensemble::linear(&weights, intercept),
     }
+}
+
+fn mostly_identical(Spaces { source, target }: Spaces, pairs: &[Pair]) -> bool {
+    let same = |&&(x, y): &&Pair| source.vocabulary.word(x) == target.vocabulary.word(y);
+    3 * pairs.iter().filter(same).count() > 2 * pairs.len()
 }
 
 /// Whether a word's place in its file says anything about its translation's.

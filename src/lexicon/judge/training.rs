@@ -80,7 +80,7 @@ pub(in crate::lexicon) fn train(
             "with so few seed pairs, confidence comes from built-in weights; it orders \
              translations well, but is only a rough probability",
         );
-        return Ok(preset::judge(recipe, settings, seeds, &aligned.pairs));
+        return Ok(preset::judge(recipe, settings, spaces, seeds, &aligned.pairs));
     }
     let mut folds = held_out(seeds, recipe.seed);
     if recipe.rerank.is_none() {

@@ -8,7 +8,6 @@ xling.en-de.{train-5k,train-1k,test}.tsv and muse.en-{de,es,ru}.{train,test}.txt
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -109,10 +108,9 @@ def script(name: str, *arguments: object) -> str:
     return subprocess.check_output(call, env=environment, text=True).strip()
 
 
-def replace_section(name: str, text: str) -> None:
-    between = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page = between.sub(lambda _: f"{text}\n", PAGE.read_text(encoding="utf-8"))
-    PAGE.write_text(page, encoding="utf-8")
+def replace_section(page: Path, name: str, text: str) -> None:
+    before, mark, rest = page.read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
+    page.write_text(f"{before}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}", encoding="utf-8")
 
 
 def main() -> None:
@@ -133,7 +131,7 @@ def main() -> None:
         if name == "screenshot":
             script("screenshot_report.py")
         else:
-            replace_section(name, tables[name]())
+            replace_section(PAGE, name, tables[name]())
 
 
 if __name__ == "__main__":

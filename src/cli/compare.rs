@@ -8,7 +8,7 @@ use clap::Args;
 use super::terminal::Context;
 use crate::error::Result;
 use crate::experiment::compare::{Comparison, Difference, compare};
-use crate::report::table::{columns, count, row};
+use crate::report::text::{columns, count, row};
 
 /// How many of the words won and lost are named. JSON has them all.
 const EXAMPLE_WORDS: usize = 8;

@@ -10,7 +10,7 @@ use super::terminal::Context;
 use crate::embeddings::{Embeddings, Format, WriteOptions};
 use crate::error::Result;
 use crate::output::{check_writable, is_standard, protect};
-use crate::report::table::count;
+use crate::report::text::count;
 
 const EXAMPLES: &str = "\
 Examples:

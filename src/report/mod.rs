@@ -3,3 +3,4 @@
 pub(crate) mod html;
 pub(crate) mod sweep_table;
 pub(crate) mod table;
+pub(crate) mod text;

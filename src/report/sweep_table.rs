@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::table;
+use super::text;
 use crate::dictionary::csv_field;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -107,7 +107,7 @@ impl SweepTable {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        table::columns(out, self.keys.len(), &self.readable())
+        text::columns(out, self.keys.len(), &self.readable())
     }
 
     /// For people: a header, then rows with shares in percent.
@@ -150,7 +150,7 @@ fn heading(metric: &str) -> String {
 
 fn shown(metric: &str, figure: Option<Figure>) -> String {
     let (scale, digits) = if heading(metric).ends_with('%') { (100.0, 1) } else { (1.0, 3) };
-    let number = |value: Option<f64>| table::decimal(value.map(|value| value * scale), digits);
+    let number = |value: Option<f64>| text::decimal(value.map(|value| value * scale), digits);
     match figure {
         Some(Figure { mean, spread: spread @ Some(_) }) => {
             format!("{} ± {}", number(Some(mean)), number(spread))

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::Panel;
 use super::axis::Axis;
-use super::numbers::{grouped, percent};
+use super::numbers::percent;
 use super::plot::{Ink, Plot, Point};
 use super::svg::units;
 use crate::error::Result;
 use crate::evaluation::WordOutcome;
+use crate::report::text;
 
 /// The precision of fewer words than this is mostly noise, so a long curve starts here.
 const FEWEST: usize = 10;
@@ -116,7 +117,7 @@ impl Ranked {
             let place = point.filter(|_| kept >= self.fewest()).map(|point| plot.place(point));
             Stop {
                 threshold: format!("{threshold:.2}"),
-                kept: grouped(kept),
+                kept: text::count(kept),
                 coverage: percent(Some(point.map_or(0.0, |point| point.0))),
                 precision: percent(point.map(|point| point.1)),
                 place: place.map(|(x, y)| [units(x), units(y)]),

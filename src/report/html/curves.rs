@@ -5,11 +5,12 @@ use serde_json::Value;
 use super::Panel;
 use super::axis::Axis;
 use super::comparison::{Comparison, Entry};
-use super::numbers::{grouped, percent};
+use super::numbers::percent;
 use super::plot::{Ink, Mark, Plot, Point};
 use crate::error::Result;
 use crate::evaluation::{Record, Trial, Tuning};
 use crate::lexicon::Growth;
+use crate::report::text;
 
 pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
     let Some(scores) = record.test.as_ref().and_then(|test| test.confidence.as_ref()) else {
@@ -74,7 +75,7 @@ fn self_learning(growth: &Growth) -> Option<Result<Panel>> {
     let mut plot = Plot::new(Axis::counting("round", cosines.len()), Axis::linear("", values));
     plot.series(Ink::Blue, "mean cosine of the matches", &cosines);
     plot.series(Ink::Orange, "share that are mutual", &mutual);
-    let [first, last] = [first.pairs, last.pairs].map(grouped);
+    let [first, last] = [first.pairs, last.pairs].map(text::count);
     let verdict = if growth.probably_failed { " It has probably failed." } else { "" };
     let note = format!("{first} pairs in the first round and {last} in the last.{verdict}");
     Some(Panel::new("self-learning", "Self-learning", &note, &plot))

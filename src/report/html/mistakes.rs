@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::Panel;
 use super::axis::Axis;
-use super::numbers::{grouped, percent};
+use super::numbers::percent;
 use super::plot::{Ink, Mark, Plot};
 use crate::error::Result;
 use crate::evaluation::{Status, WordOutcome};
+use crate::report::text;
 
 const BANDS: usize = 5;
 const WORDS_PER_BAND: usize = 10;
@@ -30,7 +31,7 @@ pub(super) fn by_frequency(words: &[WordOutcome]) -> Result<Option<Panel>> {
     }
     let edge = |band: usize| band * ranked.len() / count;
     let bands: Vec<_> = (0..count).map(|band| &ranked[edge(band)..edge(band + 1)]).collect();
-    let names = bands.iter().map(|band| format!("to {}", grouped(band[band.len() - 1].0)));
+    let names = bands.iter().map(|band| format!("to {}", text::count(band[band.len() - 1].0)));
     let ranks = Axis::named("place in the source file, frequent to rare", names.collect());
     let mut plot = Plot::new(ranks, Axis::percent("P@1", [0.0, 1.0]));
     for (x, band) in (0..).map(f64::from).zip(bands) {
@@ -39,7 +40,7 @@ pub(super) fn by_frequency(words: &[WordOutcome]) -> Result<Option<Panel>> {
         let (across, down) = plot.place((x, precision));
         plot.add(Ink::Text, Mark::Label((across, down - 9.0), percent(Some(precision))));
     }
-    let note = format!("About {} covered words in each band.", grouped(edge(1)));
+    let note = format!("About {} covered words in each band.", text::count(edge(1)));
     Panel::new("precision-by-frequency", "Precision by frequency", &note, &plot).map(Some)
 }
 

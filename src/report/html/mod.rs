@@ -90,7 +90,7 @@ fn render(template: &str, page: Value) -> Result<String> {
         engine.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
         engine.add_filter("percent", numbers::percent);
         engine.add_filter("decimal", numbers::decimal);
-        engine.add_filter("grouped", numbers::grouped);
+        engine.add_filter("grouped", super::text::count);
         engine.add_filter("link", sweep::link);
         let pages = templates!("page.html", "parts.html", "run.html", "sweep.html");
         let sections = templates!("results.html", "mistakes.html", "training.html");

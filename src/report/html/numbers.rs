@@ -14,14 +14,6 @@ pub(super) fn decimal(value: Option<f64>, decimals: Option<usize>) -> String {
     })
 }
 
-/// With a comma between thousands.
-pub(super) fn grouped(count: usize) -> String {
-    match count / 1000 {
-        0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
-    }
-}
-
 /// As few characters as will do for a tick: `0.25`, `20k`, `1e-6`.
 pub(super) fn short(value: f64) -> String {
     // Rounding drops the noise of sums such as 0.1 + 0.2.
@@ -45,7 +37,10 @@ mod tests {
     #[test]
     fn numbers_are_short_and_plain() {
         assert_eq!([0.1 + 0.2, -0.0, 2e4, 1e-6].map(short), ["0.3", "0", "20k", "1e-6"]);
-        assert_eq!([7, 1005, 2_000_000].map(grouped), ["7", "1,005", "2,000,000"]);
+        assert_eq!(
+            [7, 1005, 2_000_000].map(crate::report::text::count),
+            ["7", "1,005", "2,000,000"]
+        );
         assert_eq!([Some(0.3835), Some(f64::NAN), None].map(percent), ["38.4%", NONE, NONE]);
     }
 }

@@ -37,8 +37,11 @@ impl Matches {
     ) -> Result<Self> {
         let (source, target) = (Index::cosine(source), Index::cosine(target));
         let width = width.max(NEIGHBORS);
-        let mut forward = target.search(source.vectors.view(), width, progress)?;
-        let mut backward = source.search(target.vectors.view(), width, progress)?;
+        let (forward, backward) = rayon::join(
+            || target.search(source.vectors.view(), width, progress),
+            || source.search(target.vectors.view(), width, progress),
+        );
+        let (mut forward, mut backward) = (forward?, backward?);
         let nearest = forward.iter().chain(&backward).filter_map(|hits| hits.first());
         let sum: f64 = nearest.map(|hit| f64::from(hit.score)).sum();
         let mean_cosine = sum / (forward.len() + backward.len()).max(1) as f64;
@@ -48,10 +51,10 @@ impl Matches {
         };
         let (source_density, target_density) = (density(&forward), density(&backward));
         for (lists, density) in [(&mut forward, target_density), (&mut backward, source_density)] {
-            for hits in lists {
+            lists.par_iter_mut().for_each(|hits| {
                 hits.iter_mut().for_each(|hit| hit.score -= 0.5 * density[hit.row as usize]);
                 hits.sort_by(Hit::order);
-            }
+            });
         }
         Ok(Self { forward, backward, mean_cosine })
     }

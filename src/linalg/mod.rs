@@ -12,7 +12,7 @@ mod product;
 
 pub(crate) use decompose::{Eigen, Svd, eigen, sign, svd};
 pub(crate) use lanczos::leading_eigenpair;
-pub(crate) use product::{add_outer, cross, product, product_into, times};
+pub(crate) use product::{add_outer, cross, product, product_into, times, wide_cross};
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rayon::prelude::*;
@@ -58,9 +58,8 @@ pub(crate) fn center(matrix: &mut Array2<f64>) -> Array1<f64> {
 /// Copies the chosen rows into a row-major matrix.
 pub(crate) fn gather(matrix: ArrayView2<f32>, rows: &[u32]) -> Array2<f32> {
     let mut out = zeros(rows.len(), matrix.ncols());
-    for (mut slot, &row) in out.rows_mut().into_iter().zip(rows) {
-        slot.assign(&matrix.row(row as usize));
-    }
+    let slots = out.axis_iter_mut(Axis(0)).into_par_iter().zip(rows).with_min_len(512);
+    slots.for_each(|(mut slot, &row)| slot.assign(&matrix.row(row as usize)));
     out
 }
 

@@ -5,6 +5,8 @@ use faer::{Accum, MatMut, MatRef, Par};
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, CowArray, Ix2, LinalgScalar, s};
 use rayon::prelude::*;
 
+use super::widen;
+
 /// `f32` or `f64`.
 pub(crate) trait Real: RealField + LinalgScalar + Send + Sync {}
 impl Real for f32 {}
@@ -28,16 +30,29 @@ pub(crate) fn product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> 
 
 /// `aᵀ · b` for tall matrices, on all threads.
 pub(crate) fn cross<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
+    sum_blocks(a, b, |a, b| product(a.t(), b))
+}
+
+/// [`cross`] in double precision. Widening a block at a time keeps it in the cache.
+pub(crate) fn wide_cross(a: ArrayView2<f32>, b: ArrayView2<f32>) -> Array2<f64> {
+    sum_blocks(a, b, |a, b| product(widen(a).t(), widen(b).view()))
+}
+
+fn sum_blocks<T: Real, U: Real>(
+    a: ArrayView2<T>,
+    b: ArrayView2<T>,
+    term: fn(ArrayView2<T>, ArrayView2<T>) -> Array2<U>,
+) -> Array2<U> {
     let rows = a.nrows();
-    if rows > 1024.max(2 * a.ncols().max(b.ncols())) {
-        let (top, bottom) = (s![..rows / 2, ..], s![rows / 2.., ..]);
-        let (top, bottom) = rayon::join(
-            || cross(a.slice(top), b.slice(top)),
-            || cross(a.slice(bottom), b.slice(bottom)),
-        );
-        return top + bottom;
+    if rows <= 1024.max(2 * a.ncols().max(b.ncols())) {
+        return term(a, b);
     }
-    product(a.t(), b)
+    let (top, bottom) = (s![..rows / 2, ..], s![rows / 2.., ..]);
+    let (top, bottom) = rayon::join(
+        || sum_blocks(a.slice(top), b.slice(top), term),
+        || sum_blocks(a.slice(bottom), b.slice(bottom), term),
+    );
+    top + bottom
 }
 
 /// `a · b` into the start of a row-major buffer, on this thread.
@@ -92,6 +107,9 @@ mod tests {
         assert_close(&product(a.view(), b.view()), &a.dot(&b), 1e-12);
         assert_close(&product(b.t(), a.t()), &b.t().dot(&a.t()), 1e-12);
         assert_close(&cross(a.view(), a.view()), &a.t().dot(&a), 1e-10);
+        let narrow = a.mapv(|value| value as f32);
+        let wide = widen(narrow.view());
+        assert_eq!(wide_cross(narrow.view(), narrow.view()), cross(wide.view(), wide.view()));
         let (a, b) = (a.slice(s![..;3, ..9]), b.slice(s![..9, ..;2]));
         assert_close(&product(a, b), &a.dot(&b), 1e-12);
     }

@@ -24,8 +24,7 @@ impl Procrustes {
 /// Directions that the seeds leave open are dropped: any rotation of them would be a guess, and
 /// a different one under each back end.
 pub(super) fn rotation(seeds: &Trainer) -> Result<Array2<f64>> {
-    let (x, y) = seeds.wide();
-    let svd = linalg::svd(linalg::cross(x.view(), y.view()).view())?;
+    let svd = linalg::svd(linalg::wide_cross(seeds.x.view(), seeds.y.view()).view())?;
     let known = ndarray::s![.., ..svd.rank()];
     Ok(linalg::product(svd.left.slice(known), svd.right.slice(known).t()))
 }

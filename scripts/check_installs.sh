@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Installs the last commit in each of four ways, outside the checkout, and runs the demo with each.
-# Set CARGO_TARGET_DIR to reuse an earlier build.
 set -euo pipefail
 
 repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target} LEXMAP_CACHE=$scratch/cache
+# In a folder used before, `cargo install --git` would take an older commit's build for fresh.
+export CARGO_TARGET_DIR=$scratch/target LEXMAP_CACHE=$scratch/cache
 cd "$scratch"
 git clone --quiet "$repository" clone
 url=file://$scratch/clone
@@ -30,7 +30,6 @@ python_demo() {
 cargo install --locked --git "$url" --root cargo-git
 demo cargo-git
 
-rm -f "$CARGO_TARGET_DIR"/package/lexmap-*.crate
 (cd clone && cargo package --locked --no-verify)
 crate=$(echo "$CARGO_TARGET_DIR"/package/lexmap-*.crate)
 if (($(wc -c <"$crate") >= 10000000)); then

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
-use crate::paths::file_of;
+use crate::paths::{file_of, is_standard};
 
 /// Writes a whole file, or leaves the path as it was. Missing folders are made. `-` is standard
 /// output.
@@ -75,11 +75,6 @@ pub(crate) fn protect(output: &Path, inputs: &[PathBuf]) -> Result<()> {
         return Err(Error::in_file(output, message));
     }
     Ok(())
-}
-
-/// Whether the path stands for standard output.
-pub(crate) fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 /// These name an open descriptor, even when the shell has pointed it at a regular file.

@@ -1,4 +1,4 @@
-//! Paths between a run's folder and its inputs, for when they move together.
+//! What a path stands for, and the way from one to another.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -18,4 +18,9 @@ pub(crate) fn relative(folder: &Path, file: &Path) -> Option<PathBuf> {
 /// The file that holds this path's content: itself, or the archive that it is in.
 pub(crate) fn file_of(path: &Path) -> Option<PathBuf> {
     path.ancestors().find_map(|place| place.canonicalize().ok()).filter(|place| place.is_file())
+}
+
+/// Whether the path stands for standard input or output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
 }

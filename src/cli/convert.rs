@@ -9,7 +9,8 @@ use super::inspect::Reading;
 use super::terminal::Context;
 use crate::embeddings::{Embeddings, Format, WriteOptions};
 use crate::error::Result;
-use crate::output::{check_writable, is_standard, protect};
+use crate::output::{check_writable, protect};
+use crate::paths::is_standard;
 use crate::report::text::count;
 
 const EXAMPLES: &str = "\

@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::terminal::Context;
 use crate::error::{Error, Result};
+use crate::paths::is_standard;
 
 const STARTER: &str = include_str!("starter.yaml");
 
@@ -23,7 +24,7 @@ pub(super) struct Init {
 impl Init {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = &self.file;
-        if file == Path::new("-") {
+        if is_standard(file) {
             return context.print(|out| out.write_all(STARTER.as_bytes()));
         }
         create(file).map_err(|error| match error.kind() {

@@ -25,6 +25,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result, ensure};
 use crate::input::read_text;
 use crate::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
+use crate::paths::is_standard;
 use edit::Change;
 use fault::{Checked, Fault, Place, below, place, require};
 
@@ -120,7 +121,7 @@ impl Config {
     /// The one run that this config describes, with absolute paths.
     pub(crate) fn plan(&self) -> Result<Plan> {
         let mut plan = self.checked_plan().map_err(|fault| self.locate(fault))?;
-        for (key, path) in plan.inputs().filter(|input| *input.1 != Path::new("-")) {
+        for (key, path) in plan.inputs().filter(|input| !is_standard(input.1)) {
             *path = self.absolute(key, path)?;
         }
         plan.output = Some(self.output(plan.output.as_deref())?);

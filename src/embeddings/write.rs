@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::{Embeddings, Format, fifu, npy, text, word_list};
 use crate::error::{Error, Result, ensure};
 use crate::input::{Compression, quoted};
-use crate::output::{check_writable, is_standard, write_atomically};
+use crate::output::{check_writable, write_atomically};
+use crate::paths::is_standard;
 use crate::progress::{Progress, Task};
 
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -22,6 +22,7 @@ use raw::Raw;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_TABLE_LINES;
+use crate::paths::is_standard;
 
 /// How much of a file is enough to tell what it is.
 pub(crate) const HEAD_BYTES: usize = 64 << 10;
@@ -51,7 +52,7 @@ impl Input {
         let (file, member) = archive::split_path(path);
         let (raw, raw_size) = Raw::open(file)?;
         let mut input = Self {
-            path: if path == Path::new("-") { "standard input".into() } else { path.to_owned() },
+            path: if is_standard(path) { "standard input".into() } else { path.to_owned() },
             stream: Box::new(raw.clone()),
             raw,
             raw_size,

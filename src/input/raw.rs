@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Stream;
 use crate::error::{Error, Result};
+use crate::paths::is_standard;
 
 /// A shared handle: a decompressor owns one, and another is kept to finish the hash with.
 #[derive(Clone)]
@@ -20,7 +21,7 @@ struct Hashed {
 impl Raw {
     /// Also gives the size, unless it is a pipe.
     pub fn open(path: &Path) -> Result<(Self, Option<u64>)> {
-        let (source, size): (Stream, _) = if path == Path::new("-") {
+        let (source, size): (Stream, _) = if is_standard(path) {
             (Box::new(io::stdin()), None)
         } else if path.is_dir() {
             return Err(Error::in_file(path, "this is a folder; name a file inside it"));

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::output::{is_standard, write_atomically};
+use crate::output::write_atomically;
+use crate::paths::is_standard;
 use crate::report::text::columns;
 
 /// The file that `-o` names, unless it is standard output.

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::evaluation::Record;
 use crate::input::{Input, Repairs};
 use crate::output::write_atomically;
+use crate::paths::is_standard;
 
 const STAMP: &str = ".lexmap-cell";
 
@@ -37,7 +38,7 @@ impl Fingerprints {
         if let Some(hash) = self.0.get(path) {
             return Ok(hash.clone());
         }
-        if path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir()) {
+        if is_standard(path) || (path.exists() && !path.is_file() && !path.is_dir()) {
             return Err(Error::in_file(path, "a sweep cannot read from a pipe; save it as a file"));
         }
         let hash = Input::open(path)?.finish("", Repairs::default())?.hash.unwrap_or_default();

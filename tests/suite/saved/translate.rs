@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::toy::*;
+use super::toy::*;
 
 #[test]
 fn candidates_are_those_of_the_run_cold_and_warm() {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use crate::toy::*;
+use super::toy::*;
 
 fn translate(run: &str) -> String {
     format!("translate {run} {} --no-confidence", word("en", 300))

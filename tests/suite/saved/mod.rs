@@ -1,8 +1,6 @@
 //! The commands that read a saved run, through the real binary.
 
 mod apply;
-#[path = "../common/mod.rs"]
-mod common;
 mod explore;
 mod induce;
 mod languages;

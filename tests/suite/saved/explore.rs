@@ -3,7 +3,7 @@
 use lexmap::{Metric, Silent, top_k};
 use serde_json::json;
 
-use crate::toy::*;
+use super::toy::*;
 
 /// Two spaces that are the same but for their axes.
 fn twins() -> Toy {

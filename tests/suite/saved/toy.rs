@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::ops::{Deref, Range};
-use std::process::Command;
 
 use lexmap::ndarray::Array2;
 use lexmap::{Embeddings, ReadOptions, Silent};
@@ -21,7 +20,7 @@ pub const DIMENSION: usize = 12;
 
 pub type Row = HashMap<String, String>;
 
-/// A scratch folder with a cache of its own.
+/// A scratch folder with toy languages in it.
 pub struct Toy(Scratch);
 
 impl Deref for Toy {
@@ -86,17 +85,6 @@ impl Toy {
 
     pub fn results(&self) -> Value {
         self.json("run/results.json")
-    }
-
-    /// `line` is split at spaces.
-    pub fn command(&self, line: &str) -> Command {
-        let mut command = self.0.command(line);
-        command.env("LEXMAP_CACHE", self.path("cache")).env_remove("LEXMAP_CACHE_MB");
-        command
-    }
-
-    pub fn ok(&self, line: &str) -> Printed {
-        finish(&mut self.command(line), 0)
     }
 
     pub fn piped(&self, line: &str, input: &str) -> Printed {

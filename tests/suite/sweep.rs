@@ -1,10 +1,8 @@
 //! Sweeps and comparisons.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::*;
+use crate::common::*;
 use serde_json::{Value, json};
 
 const GRID: &str = "\

@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use lexmap::{InduceOptions, Run, Side, Silent, TranslateOptions, Vectors};
 
-use crate::toy::*;
+use super::toy::*;
 
 #[test]
 fn takes_the_first_words_outside_the_seed_and_calibrates_nothing() {

@@ -1,8 +1,6 @@
 //! Configs as people type them, and what their mistakes are told.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use serde_json::{Value, json};
 
 /// The settings in effect after a run.

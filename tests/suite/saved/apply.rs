@@ -1,7 +1,7 @@
 use lexmap::ndarray::{Array2, array, s};
 use lexmap::{Metric, Run, Side, Silent, top_k};
 
-use crate::toy::*;
+use super::toy::*;
 
 #[test]
 fn exported_spaces_score_what_the_run_scored() {

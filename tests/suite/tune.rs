@@ -1,8 +1,6 @@
 //! Tuning chooses on held-out training or dev words, never on the test words.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use serde_json::{Value, json};
 
 fn tried(results: &Value, key: &str) -> Value {

@@ -1,10 +1,8 @@
 //! Self-learning, bootstraps, re-ranking and confidence, on the demo's real vectors.
 
-mod common;
-
 use std::path::Path;
 
-use common::{Scratch, assert_says, precision};
+use crate::common::{Scratch, assert_says, precision};
 use lexmap::ndarray::{Array1, Array2, Axis, s};
 use lexmap::{Embeddings, ReadOptions, Silent};
 use rand::rngs::ChaCha8Rng;

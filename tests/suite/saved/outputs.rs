@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::toy::*;
+use super::toy::*;
 
 #[test]
 fn no_output_replaces_an_input() {

@@ -1,10 +1,8 @@
 //! A run of each released format still opens, and answers as it did when it was saved.
 
-mod common;
-
 use std::path::Path;
 
-use common::{Scratch, precision};
+use crate::common::{Scratch, precision};
 
 /// A copy, so that the run is found in a place other than the one it was saved in.
 fn fixture(name: &str) -> Scratch {

@@ -1,11 +1,9 @@
 //! A run's folder holds one whole run, and other people's files are safe in it.
 
-mod common;
-
 use std::fs;
 use std::process::Stdio;
 
-use common::*;
+use crate::common::*;
 
 /// Every file must come from the same run: the one that config.yaml describes.
 #[track_caller]

@@ -1,8 +1,5 @@
 //! A scratch folder with two small spaces in it, and the real binary to run there.
 
-// Each test file is a crate of its own, and uses only some of this.
-#![allow(dead_code)]
-
 use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -81,10 +78,11 @@ impl Scratch {
         names
     }
 
-    /// The arguments are split at spaces.
+    /// The arguments are split at spaces. The cache is the folder's own, never the user's.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lexmap"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("LEXMAP_CACHE", self.path("cache")).env_remove("LEXMAP_CACHE_MB");
         command
     }
 

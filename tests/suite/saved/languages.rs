@@ -1,6 +1,6 @@
 //! Many languages in one space.
 
-use crate::toy::*;
+use super::toy::*;
 
 const CONFIG: &str = "
 target: en.vec

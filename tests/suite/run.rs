@@ -1,10 +1,8 @@
 //! `lexmap run` from end to end, and the small commands.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::*;
+use crate::common::*;
 use serde_json::json;
 
 #[test]

@@ -1,8 +1,6 @@
 //! report.html as the binary writes it. scripts/tests/test_report.py tests it in a browser.
 
-mod common;
-
-use common::{DIMENSION, Scratch, assert_says, pairs, space};
+use crate::common::{DIMENSION, Scratch, assert_says, pairs, space};
 
 /// Without noise, so that the first candidate of `enN` is `deN`.
 fn exact(settings: &str) -> Scratch {

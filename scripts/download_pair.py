@@ -25,8 +25,9 @@ LICENCES = (
 )
 CONFIG = """\
 # fastText vectors (CC BY-SA 3.0) and MUSE dictionaries (CC BY-NC 4.0, non-commercial use only).
-source: {{ path: {source}, max_words: 200000 }}
-target: {{ path: {target}, max_words: 200000 }}
+# The dictionaries are in lower case, and the crawl vectors are not.
+source: {{ path: {source}, max_words: 200000, lowercase: true }}
+target: {{ path: {target}, max_words: 200000, lowercase: true }}
 dictionary:
   train: {train}
   test: {test}

@@ -58,14 +58,16 @@ def write_fasttext(scratch: Path, name: str, command: str, corpus: Path, options
         (OUT / f"{name}.unknown.vec").write_bytes(unknown.stdout)
 
 
-def write_floret(corpus: Path) -> None:
+def write_floret(corpus: Path, name: str, shortest: int, longest: int) -> None:
     model = floret.train_unsupervised(
-        str(corpus), mode="floret", hashCount=2, bucket=20, minn=2, maxn=3, dim=4, minCount=1,
-        t=1, thread=1, verbose=0,
+        str(corpus), mode="floret", hashCount=2, bucket=20, minn=shortest, maxn=longest, dim=4,
+        minCount=1, t=1, thread=1, verbose=0,
     )  # fmt: skip
-    model.save_floret_vectors(str(OUT / "floret.floret"))
+    model.save_floret_vectors(str(OUT / f"{name}.floret"))
     rows = [" ".join([word, *map(str, model.get_word_vector(word))]) for word in WORDS + UNKNOWN]
-    (OUT / "floret.vec").write_text("\n".join(rows) + "\n", encoding="utf-8")
+    (OUT / f"{name}.vec").write_text("\n".join(rows) + "\n", encoding="utf-8")
+    if name == "floret-1-3":
+        model.save_model(str(OUT / "floret.bin"))
 
 
 def write_workbook() -> None:
@@ -97,7 +99,9 @@ def main() -> None:
         write_fasttext(scratch, "fasttext", "skipgram", corpus, "-bucket 30")
         write_fasttext(scratch, "fasttext-letters", "cbow", corpus, "-bucket 30 -minn 1 -maxn 2")
         write_fasttext(scratch, "fasttext-classifier", "supervised", labelled, "")
-        write_floret(corpus)
+        write_floret(corpus, "floret", 2, 3)
+        write_floret(corpus, "floret-0-2", 0, 2)
+        write_floret(corpus, "floret-1-3", 1, 3)
 
 
 if __name__ == "__main__":

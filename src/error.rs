@@ -12,7 +12,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The operating system refused to read or write a file.
-    #[error("cannot {action} {}: {source}{}", path.display(), io_remedy(source))]
+    #[error("cannot {action} {}: {source}{}", path.display(), io_remedy(source, *key))]
     #[non_exhaustive]
     Io {
         /// What was tried, as a verb: `read`, `write`.
@@ -21,6 +21,8 @@ pub enum Error {
         path: PathBuf,
         /// The system's reason.
         source: io::Error,
+        /// The config key that names the file, if one does.
+        key: Option<&'static str>,
     },
     /// A file's content is wrong.
     #[error("{}: {message}", Place(path, *line))]
@@ -47,12 +49,12 @@ pub enum Error {
 impl Error {
     /// For `map_err` on a failed read.
     pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
-        move |source| Self::Io { action: "read", path: path.to_owned(), source }
+        move |source| Self::Io { action: "read", path: path.to_owned(), source, key: None }
     }
 
     /// For `map_err` on a failed write.
     pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
-        move |source| Self::Io { action: "write", path: path.to_owned(), source }
+        move |source| Self::Io { action: "write", path: path.to_owned(), source, key: None }
     }
 
     pub(crate) fn in_file(path: &Path, message: impl Into<String>) -> Self {
@@ -79,8 +81,8 @@ macro_rules! ensure {
 }
 pub(crate) use ensure;
 
-fn io_remedy(error: &io::Error) -> &'static str {
-    match error.kind() {
+fn io_remedy(error: &io::Error, key: Option<&str>) -> String {
+    let remedy = match error.kind() {
         io::ErrorKind::NotFound => "; check the path",
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
             "; change its permissions or choose another place"
@@ -89,7 +91,8 @@ fn io_remedy(error: &io::Error) -> &'static str {
             "; free some space or choose another disk"
         }
         _ => "",
-    }
+    };
+    key.map_or(remedy.to_owned(), |key| format!("{remedy} (`{key}`)"))
 }
 
 /// `path:line`, the form that editors and terminals turn into a link.

@@ -31,6 +31,7 @@ mod random;
 mod report;
 mod saved;
 mod search;
+mod space;
 mod store;
 #[cfg(test)]
 mod testing;

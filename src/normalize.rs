@@ -58,6 +58,13 @@ impl Normalizer {
     /// Fits each step to the output of the one before, and leaves `vectors` normalised.
     pub fn fit(steps: &[Step], vectors: &mut Array2<f32>) -> Result<Self> {
         let mut fitted = Self::default();
+        if steps.first() != Some(&Step::Unit)
+            && let Some(factor) = linalg::rescaling(vectors.view())?
+        {
+            let [shift, scale] =
+                [0.0, factor].map(|value| Array1::from_elem(vectors.ncols(), value));
+            fitted.push(Fitted::Rescale { shift, scale }, vectors);
+        }
         for step in steps {
             let step = match *step {
                 Step::Unit => {

@@ -1,6 +1,6 @@
 # MUSE's supervised Procrustes with refinement (Conneau et al., ICLR 2018).
-source: ../../data/en.vec.gz
-target: ../../data/de.vec.gz
+source: { path: ../../data/en.vec.gz, lowercase: true }
+target: { path: ../../data/de.vec.gz, lowercase: true }
 dictionary:
   path: ../../data/en-de.tsv
   split: { test: 0.2 }

@@ -110,9 +110,9 @@ def test_downloads_a_pair_and_writes_its_config(mirror):
     assert result.stdout == f"lexmap run {config}\n"
     assert "CC BY-NC" in result.stderr
     assert (mirror.out / "en-de.5000-6500.txt").read_bytes() == b"cat katze\n"
-    assert config.read_text().splitlines()[1:] == [
-        "source: { path: wiki.en.vec, max_words: 200000 }",
-        "target: { path: wiki.de.vec, max_words: 200000 }",
+    assert config.read_text().splitlines()[2:] == [
+        "source: { path: wiki.en.vec, max_words: 200000, lowercase: true }",
+        "target: { path: wiki.de.vec, max_words: 200000, lowercase: true }",
         "dictionary:",
         "  train: en-de.0-5000.txt",
         "  test: en-de.5000-6500.txt",
@@ -124,7 +124,9 @@ def test_downloads_a_pair_and_writes_its_config(mirror):
 def test_crawl_vectors_stay_gzipped(mirror):
     assert mirror.run("--corpus", "crawl").returncode == 0
     assert (mirror.out / "cc.de.300.vec.gz").read_bytes() == b"crawl de"
-    assert "path: cc.en.300.vec.gz" in (mirror.out / "en-de.crawl.yaml").read_text()
+    config = (mirror.out / "en-de.crawl.yaml").read_text()
+    assert "path: cc.en.300.vec.gz" in config
+    assert config.count("lowercase: true") == 2
 
 
 def test_a_second_run_fetches_nothing_and_keeps_an_edited_config(mirror):

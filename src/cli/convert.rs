@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::inspect::Reading;
 use super::terminal::Context;
-use crate::embeddings::{Embeddings, Format, WriteOptions};
+use crate::embeddings::{Embeddings, Format, WriteOptions, files_read};
 use crate::error::Result;
-use crate::output::{check_writable, protect};
+use crate::output::Output;
 use crate::paths::is_standard;
 use crate::report::text::count;
 
@@ -41,10 +41,10 @@ impl Convert {
     pub fn run(self, context: &Context) -> Result<()> {
         let options = WriteOptions { format: self.to, decimals: self.decimals };
         let format = options.format_for(&self.output)?;
-        protect(&self.output, std::slice::from_ref(&self.input))?;
-        check_writable(&self.output, 0)?;
-        let space = Embeddings::read(&self.input, &self.reading.options(), context.progress())?;
-        space.write_with(&self.output, &options, context.progress())?;
+        let reading = self.reading.options();
+        let output = Output::new(&self.output, files_read(&self.input, reading.words.as_deref()))?;
+        let space = Embeddings::read(&self.input, &reading, context.progress())?;
+        space.write_with(&output, &options, context.progress())?;
         report_written(&self.output, format, space.vectors.dim(), context)
     }
 }

@@ -36,16 +36,19 @@ pub(super) struct Reading {
     /// Put every word in lower case; of words that then agree, the first stays
     #[arg(long)]
     lowercase: bool,
-    /// The word list of a .npy or floret file [default: found beside it]
+    /// The word list of a matrix or a floret table [default: found beside a .npy or floret file]
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    /// The encoding of the words, such as windows-1252 or gbk [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
 }
 
 impl Reading {
     pub fn options(self) -> ReadOptions {
-        let Self { format, max_words, lowercase, words } = self;
+        let Self { format, max_words, lowercase, words, encoding } = self;
         let max_words = max_words.map(NonZeroUsize::get);
-        ReadOptions { format, max_words, lowercase, words, subwords: false }
+        ReadOptions { format, max_words, lowercase, words, encoding, subwords: false }
     }
 }
 

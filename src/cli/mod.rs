@@ -6,6 +6,7 @@ mod init;
 mod inspect;
 mod run;
 mod saved;
+mod signals;
 mod sweep;
 mod terminal;
 
@@ -16,6 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use rayon::ThreadPoolBuilder;
 
 use crate::error::{Error, Result};
+use crate::output::escaped;
 use terminal::Context;
 
 const EXAMPLES: &str = "\
@@ -94,11 +96,12 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
+    signals::clean_up_on_interrupt();
     match with_threads(threads, || command.run(&Context::new(json, quiet))) {
         Ok(()) => 0,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
-            writeln!(io::stderr(), "error: {error}").ok();
+            writeln!(io::stderr(), "error: {}", escaped(&error.to_string())).ok();
             1
         }
     }

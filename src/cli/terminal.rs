@@ -10,6 +10,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::output::{Escaping, escaped};
 use crate::progress::Progress;
 
 /// What every command is given.
@@ -35,9 +36,11 @@ impl Context {
         }
     }
 
+    /// Prints text for people, or JSON, with control characters escaped.
+    ///
     /// A closed pipe comes back as an error, to stop the work; `main` then ends quietly.
     pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut out = BufWriter::with_capacity(64 << 10, io::stdout());
+        let mut out = Escaping(BufWriter::with_capacity(64 << 10, io::stdout()));
         let written = write(&mut out).and_then(|()| out.flush());
         written.map_err(Error::writing(Path::new("standard output")))
     }
@@ -67,7 +70,7 @@ struct Terminal {
 
 impl Terminal {
     fn say(&self, message: &str) {
-        let say = || writeln!(io::stderr(), "{message}").ok();
+        let say = || writeln!(io::stderr(), "{}", escaped(message)).ok();
         self.area.as_ref().map_or_else(say, |area| area.suspend(say));
     }
 
@@ -85,7 +88,7 @@ impl Progress for Terminal {
         };
         let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
         let bar = area.add(ProgressBar::new(total).with_style(style.progress_chars("━╸─")));
-        bar.set_message(label.to_owned());
+        bar.set_message(escaped(label));
         bar.enable_steady_tick(Duration::from_millis(200));
         self.bars().insert(task, bar);
     }

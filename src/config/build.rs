@@ -8,7 +8,8 @@ use serde_json::{Map, Value, json};
 use super::conform::conform;
 use super::plan::{DictionaryPlan, Split};
 use super::schema::Node;
-use super::{Checked, Fault, Plan, edit, place, require};
+use super::{Checked, Fault, Plan, edit, emit, place, require};
+use crate::embeddings::files_read;
 use crate::error::{Error, Result};
 use crate::mapping::Method;
 use crate::normalize::Step;
@@ -83,10 +84,27 @@ impl Plan {
         paths.into_iter().filter_map(|(key, path)| Some((key, path?)))
     }
 
+    /// Every file that a run reads, with the word lists that are found beside the vectors.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files: Vec<PathBuf> = self.clone().inputs().map(|input| input.1.clone()).collect();
+        for space in [&self.source, &self.target] {
+            files.extend(files_read(&space.path, space.words.as_deref()));
+        }
+        files
+    }
+
+    /// Adds its config key to the error of an input that cannot be opened.
+    pub fn with_key(&self, mut error: Error) -> Error {
+        if let Error::Io { path, key, .. } = &mut error {
+            let names = |input: &(_, &mut PathBuf)| input.1.as_path() == path.as_path();
+            *key = self.clone().inputs().find(names).map(|input| input.0);
+        }
+        error
+    }
+
     /// Every setting in effect, as a config.
     pub fn to_yaml(&self) -> Result<String> {
-        // By way of JSON values, so that `{pca: 100}` is not written as a YAML tag.
-        serde_yaml::to_string(&tree_of(self)?).map_err(|error| Error::invalid(error.to_string()))
+        Ok(emit::to_yaml(&tree_of(self)?))
     }
 }
 

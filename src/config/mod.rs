@@ -4,6 +4,7 @@ mod axes;
 mod build;
 mod conform;
 mod edit;
+mod emit;
 mod fault;
 mod many;
 mod moved;

@@ -80,9 +80,12 @@ pub(crate) struct SpacePlan {
     /// Build vectors for unknown source words from a subword model's n-grams.
     #[serde(default)]
     pub subwords: bool,
-    /// The word list of a `.npy` file. By default, found beside it.
+    /// The word list of a matrix or a floret table. By default, found beside a `.npy` or floret file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words: Option<PathBuf>,
+    /// The encoding of the words, such as `windows-1252` or `gbk`. By default, UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
     /// Replaces the top-level `normalize` for this space.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub normalize: Option<Vec<Step>>,
@@ -160,7 +163,8 @@ impl Plan {
 impl SpacePlan {
     pub fn read_options(&self) -> ReadOptions {
         let Self { format, max_words, lowercase, subwords, .. } = *self;
-        ReadOptions { format, max_words, lowercase, subwords, words: self.words.clone() }
+        let (words, encoding) = (self.words.clone(), self.encoding.clone());
+        ReadOptions { format, max_words, lowercase, subwords, words, encoding }
     }
 
     pub fn label(&self) -> String {

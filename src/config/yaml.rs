@@ -151,6 +151,9 @@ impl<'de> Visitor<'de> for Tree<'_> {
             self.spend(key.len())?;
             match input.next_value_seed(self.inner())? {
                 Value::Object(shared) if key == "<<" => merged.extend(shared),
+                Value::Array(list) if key == "<<" && list.iter().all(Value::is_object) => {
+                    merged.extend(list.iter().filter_map(Value::as_object).flat_map(Map::clone));
+                }
                 value => drop(block.insert(key, value)),
             }
         }

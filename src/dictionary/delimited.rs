@@ -1,42 +1,117 @@
-//! Text tables, with columns parted by tabs, semicolons, commas, bars or spaces.
+//! Text tables, parted by tabs, semicolons, commas, bars, other punctuation or spaces.
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
-
-use super::table::{Kind, Row, SAMPLE_ROWS, Table, is_number};
-use super::{TableOptions, header};
+use super::fields::{cell, fields, kind, quoted_csv, split_at_spaces, split_at_tabs, unquoted};
+use super::row::{Kind, Row, Rows, SAMPLE_ROWS, Visit, is_integer, is_number};
+use super::{Column, TableOptions, header, separator};
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
 
-pub(super) fn read<'a>(
+pub(super) const SPACED: &str = "space-separated";
+
+pub(super) struct Delimited<'a> {
     text: &'a str,
-    encoding: &'static Encoding,
+    path: &'a Path,
+    dialect: Dialect<'a>,
+}
+
+/// A line that splits into more than `width` fields is ambiguous.
+#[derive(Clone, Copy)]
+enum Dialect<'a> {
+    Tabbed { literal: bool },
+    Csv(char),
+    Spaced { width: usize },
+    Marked { mark: &'a str, width: usize },
+}
+
+impl<'a> Delimited<'a> {
+    pub fn open(text: &'a str, options: &TableOptions, path: &'a Path) -> Result<Self> {
+        let lines = || text.lines().filter(|line| !line.trim().is_empty());
+        let mut sample: Vec<&str> =
+            lines().filter(|line| !line.starts_with('#')).take(SAMPLE_ROWS).collect();
+        if sample.is_empty() {
+            sample.extend(lines().take(SAMPLE_ROWS));
+        }
+        let told = options.delimiter.or_else(|| announced(&sample));
+        let delimiter = told.unwrap_or_else(|| detect(&sample));
+        let dialect = match (marked(&sample, told, delimiter, options), delimiter) {
+            (Some(marked), _) => marked,
+            (_, '\t') => Dialect::Tabbed { literal: is_unquoted_export(text, &sample) },
+            (_, ' ') => Dialect::Spaced { width: spaced_width(&sample, options) },
+            _ if delimiter.is_ascii() && !"\"\n\r".contains(delimiter) => Dialect::Csv(delimiter),
+            _ => {
+                let message =
+                    "`dictionary.delimiter` must be an ASCII character, such as \";\" or \"\\t\"";
+                return Err(Error::invalid(message));
+            }
+        };
+        Ok(Self { text, path, dialect })
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.dialect {
+            Dialect::Tabbed { .. } => "tsv",
+            Dialect::Csv(_) => "csv",
+            Dialect::Spaced { .. } => SPACED,
+            Dialect::Marked { .. } => "punctuation-separated",
+        }
+    }
+}
+
+impl Rows for Delimited<'_> {
+    fn scan(&mut self, visit: Visit) -> Result<()> {
+        for (line, number) in self.text.lines().zip(1..) {
+            let (cells, width) = match self.dialect {
+                Dialect::Csv(delimiter) => {
+                    return quoted_csv(self.text, delimiter, self.path, visit);
+                }
+                Dialect::Tabbed { literal } => (split_at_tabs(line, literal), MAX_COLUMNS),
+                _ if line.trim().contains('\t') => (split_at_tabs(line.trim(), false), MAX_COLUMNS),
+                Dialect::Marked { mark, width } => {
+                    (separator::split(line, mark).into_iter().map(cell).collect(), width)
+                }
+                Dialect::Spaced { width } => {
+                    let mut cells = split_at_spaces(line);
+                    if width == 2 && cells.len() == 3 && separator::joins(&cells[1]) {
+                        cells.remove(1);
+                    }
+                    (cells, width)
+                }
+            };
+            let ambiguous = cells.len() > width && kind(line) == Kind::Data;
+            let kind = if ambiguous { Kind::Ambiguous } else { kind(line) };
+            if !(Row { line: number, cells, kind }).offer(visit)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The dialect of `one - eins`, if most lines are like that.
+fn marked<'a>(
+    sample: &[&'a str],
+    told: Option<char>,
+    delimiter: char,
     options: &TableOptions,
-    path: &Path,
-) -> Result<Table<'a>> {
-    let sample: Vec<&str> = (text.lines())
-        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
-        .take(SAMPLE_ROWS)
-        .collect();
-    let delimiter =
-        options.delimiter.or_else(|| announced(&sample)).unwrap_or_else(|| detect(&sample));
-    let (format, rows) = match delimiter {
-        '\t' => ("tsv", tabbed(text, sample.first().copied().unwrap_or_default())),
-        ' ' => ("space-separated", spaced(text, &sample, options)),
-        _ if delimiter.is_ascii() && !"\"\n\r".contains(delimiter) => {
-            ("csv", quoted_csv(text, delimiter, path)?)
-        }
-        _ => {
-            let message =
-                "`dictionary.delimiter` must be an ASCII character, such as \";\" or \"\\t\"";
-            return Err(Error::invalid(message));
-        }
+) -> Option<Dialect<'a>> {
+    let mark_in = |&line: &&'a str| {
+        let rival = Some(delimiter).filter(|&d| told.is_none() && d != ' ' && parts(line, d));
+        separator::mark_in(line, rival).filter(|_| kind(line) != Kind::Literal)
     };
-    // A tab-separated export has no guards, unless it is a CSV saved again as "Unicode text".
-    let guarded = format == "csv" || encoding != UTF_8;
-    Ok(Table { format, rows, has_header: false, guarded })
+    let mark = separator::commonest(&sample.iter().map(mark_in).collect::<Vec<_>>())?;
+    let mut widths: Vec<usize> =
+        sample.iter().map(|line| separator::split(line, mark).len()).collect();
+    widths.sort_unstable();
+    let width = widths[(widths.len() - 1) / 2].max(2);
+    // `columns: [1, 3]` counts the mark as a column of a space-separated file.
+    let counts_marks = |column: &Column| matches!(column, Column::Number(n) if *n > width);
+    // A hyphen that was asked for still must not part `e-mail`, as it would in CSV.
+    let asked_for = |told: char| mark.chars().eq([told]) && (told == '-' || !told.is_ascii());
+    (told.is_none_or(asked_for) && !options.columns.iter().flatten().any(counts_marks))
+        .then_some(Dialect::Marked { mark, width })
 }
 
 /// Whether the line looks as if this delimiter parts it.
@@ -85,130 +160,29 @@ fn detect(sample: &[&str]) -> char {
         .map_or(' ', |&(delimiter, _)| delimiter)
 }
 
-fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split([' ', '\t']).filter(|field| !field.is_empty())
-}
-
-fn kind(line: &str) -> Kind {
-    match line.strip_prefix(' ').and_then(|pair| pair.split_once(' ')) {
-        Some((source, target)) if [source, target].iter().all(|word| fields(word).eq([*word])) => {
-            Kind::Literal
-        }
-        _ if line.starts_with('#') => Kind::Comment,
-        _ => Kind::Data,
-    }
-}
-
-/// The content of a well-formed quoted field. Any other quotation mark is part of a word.
-fn unquoted(field: &str) -> Option<Cow<'_, str>> {
-    let inner = field.trim_matches(' ').strip_prefix('"')?.strip_suffix('"')?;
-    if !inner.contains('"') {
-        return Some(inner.into());
-    }
-    (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\"").into())
-}
-
-fn cell(field: &str) -> Cow<'_, str> {
-    unquoted(field).unwrap_or(field.into())
-}
-
-/// Tab-separated files rarely quote, and often hold `"` as a word, so no quote spans a tab.
-fn tabbed<'a>(text: &'a str, first_line: &str) -> Vec<Row<'a>> {
-    // Our export never quotes. A spreadsheet that saves it again quotes every field that holds a
-    // quotation mark, and does so only where a field needs it, or else in the header too.
-    let names: Vec<&str> = first_line.split('\t').take(MAX_COLUMNS).collect();
+/// Our export never quotes. A spreadsheet that saves it again quotes every field that holds a
+/// quotation mark, and does so only where a field needs it, or else in the header too.
+fn is_unquoted_export(text: &str, sample: &[&str]) -> bool {
+    let names = split_at_tabs(sample.first().copied().unwrap_or_default(), true);
     let needed_quotes =
         |field: &str| unquoted(field).is_some_and(|s| s.contains(['"', ',', ';', ' ']));
-    let literal = header::export_rank(&names).is_some()
-        && !text.split(['\t', '\n']).filter(|field| field.contains('"')).all(needed_quotes);
-    let row = |(line, number): (&'a str, u64)| {
-        let fields = line.split('\t').take(MAX_COLUMNS);
-        let cells = fields.map(|field| if literal { field.into() } else { cell(field) });
-        Row::new(number, cells.collect(), kind(line))
-    };
-    text.lines().zip(1..).filter_map(row).collect()
+    header::export_rank(&names).is_some()
+        && !text.split(['\t', '\n']).filter(|field| field.contains('"')).all(needed_quotes)
 }
 
-fn spaced<'a>(text: &'a str, sample: &[&str], options: &TableOptions) -> Vec<Row<'a>> {
-    // Three fields are usually a phrase and its translation. They are columns if nearly all lines
-    // have as many, and either that cannot be chance, or the last is a score.
-    let widths: Vec<usize> = sample.iter().map(|line| split_at_spaces(line).len()).collect();
-    let middle = widths.len() / 2;
-    let width = widths.get(middle).copied().filter(|&width| {
-        let scored = sample[middle].split_whitespace().next_back().is_some_and(is_number);
-        let alike = widths.iter().filter(|&&other| other == width).count();
-        5 * alike >= 4 * widths.len() && (alike >= 5 || scored || options.columns.is_some())
-    });
-    let width = width.unwrap_or(2).max(2);
-    let row = |(line, number): (&'a str, u64)| {
-        if line.trim().contains('\t') {
-            let cells = line.trim().split('\t').take(MAX_COLUMNS).map(cell);
-            return Row::new(number, cells.collect(), kind(line));
-        }
-        let cells = split_at_spaces(line);
-        let ambiguous = cells.len() > width && kind(line) == Kind::Data;
-        Row::new(number, cells, if ambiguous { Kind::Ambiguous } else { kind(line) })
-    };
-    text.lines().zip(1..).filter_map(row).collect()
-}
-
-/// Fields between runs of spaces. Quotes may hold a phrase together.
-fn split_at_spaces(line: &str) -> Vec<Cow<'_, str>> {
-    let plain: Vec<&str> = fields(line).take(MAX_COLUMNS).collect();
-    if kind(line) == Kind::Literal {
-        return plain.into_iter().map(Cow::from).collect();
-    }
-    if plain.len() <= 2 || !line.contains('"') {
-        return plain.into_iter().map(cell).collect();
-    }
-    let mut cells = Vec::new();
-    let mut rest = line.trim_matches([' ', '\t']);
-    while !rest.is_empty() && cells.len() < MAX_COLUMNS {
-        let phrase = rest.strip_prefix('"').and_then(|inner| {
-            inner.find("\" ").or(inner.strip_suffix('"').map(str::len)).map(|end| end + 2)
-        });
-        let (field, after) = rest.split_at(phrase.or(rest.find([' ', '\t'])).unwrap_or(rest.len()));
-        cells.push(cell(field));
-        rest = after.trim_start_matches([' ', '\t']);
-    }
-    cells
-}
-
-fn quoted_csv<'a>(text: &str, delimiter: char, path: &Path) -> Result<Vec<Row<'a>>> {
-    // A comment may hold a lone quotation mark, which would open a field.
-    let is_risky = |line: &str| line.starts_with("# ") && line.matches('"').count() % 2 == 1;
-    let lines = text.split_inclusive('\n').map(|line| if is_risky(line) { "\n" } else { line });
-    let text = &lines.collect::<String>();
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter as u8)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
-    let (mut start, mut line) = (0, 1);
-    let newlines = |text: &str| text.matches('\n').count() as u64;
-    while reader.read_record(&mut record).map_err(|e| Error::at_line(path, line, e.to_string()))? {
-        let end = reader.position().byte() as usize;
-        let passed = text.get(start..end).unwrap_or_default();
-        let raw = passed.trim_start_matches('\n');
-        let number = line + newlines(passed) - newlines(raw);
-        (start, line) = (end, line + newlines(passed));
-
-        // A stray quote silently swallows the lines up to the next one.
-        let swallows = |(column, field): (usize, &str)| {
-            field.lines().skip(1).any(|line| line.contains(delimiter))
-                && (column < 2 || raw.matches('"').count() % 2 == 1)
-        };
-        if record.iter().enumerate().any(swallows) {
-            let message = "a quotation mark opens here and is not closed on this line; close it, \
-                           or write a lone one as \"\"\"\"";
-            return Err(Error::at_line(path, number, message));
-        }
-        // The csv crate takes a quote for text when a space stands before it, as in `a, "b"`.
-        let cells = record.iter().take(MAX_COLUMNS).map(|field| {
-            if field.starts_with(' ') { cell(field).into_owned() } else { field.to_owned() }.into()
-        });
-        rows.extend(Row::new(number, cells.collect(), kind(raw)));
-    }
-    Ok(rows)
+/// Three fields are usually a phrase and its translation. They may be columns if nearly all lines
+/// have as many, and either that cannot be chance, or there are scores or row numbers.
+fn spaced_width(sample: &[&str], options: &TableOptions) -> usize {
+    let rows: Vec<_> = sample.iter().map(|line| split_at_spaces(line)).collect();
+    let Some(middle) = rows.get(rows.len() / 2) else { return 2 };
+    let fits = |row: &&Vec<Cow<str>>| row.len() == middle.len();
+    let alike = rows.iter().filter(fits).count();
+    let scored = middle.last().is_some_and(|cell| is_number(cell));
+    let numbered = rows.len() > 1
+        && rows[1..]
+            .iter()
+            .all(|row| fits(&row) && row.first().is_some_and(|cell| is_integer(cell)));
+    let regular =
+        5 * alike >= 4 * rows.len() && (alike >= 5 || scored || options.columns.is_some());
+    if regular || numbered { middle.len().max(2) } else { 2 }
 }

@@ -7,8 +7,12 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::{delimited, header, jsonl, tbx};
+use super::guard::csv_field;
+use super::tbx_export::{Termbase, language_tag};
+use super::{delimited, header, jsonl, separator, tbx};
 use crate::error::{Error, Result};
+use crate::input::quoted;
+use crate::progress::Progress;
 
 const COLUMNS: [&str; 6] = ["source", "rank", "target", "cosine", "score", "confidence"];
 
@@ -32,6 +36,19 @@ impl ExportFormat {
             "txt" => Some(Self::Muse),
             "ndjson" => Some(Self::Jsonl),
             extension => extension.parse().ok(),
+        }
+    }
+
+    /// Warns if this format records languages, and the names of the spaces do not tell them.
+    pub fn check_languages(self, names: &[String; 2], progress: &dyn Progress) {
+        let unknown = names.iter().filter(|name| language_tag(name).is_none());
+        let unknown: Vec<String> = unknown.map(|name| quoted(name)).collect();
+        if self == Self::Tbx && !unknown.is_empty() {
+            progress.warn(&format!(
+                "TBX needs language codes, so `und` (undetermined) is written for {}; set \
+                 `source.name` and `target.name` to codes such as en or pt-BR, and run again",
+                unknown.join(" and ")
+            ));
         }
     }
 }
@@ -67,7 +84,7 @@ pub(crate) struct ExportRow<'a> {
 pub(crate) struct Exporter<'a> {
     out: &'a mut dyn Write,
     format: ExportFormat,
-    languages: [String; 2],
+    termbase: Option<Termbase>,
     first_row: bool,
 }
 
@@ -78,14 +95,15 @@ impl<'a> Exporter<'a> {
         format: ExportFormat,
         languages: [&str; 2],
     ) -> io::Result<Self> {
+        let mut termbase = None;
         match format {
             ExportFormat::Tsv => writeln!(out, "{}", COLUMNS.join("\t"))?,
             // Without the byte order mark, Excel takes UTF-8 for the local legacy encoding.
             ExportFormat::Csv => write!(out, "\u{FEFF}{}\r\n", COLUMNS.join(","))?,
-            ExportFormat::Tbx => tbx::write_start(out, languages[0])?,
+            ExportFormat::Tbx => termbase = Some(Termbase::start(out, languages)?),
             ExportFormat::Jsonl | ExportFormat::Muse => {}
         }
-        Ok(Self { out, format, languages: languages.map(str::to_owned), first_row: true })
+        Ok(Self { out, format, termbase, first_row: true })
     }
 
     pub fn write(&mut self, row: &ExportRow) -> io::Result<()> {
@@ -94,7 +112,9 @@ impl<'a> Exporter<'a> {
         let ([source, target], gap, end) = match self.format {
             ExportFormat::Tsv => (words.map(tsv_field), '\t', "\n"),
             ExportFormat::Csv => (words.map(csv_field), ',', "\r\n"),
-            ExportFormat::Tbx => return tbx::write_entry(self.out, row, &self.languages),
+            ExportFormat::Tbx => {
+                return self.termbase.as_mut().map_or(Ok(()), |tbx| tbx.write(self.out, row));
+            }
             ExportFormat::Jsonl => {
                 serde_json::to_writer(&mut *self.out, row)?;
                 return writeln!(self.out);
@@ -110,8 +130,8 @@ impl<'a> Exporter<'a> {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        if self.format == ExportFormat::Tbx {
-            tbx::write_end(self.out)?;
+        if let Some(termbase) = self.termbase {
+            termbase.finish(self.out)?;
         }
         self.out.flush()
     }
@@ -130,6 +150,7 @@ fn muse_line(words: [&str; 2], first_row: bool) -> String {
     let quoted = |word: &str| word.len() > 1 && word.starts_with('"');
     let opens_another_format = || {
         header::names_columns(&source, &target)
+            || header::are_defaults(&[&source, &target])
             || jsonl::recognizes(&line)
             || tbx::recognizes(&line)
             || line.starts_with('\u{FEFF}')
@@ -138,32 +159,7 @@ fn muse_line(words: [&str; 2], first_row: bool) -> String {
         || quoted(&source)
         || quoted(&target)
         || [';', ',', '|'].iter().any(|&delimiter| delimited::parts(&line, delimiter))
+        || separator::mark_in(&line, None).is_some()
         || (first_row && opens_another_format());
     if misleading { format!(" {line}") } else { line }
-}
-
-pub(crate) fn csv_field(word: &str) -> Cow<'_, str> {
-    let mut field = tsv_field(word);
-    if needs_guard(&field) {
-        field = format!("'{field}").into();
-    }
-    // Where the list separator is a semicolon, a bare one would start a cell, perhaps a formula.
-    if field.contains([',', ';', '"']) {
-        field = format!("\"{}\"", field.replace('"', "\"\"")).into();
-    }
-    field
-}
-
-/// Whether a spreadsheet would run the word as a formula, or rewrite it as a number or a date.
-/// Apostrophes before such a word count too, so that [`unguard`] can always take off just one.
-fn needs_guard(word: &str) -> bool {
-    let word = word.trim_start_matches(['\'', ' ']);
-    let numeric = word.contains(|c: char| c.is_ascii_digit())
-        && word.chars().all(|c| c.is_ascii_digit() || ".,/:-%$eE".contains(c));
-    let plain_number = word.parse::<u32>().is_ok_and(|number| number.to_string() == word);
-    word.starts_with(['=', '+', '-', '@']) || (numeric && !plain_number)
-}
-
-pub(super) fn unguard(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|word| needs_guard(word)).unwrap_or(cell)
 }

@@ -64,6 +64,40 @@ pub(super) fn names_columns(first: &str, second: &str) -> bool {
     }
 }
 
+/// Whether a header could as well be two words, as `no en` and `term word` could.
+pub(super) fn may_be_pair(cells: [&str; 2]) -> bool {
+    let is_word =
+        |cell: &&str| cell.chars().all(char::is_alphabetic) && *cell != cell.to_uppercase();
+    cells.iter().all(is_word) && word_columns(&cells).is_none()
+}
+
+/// The stem and the number of a name that a program made up, such as `0`, `V1` or `column_1`.
+fn numbered(cell: &str) -> Option<(&str, usize)> {
+    let stem = cell.trim_end_matches(|character: char| character.is_ascii_digit());
+    let stems =
+        ["", "V", "X", "Var", "...", "_c", "col", "column", "column_", "Column", "Unnamed: "];
+    Some((stem, cell[stem.len()..].parse().ok()?)).filter(|_| stems.contains(&stem))
+}
+
+pub(super) fn is_default(cell: &str) -> bool {
+    numbered(cell).is_some()
+}
+
+/// Whether these are the names that pandas, R and their like give to columns that have none.
+pub(super) fn are_defaults(cells: &[impl AsRef<str>]) -> bool {
+    let names = cells.iter().map(AsRef::as_ref).skip_while(|cell| names_row_numbers(cell));
+    let Some(names) = names.map(numbered).collect::<Option<Vec<_>>>() else { return false };
+    let Some(&(stem, first)) = names.first() else { return false };
+    let counts_up = names.iter().zip(first.min(1)..).all(|(name, number)| *name == (stem, number));
+    cells.len() >= 2 && counts_up && (first == 0 || !stem.is_empty())
+}
+
+pub(super) fn names_row_numbers(cell: &str) -> bool {
+    let name = words(cell).join(" ");
+    let names = ["id", "index", "nr", "row", "unnamed 0", "unnamed 0 1"];
+    cell.is_empty() || names.contains(&name.as_str())
+}
+
 fn column_called(cells: &[impl AsRef<str>], names: &[&str]) -> Option<usize> {
     cells.iter().position(|cell| names.contains(&words(cell.as_ref()).join(" ").as_str()))
 }

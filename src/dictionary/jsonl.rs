@@ -1,11 +1,11 @@
-//! JSON Lines: an object for each pair. The first object's keys are the table's header.
+//! JSON Lines: an object for each pair. The first objects' keys are the table's header.
 
 use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::table::{Kind, Row, Table};
+use super::row::{Kind, Row, Rows, SAMPLE_ROWS, Visit};
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
 
@@ -19,29 +19,59 @@ pub(super) fn recognizes(text: &str) -> bool {
         && (first_line.len() == 1 || first_line.contains([':', ',']))
 }
 
-pub(super) fn read(text: &str, path: &Path) -> Result<Table<'static>> {
-    let mut keys: Vec<String> = Vec::new();
-    let mut rows = Vec::new();
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
-        let wrong = || {
-            let message = r#"expected one JSON object on each line, such as {"source": "house", "target": "Haus"}"#;
-            Error::at_line(path, number, message)
-        };
-        let object: Map<String, Value> = serde_json::from_str(line).map_err(|_| wrong())?;
-        if rows.is_empty() {
-            keys = object.keys().take(MAX_COLUMNS).cloned().collect();
-            rows.extend(Row::new(0, keys.iter().cloned().map(Cow::from).collect(), Kind::Data));
-            // One object that maps every word to its translation is not a row.
-            if text.trim() == line.trim() && super::header::source_and_target(&keys).is_none() {
-                return Err(wrong());
+pub(super) struct JsonLines<'a> {
+    text: &'a str,
+    path: &'a Path,
+    keys: Vec<String>,
+}
+
+impl<'a> JsonLines<'a> {
+    pub fn open(text: &'a str, path: &'a Path) -> Result<Self> {
+        let mut this = Self { text, path, keys: Vec::new() };
+        // An optional key may be missing from the first object.
+        for object in this.objects().take(SAMPLE_ROWS) {
+            for (key, _) in object?.1 {
+                if this.keys.len() < MAX_COLUMNS && !this.keys.contains(&key) {
+                    this.keys.push(key);
+                }
             }
         }
-        let cells = keys.iter().map(|key| match object.get(key) {
-            Some(Value::String(word)) => word.clone().into(),
-            Some(value @ (Value::Number(_) | Value::Bool(_))) => value.to_string().into(),
-            _ => Cow::default(),
-        });
-        rows.push(Row { line: number, cells: cells.collect(), kind: Kind::Data });
+        // One object that maps every word to its translation is not a row.
+        if !text.trim().contains('\n') && super::header::source_and_target(&this.keys).is_none() {
+            return Err(not_an_object(path, 1));
+        }
+        Ok(this)
     }
-    Ok(Table { format: "jsonl", rows, has_header: true, guarded: false })
+
+    fn objects(&self) -> impl Iterator<Item = Result<(u64, Map<String, Value>)>> + use<'a> {
+        let path = self.path;
+        let lines = self.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        lines.map(move |(line, number)| {
+            Ok((number, serde_json::from_str(line).map_err(|_| not_an_object(path, number))?))
+        })
+    }
+}
+
+impl Rows for JsonLines<'_> {
+    fn scan(&mut self, visit: Visit) -> Result<()> {
+        visit(Row { line: 0, cells: self.keys.iter().map(Cow::from).collect(), kind: Kind::Data })?;
+        for object in self.objects() {
+            let (line, object) = object?;
+            let cells = self.keys.iter().map(|key| match object.get(key) {
+                Some(Value::String(word)) => word.into(),
+                Some(value @ (Value::Number(_) | Value::Bool(_))) => value.to_string().into(),
+                _ => Cow::default(),
+            });
+            if !visit(Row { line, cells: cells.collect(), kind: Kind::Data })? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn not_an_object(path: &Path, line: u64) -> Error {
+    let message =
+        r#"expected one JSON object on each line, such as {"source": "house", "target": "Haus"}"#;
+    Error::at_line(path, line, message)
 }

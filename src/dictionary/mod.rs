@@ -1,37 +1,43 @@
 //! Word pairs: reading them from any table, splitting them, and exporting induced ones.
 
+mod checks;
 mod delimited;
 mod export;
+mod fields;
+mod file;
+mod guard;
 mod header;
 mod jsonl;
+mod layout;
+mod pairs;
 mod resolve;
+mod row;
+mod separator;
 mod spreadsheet;
 mod table;
 mod tbx;
+mod tbx_export;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use export::{ExportFormat, ExportRow, Exporter, csv_field, tsv_field};
+pub(crate) use checks::Lookup;
+pub(crate) use export::{ExportFormat, ExportRow, Exporter, tsv_field};
+pub(crate) use file::TableFile;
+pub(crate) use guard::{csv_field, csv_setting};
 pub(crate) use resolve::{Counts, Entry, Resolved};
 
 use crate::embeddings::{Match, fold};
 use crate::error::{Error, Result};
-use crate::input::{Foreign, Input, Origin, Repairs, decode, quoted};
-use crate::limits::MAX_TABLE_BYTES;
-use crate::memory::has_room;
+use crate::input::{Origin, Repairs, quoted};
 use crate::progress::Progress;
 
 type Pair = (String, String);
-
-/// The memory that a line takes while it is read, beside its text.
-const BYTES_PER_LINE: usize = 350;
 
 /// How to read a dictionary. Whatever is left out is detected.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
@@ -43,7 +49,7 @@ pub(crate) struct TableOptions {
     pub header: Option<bool>,
     /// The character between columns.
     pub delimiter: Option<char>,
-    /// The name of a spreadsheet's sheet. By default, the first one that has a table.
+    /// The name of a spreadsheet's sheet. By default, the first visible one that has a table.
     pub sheet: Option<String>,
     /// The text's encoding, such as `windows-1251`.
     pub encoding: Option<String>,
@@ -64,6 +70,10 @@ pub(crate) enum Column {
 pub(crate) struct Dictionary {
     pub pairs: Vec<(String, String)>,
     pub origin: Origin,
+    /// Lines like `#tag Marke`, which only the vectors can tell from comments.
+    tagged: Vec<Pair>,
+    /// A first row that was taken for a header, but could be a pair.
+    doubtful_header: Option<Pair>,
     /// Where the two words stood, counted from 0, if that is known.
     columns: Option<[usize; 2]>,
 }
@@ -71,43 +81,38 @@ pub(crate) struct Dictionary {
 impl Dictionary {
     /// Reads delimited text, a spreadsheet, JSON Lines or TBX, whichever the content is.
     pub fn read(path: &Path, options: &TableOptions, progress: &dyn Progress) -> Result<Self> {
-        let wanted = options.encoding.as_deref().map(encoding_named).transpose()?;
-        let mut input = Input::open(path)?;
-        Foreign::refuse(&mut input)?;
-        let bytes = input.read_all(MAX_TABLE_BYTES)?;
-        let lines = memchr::memchr_iter(b'\n', &bytes).count();
-        if !has_room(lines * BYTES_PER_LINE + 3 * bytes.len()) {
-            return Err(input.error("out of memory for this many lines; give a smaller dictionary"));
-        }
-        let path = &input.path().to_owned();
-        let mut repairs = Repairs::default();
-
-        let (format, (pairs, columns)) = if input.is_spreadsheet() {
-            let table = spreadsheet::read(&bytes, options, path)?;
-            (table.format, table.pairs(options, path, &mut repairs)?)
+        let (mut repairs, mut advice) = (Repairs::default(), Vec::new());
+        let file = TableFile::open(path, options, &mut repairs)?;
+        let path = file.path();
+        let (format, dictionary) = if let Some(text) = file.termbase() {
+            (
+                "tbx",
+                Self { pairs: tbx::read(text, options, path, &mut repairs)?, ..Self::default() },
+            )
         } else {
-            let (text, encoding) = decode(&bytes, wanted, path, &mut repairs)?;
-            if tbx::recognizes(&text) {
-                ("tbx", (tbx::read(&text, options, path, &mut repairs)?, None))
-            } else {
-                let table = if jsonl::recognizes(&text) {
-                    jsonl::read(&text, path)?
-                } else {
-                    delimited::read(&text, encoding, options, path)?
-                };
-                (table.format, table.pairs(options, path, &mut repairs)?)
-            }
+            let mut table = file.table(options, &mut advice)?;
+            (table.format(), pairs::read(&mut table, options, path, &mut repairs)?)
         };
-        let pairs = without_repeats(pairs, &mut repairs);
-        if pairs.is_empty() {
-            return Err(input.error(
-                "no word pairs were found; put a word and its translation on each line, with a \
-                 tab between them, or set `dictionary.delimiter` or `dictionary.columns`",
-            ));
+        if dictionary.pairs.is_empty() {
+            let message = "no word pairs were found; put a word and its translation on each line, \
+                           with a tab between them, or set `dictionary.delimiter` or \
+                           `dictionary.columns`";
+            return Err(Error::in_file(path, message));
         }
-        let origin = input.finish(format, repairs)?;
-        origin.warn(path, progress);
-        Ok(Self { pairs, origin, columns })
+        Ok(Self { origin: file.finish(format, repairs, &advice, progress)?, ..dictionary })
+    }
+
+    /// Reads words with a label or a score each. A line that begins with `#` is a comment here.
+    pub fn read_list(
+        path: &Path,
+        options: &TableOptions,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Pair>> {
+        let Self { pairs, tagged, .. } = Self::read(path, options, progress)?;
+        let mut repairs = Repairs::default();
+        tagged.iter().for_each(|pair| note_comment(pair, &mut repairs));
+        Origin { repairs: repairs.into_list(), ..Origin::default() }.warn(path, progress);
+        Ok(pairs)
     }
 
     /// Train, dev and test parts with these shares of the source words. All spellings and
@@ -122,32 +127,48 @@ impl Dictionary {
         let mut order = draws.clone();
         order.sort_unstable();
         order.dedup();
-        let places: HashMap<[u8; 32], usize> = order.into_iter().zip(0..).collect();
         let count = |share: f64| {
-            ((share * places.len() as f64).round() as usize).max(usize::from(share > 0.0))
+            ((share * order.len() as f64).round() as usize).max(usize::from(share > 0.0))
         };
         let (test_end, dev_end) = (count(test), count(test).saturating_add(count(dev)));
+        let part = |draw: &[u8; 32]| {
+            let place = order.partition_point(|other| other < draw);
+            usize::from(place < dev_end) + usize::from(place < test_end)
+        };
 
-        let mut parts = [(); 3].map(|()| self.with_pairs(Vec::new()));
+        let mut parts = [(); 3].map(|()| self.with_pairs(Vec::new(), Vec::new()));
         for (pair, draw) in self.pairs.iter().zip(&draws) {
-            let part = usize::from(places[draw] < dev_end) + usize::from(places[draw] < test_end);
-            parts[part].pairs.push(pair.clone());
+            parts[part(draw)].pairs.push(pair.clone());
         }
+        // These may turn out to be comments, so they have no say in where the parts end.
+        for pair in &self.tagged {
+            parts[part(&draw(&pair.0))].tagged.push(pair.clone());
+        }
+        parts[0].doubtful_header.clone_from(&self.doubtful_header);
         parts
     }
 
     /// This dictionary without the source words of `other`, and how many words that drops.
     pub fn without_sources_of(&self, other: &Self, matching: Match) -> (Self, usize) {
         let taken: HashSet<String> =
-            other.pairs.iter().map(|pair| key(&pair.0, matching)).collect();
+            other.pairs.iter().chain(&other.tagged).map(|pair| key(&pair.0, matching)).collect();
+        let is_taken = |pair: &Pair| taken.contains(&key(&pair.0, matching));
         let (dropped, kept): (Vec<Pair>, Vec<Pair>) =
-            self.pairs.iter().cloned().partition(|pair| taken.contains(&key(&pair.0, matching)));
+            self.pairs.iter().cloned().partition(is_taken);
         let words: HashSet<String> = dropped.iter().map(|pair| key(&pair.0, matching)).collect();
-        (self.with_pairs(kept), words.len())
+        let tagged = self.tagged.iter().filter(|pair| !is_taken(pair)).cloned().collect();
+        let doubtful_header = self.doubtful_header.clone();
+        (Self { doubtful_header, ..self.with_pairs(kept, tagged) }, words.len())
     }
 
-    fn with_pairs(&self, pairs: Vec<Pair>) -> Self {
-        Self { pairs, origin: self.origin.clone(), columns: self.columns }
+    fn with_pairs(&self, pairs: Vec<Pair>, tagged: Vec<Pair>) -> Self {
+        Self {
+            pairs,
+            tagged,
+            origin: self.origin.clone(),
+            columns: self.columns,
+            doubtful_header: None,
+        }
     }
 }
 
@@ -159,28 +180,7 @@ fn key(word: &str, matching: Match) -> String {
     }
 }
 
-fn encoding_named(name: &str) -> Result<&'static Encoding> {
-    let label = name.to_lowercase().replace("latin-", "latin").replace("-sig", "");
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        Error::invalid(format!(
-            "`dictionary.encoding`: {} is not known; use a name such as utf-8, utf-16, \
-             windows-1252 or shift_jis",
-            quoted(name)
-        ))
-    })
-}
-
-fn without_repeats(mut pairs: Vec<Pair>, repairs: &mut Repairs) -> Vec<Pair> {
-    let mut seen = HashSet::with_capacity(pairs.len());
-    let firsts: Vec<bool> = pairs.iter().map(|pair| seen.insert(pair)).collect();
-    drop(seen);
-    let mut firsts = firsts.into_iter();
-    pairs.retain(|(source, target)| {
-        let first = firsts.next().unwrap_or(true);
-        if !first {
-            repairs.note("repeated pairs, counted once", || quoted(&format!("{source} {target}")));
-        }
-        first
-    });
-    pairs
+fn note_comment((source, target): &Pair, repairs: &mut Repairs) {
+    let shown = || quoted(&format!("{source} {target}"));
+    repairs.note("pairs that begin with #, skipped as comments", shown);
 }

@@ -1,21 +1,19 @@
-//! Matching a dictionary's words to rows, and saying why when few of them match.
-
-use std::path::Path;
+//! Matching a dictionary's words to rows.
 
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Dictionary, key};
+use super::{Dictionary, key, note_comment};
 use crate::embeddings::{Match, Vocabulary};
-use crate::error::{Error, Result};
-use crate::input::quoted;
-use crate::progress::Progress;
+use crate::input::{Repair, Repairs, quoted};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub(crate) struct Resolved {
     /// One for each distinct source word, in the file's order.
     pub entries: Vec<Entry>,
     pub counts: Counts,
+    /// What only the vectors could settle: cells that list several words, and lines with `#`.
+    pub(super) repairs: Vec<Repair>,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -27,9 +25,11 @@ pub(crate) struct Entry {
     pub targets: Vec<u32>,
     /// Its translations as typed, with or without a row.
     pub listed: Vec<String>,
+    /// Those of `listed` that have no row, in the same order.
+    pub missing: Vec<String>,
 }
 
-/// Pairs, counting once those that differ only in spelling. One can be missing on both sides.
+/// Pairs, counting once those that differ only in case or spacing. One can be missing on both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub(crate) struct Counts {
     pub pairs: usize,
@@ -38,103 +38,117 @@ pub(crate) struct Counts {
     pub missing_target: usize,
 }
 
-impl Dictionary {
-    pub fn resolve(&self, source: &Vocabulary, target: &Vocabulary, matching: Match) -> Resolved {
-        // A word is known by its row or, lacking one, by its spelling.
-        let identify = |word: &str, vocabulary: &Vocabulary| {
-            vocabulary.find(word, matching).ok_or_else(|| key(word, matching))
-        };
-        let mut resolved = Resolved::default();
-        let (mut places, mut seen) = (HashMap::new(), HashSet::new());
-        for (word, translation) in &self.pairs {
-            let (from, to) = (identify(word, source), identify(translation, target));
-            let (source, target) = (from.as_ref().ok().copied(), to.as_ref().ok().copied());
-            let place = *places.entry(from).or_insert_with(|| {
-                resolved.entries.push(Entry { word: word.clone(), source, ..Entry::default() });
-                resolved.entries.len() - 1
-            });
-            if seen.insert((place, to)) {
-                resolved.entries[place].targets.extend(target);
-                resolved.entries[place].listed.push(translation.clone());
-                let counts = &mut resolved.counts;
-                counts.pairs += 1;
-                counts.usable += usize::from(source.is_some() && target.is_some());
-                counts.missing_source += usize::from(source.is_none());
-                counts.missing_target += usize::from(target.is_none());
-            }
-        }
-        resolved
-    }
-
-    /// Fails if the columns are the wrong way round.
-    pub fn check_order(
-        &self,
-        resolved: &Resolved,
-        path: &Path,
-        [source, target]: [&Vocabulary; 2],
-        matching: Match,
-    ) -> Result<()> {
-        let Counts { pairs, usable, .. } = resolved.counts;
-        if usable > 0 && 3 * usable >= 2 * pairs {
-            return Ok(());
-        }
-        // Large vocabularies hold many foreign words, so a swapped file still matches in part.
-        let swapped = self.resolve(target, source, matching).counts.usable;
-        let far_more = 2 * swapped > 3 * usable && (usable == 0 || swapped >= usable + 3);
-        if !far_more || 20 * swapped < pairs {
-            return Ok(());
-        }
-        let [first, second] = self.columns.unwrap_or([0, 1]).map(|column| column + 1);
-        let message = format!(
-            "the columns seem to be the wrong way round: {usable} of {pairs} pairs have vectors, \
-             and {swapped} would if they were swapped; swap them in the file, or for all \
-             dictionaries set `dictionary.columns: [{second}, {first}]`"
-        );
-        Err(Error::in_file(path, message))
-    }
-
-    /// Fails if no pair is usable, and warns if most are lost.
-    pub fn check_losses(
-        &self,
-        resolved: &Resolved,
-        path: &Path,
-        [source, target]: [&Vocabulary; 2],
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let Counts { pairs, usable, missing_source, missing_target } = resolved.counts;
-        if usable == 0 {
-            let lenient = self.resolve(source, target, Match::Lenient).counts.usable;
-            let remedy = if lenient > 0 {
-                "set `dictionary.match: lenient`"
-            } else {
-                "check the languages, `max_words`, `dictionary.columns`, and that both files spell \
-                 their words alike"
-            };
-            let message = format!(
-                "no usable pair: of {pairs}, {missing_source} have no source vector and \
-                 {missing_target} no target vector; {remedy}\n  \
-                 the dictionary's source words: {}\n  the source vectors' words:     {}\n  \
-                 the dictionary's target words: {}\n  the target vectors' words:     {}",
-                sample(self.pairs.iter().map(|pair| pair.0.as_str())),
-                sample(source.iter()),
-                sample(self.pairs.iter().map(|pair| pair.1.as_str())),
-                sample(target.iter()),
-            );
-            return Err(Error::in_file(path, message));
-        }
-        if 2 * usable < pairs {
-            progress.warn(&format!(
-                "{}: only {usable} of {pairs} pairs have vectors: {missing_source} have no source \
-                 vector and {missing_target} no target vector; check `max_words`, and that the \
-                 files spell their words alike",
-                path.display()
-            ));
-        }
-        Ok(())
+impl Resolved {
+    /// How many source words share a row with a word of `other` that is spelled differently.
+    /// Comparing the files' words, as [`Dictionary::without_sources_of`] does, cannot find these.
+    pub fn respelled_in(&self, other: &Self, matching: Match) -> usize {
+        let spelling = |entry: &Entry| Some((entry.source?, key(&entry.word, matching)));
+        let theirs: HashMap<u32, String> = other.entries.iter().filter_map(spelling).collect();
+        let ours = self.entries.iter().filter_map(spelling);
+        ours.filter(|(row, word)| theirs.get(row).is_some_and(|other| other != word)).count()
     }
 }
 
-fn sample<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let mut seen = HashSet::new();
-    words.filter(|word| seen.insert(*word)).take(5).map(quoted).collect::<Vec<_>>().join(", ")
+impl Dictionary {
+    pub(super) fn resolve(
+        &self,
+        source: &Vocabulary,
+        target: &Vocabulary,
+        matching: Match,
+    ) -> Resolved {
+        let (mut resolved, mut repairs) = (Resolved::default(), Repairs::default());
+        let (mut places, mut seen, mut linked) = (HashMap::new(), HashSet::new(), HashSet::new());
+        let mut add = |(word, source): Found, (translation, target): Found| {
+            let spellings = [word, translation].map(|word| key(word, matching));
+            // A word is known by its row or, lacking one, by its spelling.
+            let place =
+                *places.entry(source.ok_or_else(|| spellings[0].clone())).or_insert_with(|| {
+                    resolved.entries.push(Entry {
+                        word: word.to_owned(),
+                        source,
+                        ..Entry::default()
+                    });
+                    resolved.entries.len() - 1
+                });
+            // `Strasse` and `Straße` may share a row, but other tools count both, and so do we.
+            if !seen.insert((place, target, spellings)) {
+                return;
+            }
+            let (entry, counts) = (&mut resolved.entries[place], &mut resolved.counts);
+            entry.targets.extend(target.filter(|&row| linked.insert((place, row))));
+            entry.listed.push(translation.to_owned());
+            entry.missing.extend(target.is_none().then(|| translation.to_owned()));
+            counts.pairs += 1;
+            counts.usable += usize::from(source.is_some() && target.is_some());
+            counts.missing_source += usize::from(source.is_none());
+            counts.missing_target += usize::from(target.is_none());
+        };
+
+        for (word, translation) in &self.pairs {
+            let cells = [(word, source), (translation, target)];
+            let whole = cells.map(|(cell, words)| (cell.as_str(), words.find(cell, matching)));
+            let lists = [0, 1].map(|side| match whole[side] {
+                (cell, None) => listed_in(cell, cells[side].1, matching),
+                _ => None,
+            });
+            let listing = match lists {
+                [None, Some(parts)] => {
+                    parts.into_iter().for_each(|part| add(whole[0], part));
+                    translation
+                }
+                [Some(parts), None] => {
+                    parts.into_iter().for_each(|part| add(part, whole[1]));
+                    word
+                }
+                // Commas on both sides are those of a phrase, or of forms as in `go, went, gone`.
+                _ => {
+                    add(whole[0], whole[1]);
+                    continue;
+                }
+            };
+            repairs.note("cells with several words, read as a pair each", || quoted(listing));
+        }
+        for pair @ (word, translation) in &self.tagged {
+            let rows = [source.find(word, matching), target.find(translation, matching)];
+            // No comment has a second `#`, but MUSE's dictionaries have pairs like `#the #der`.
+            if translation.starts_with('#') || !rows.contains(&None) {
+                add((word, rows[0]), (translation, rows[1]));
+            } else {
+                note_comment(pair, &mut repairs);
+            }
+        }
+        Resolved { repairs: repairs.into_list(), ..resolved }
+    }
+}
+
+/// A word as typed, and its row.
+type Found<'a> = (&'a str, Option<u32>);
+
+/// The words of a cell like `poistaminen, poisto`, if it lists several.
+fn listed_in<'a>(cell: &'a str, words: &Vocabulary, matching: Match) -> Option<Vec<Found<'a>>> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (at, character) in cell.char_indices() {
+        let (before, after) = (&cell[..at], &cell[at + character.len_utf8()..]);
+        depth += usize::from("([（".contains(character));
+        depth = depth.saturating_sub(usize::from(")]）".contains(character)));
+        let divides = match character {
+            ',' => !(before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric)),
+            '/' => before.ends_with(' ') || after.starts_with(' '),
+            _ => ";|\n，、；،؛".contains(character),
+        };
+        if divides && depth == 0 {
+            parts.push(cell[start..at].trim());
+            start = cell.len() - after.len();
+        }
+    }
+    parts.push(cell[start..].trim());
+    parts.retain(|part| !part.is_empty());
+    let find = |part: &'a str| (part, words.find(part, matching));
+    if parts.len() > 1 {
+        return Some(parts.into_iter().map(find).collect());
+    }
+    // A bare slash is also part of `km/h`, `Lehrer/in` and paths, so it takes whole words.
+    let parts: Vec<Found> = cell.contains('/').then(|| cell.split('/').map(find).collect())?;
+    let is_word = |(part, row): &Found| row.is_some() && part.len() > 2;
+    parts.iter().all(is_word).then_some(parts)
 }

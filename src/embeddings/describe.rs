@@ -1,12 +1,13 @@
 //! A summary of a space, for looking at a file before using it.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Embeddings, ReadOptions};
+use super::{Embeddings, ReadOptions, is_alphabetical};
 use crate::error::Result;
 use crate::input::{Repair, Repairs, quoted};
 use crate::progress::Progress;
@@ -20,6 +21,10 @@ pub(crate) struct Description {
     /// The number of n-gram vectors, in a subword model.
     pub ngrams: Option<usize>,
     pub norms: Option<Norms>,
+    /// How many words have exactly the vector of an earlier word.
+    pub duplicate_vectors: usize,
+    /// Whether the words are sorted by their spelling, and so not by frequency.
+    pub alphabetical: bool,
     /// What was skipped or mended, repeated words among it.
     pub repairs: Vec<Repair>,
     /// Kinds of word that a dictionary may fail to match.
@@ -71,6 +76,10 @@ impl Embeddings {
             max: lengths[words - 1],
         });
 
+        let distinct: HashSet<&[u8]> = (self.vectors.outer_iter())
+            .map(|vector| bytemuck::cast_slice(vector.to_slice().unwrap_or_default()))
+            .collect();
+
         let mut odd_words = Repairs::default();
         for (kind, applies) in ODDITIES {
             for word in self.words().filter(|word| applies(word)) {
@@ -85,6 +94,8 @@ impl Embeddings {
             dimension,
             ngrams: self.subwords.as_ref().map(|subwords| subwords.count()),
             norms,
+            duplicate_vectors: words - distinct.len(),
+            alphabetical: is_alphabetical(&self.vocabulary),
             repairs: self.origin.repairs.clone(),
             odd_words: odd_words.into_list(),
             sample: self.words().take(5).chain(further).map(str::to_owned).collect(),
@@ -103,6 +114,19 @@ impl fmt::Display for Description {
         lines.extend(self.norms.as_ref().map(|Norms { min, median, mean, max }| {
             ("norms", format!("min {min:.4}, median {median:.4}, mean {mean:.4}, max {max:.4}"))
         }));
+        if self.duplicate_vectors > 0 {
+            let mut text =
+                format!("{} words have the vector of an earlier word", self.duplicate_vectors);
+            if 2 * self.duplicate_vectors >= self.words {
+                text += ": most vectors are duplicates, and their words cannot be told apart; \
+                         use a table that was not pruned";
+            }
+            lines.push(("duplicates", text));
+        }
+        if self.alphabetical {
+            let text = "alphabetical, so the first words are not the most frequent";
+            lines.push(("order", text.to_owned()));
+        }
         for (name, kinds) in [("repairs", &self.repairs), ("odd words", &self.odd_words)] {
             lines.push((name, kinds.first().map_or("none".to_owned(), Repair::to_string)));
             lines.extend(kinds.iter().skip(1).map(|kind| ("", kind.to_string())));

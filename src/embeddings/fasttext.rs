@@ -11,14 +11,15 @@ use finalfusion::vocab::FastTextSubwordVocab;
 use rayon::prelude::*;
 
 use super::rows::check_shape;
+use super::spelling::Decoder;
 use super::subwords::lengths_are_sound;
 use super::{ReadOptions, Rows, Subwords, Vocabulary, binary};
 use crate::error::{Error, Result};
-use crate::input::{Input, truncated};
+use crate::input::{HEAD_BYTES, Input, truncated};
 use crate::progress::Task;
 
-pub(super) const MAGIC: [u8; 4] = 793_712_314_u32.to_le_bytes();
-/// fastText gives the end of a sentence no n-grams.
+const MAGIC: [u8; 4] = 793_712_314_u32.to_le_bytes();
+/// fastText gives the end of a sentence no n-grams, though gensim does in an old model.
 const END_OF_SENTENCE: &[u8] = b"</s>";
 
 struct Header {
@@ -28,6 +29,27 @@ struct Header {
     buckets: usize,
     /// The shortest and longest n-gram, if the model has n-grams.
     lengths: Option<(u32, u32)>,
+    /// From before 2017, when fastText wrote no magic number and had no quantisation.
+    old: bool,
+}
+
+/// The settings, in the order they are stored: `dim ws epoch minCount neg wordNgrams loss model
+/// bucket minn maxn lrUpdateRate`, two halves of `t`, and the counts of entries, words and labels.
+type Settings = [u32; 17];
+
+fn settings(bytes: &[u8]) -> Option<Settings> {
+    let fields: &[[u8; 4]; 17] = bytes.as_chunks().0.first_chunk()?;
+    Some(fields.map(u32::from_le_bytes))
+}
+
+/// A model without the magic number is known by settings that make sense.
+pub(super) fn recognizes(head: &[u8]) -> bool {
+    let is_old = |[_, _, _, _, _, _, loss, model, .., entries, words, labels]: Settings| {
+        [loss, model].iter().all(|kind| (1..=3).contains(kind))
+            && words > 0
+            && words.checked_add(labels) == Some(entries)
+    };
+    head.starts_with(&MAGIC) || settings(head).is_some_and(is_old)
 }
 
 pub(super) fn read(
@@ -36,10 +58,13 @@ pub(super) fn read(
     task: &Task,
 ) -> Result<(Rows, Option<Subwords>)> {
     let header = read_header(input)?;
+    if options.named_encoding()?.is_some_and(|encoding| encoding != encoding_rs::UTF_8) {
+        return Err(input.error("`encoding` does not apply to a fastText model; use its .vec file"));
+    }
     let dimension = header.dimension;
     let words = read_words(input, &header, options)?;
 
-    if binary::bytes(input)? != [0] {
+    if !header.old && binary::bytes(input)? != [0] {
         return Err(quantized(input));
     }
     let shape = [binary::bytes(input)?, binary::bytes(input)?].map(u64::from_le_bytes);
@@ -50,7 +75,7 @@ pub(super) fn read(
     let mut vectors = binary::table(input, size(header.words), size(words.len()), task)?;
     let kept_buckets = header.lengths.map_or(0, |_| header.buckets);
     let table = binary::table(input, size(header.buckets), size(kept_buckets), task)?;
-    skip_output_layer(input)?;
+    skip_output_layer(input, &header)?;
 
     let subwords = header.lengths.map(|(shortest, longest)| {
         let indexer = FastTextIndexer::new(header.buckets);
@@ -59,7 +84,7 @@ pub(super) fn read(
     });
     if let Some(subwords) = &subwords {
         vectors.par_chunks_mut(dimension).zip(&words).for_each(|(vector, word)| {
-            if word != END_OF_SENTENCE {
+            if header.old || word != END_OF_SENTENCE {
                 let parts = 1 + subwords.add_ngrams(&String::from_utf8_lossy(word), vector);
                 vector.iter_mut().for_each(|value| *value /= parts as f32);
             }
@@ -69,6 +94,7 @@ pub(super) fn read(
     let subwords = subwords.filter(|_| options.subwords);
 
     let mut rows = Rows::new(input.path(), dimension, options);
+    (rows.decoder, rows.available) = (Decoder::of(options)?, Some(header.words));
     rows.expect(words.len());
     for (word, vector) in words.iter().zip(vectors.chunks(dimension)) {
         rows.push(word, vector)?;
@@ -77,40 +103,39 @@ pub(super) fn read(
 }
 
 fn read_header(input: &mut Input) -> Result<Header> {
-    if binary::bytes(input)? != MAGIC {
+    let head = input.peek(HEAD_BYTES)?;
+    let old = !head.starts_with(&MAGIC);
+    if !recognizes(head) {
         let message = "this is not a fastText model; leave `format` out to have it detected";
         return Err(input.error(message));
     }
-    let mut fields = [0; 18];
-    for field in &mut fields {
-        *field = u32::from_le_bytes(binary::bytes(input)?);
+    let mut version = 0;
+    if !old {
+        let [_magic, stated] = [binary::bytes(input)?, binary::bytes(input)?];
+        version = u32::from_le_bytes(stated);
     }
-    let [
-        version,
-        dimension,
-        ..,
-        model,
-        buckets,
-        shortest,
-        longest,
-        _,
-        _,
-        _,
-        entries,
-        words,
-        labels,
-    ] = fields;
-    let [_tokens, pruned] = [binary::bytes(input)?, binary::bytes(input)?].map(i64::from_le_bytes);
-    if !(11..=12).contains(&version) {
+    let fields = settings(&binary::bytes::<{ size_of::<Settings>() }>(input)?).unwrap_or_default();
+    let [dimension, .., model, buckets, shortest, longest, _, _, _, entries, words, labels] =
+        fields;
+    let _tokens: [u8; 8] = binary::bytes(input)?;
+    let pruned = if old { -1 } else { i64::from_le_bytes(binary::bytes(input)?) };
+    if !old && !(11..=12).contains(&version) {
         return Err(input.error(format!(
             "this fastText model has version {version}, and 11 and 12 are known; use its .vec file"
         )));
     }
+    // floret keeps the magic number, and puts its mode and its count of hashes after `maxn`.
+    if matches!(fields[11..13], [1..=2, 1..=4]) {
+        return Err(input.error(
+            "this is floret's .bin model, which only floret reads; use the .floret table or the \
+             .vec file that it wrote beside it, or save one with save_floret_vectors or save_vectors",
+        ));
+    }
     if pruned >= 0 {
         return Err(quantized(input));
     }
-    // Classifiers of version 11 never used the n-gram lengths that they record.
-    let old_classifier = version == 11 && model == 3;
+    // Classifiers up to version 11 never used the n-gram lengths that they record.
+    let old_classifier = version <= 11 && model == 3;
     let shortest = shortest.max(1);
     let lengths =
         (buckets > 0 && longest >= shortest && !old_classifier).then_some((shortest, longest));
@@ -122,7 +147,7 @@ fn read_header(input: &mut Input) -> Result<Header> {
     }
     let (words, dimension) =
         check_shape(words.into(), dimension.into()).map_err(|message| input.error(message))?;
-    Ok(Header { dimension, words, labels, buckets: buckets as usize, lengths })
+    Ok(Header { dimension, words, labels, buckets: buckets as usize, lengths, old })
 }
 
 /// The words from the top that are needed to fill `max_words`.
@@ -147,8 +172,10 @@ fn read_words(input: &mut Input, header: &Header, options: &ReadOptions) -> Resu
 }
 
 /// The layer is of no use here, but a file that ends inside it is a broken download.
-fn skip_output_layer(input: &mut Input) -> Result<()> {
-    let _quantized: [u8; 1] = binary::bytes(input)?;
+fn skip_output_layer(input: &mut Input, header: &Header) -> Result<()> {
+    if !header.old {
+        let _quantized: [u8; 1] = binary::bytes(input)?;
+    }
     let [rows, columns] = [binary::bytes(input)?, binary::bytes(input)?].map(u64::from_le_bytes);
     let left = io::copy(input, &mut io::sink()).map_err(|error| input.fault(error))?;
     if left / 4 < rows.saturating_mul(columns) { Err(truncated(input.path())) } else { Ok(()) }

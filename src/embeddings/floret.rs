@@ -42,8 +42,8 @@ pub(super) fn read(
 ) -> Result<(Rows, Option<Subwords>)> {
     let path = input.path().to_owned();
     let is_sound = |header: &Header| {
-        let [buckets, _, shortest, longest, hashes, _] = header.numbers;
-        buckets > 0 && lengths_are_sound(shortest, longest) && (1..=4).contains(&hashes)
+        let [buckets, _, _, longest, hashes, _] = header.numbers;
+        buckets > 0 && lengths_are_sound(1, longest.max(1)) && (1..=4).contains(&hashes)
     };
     let Some(header) = Header::parse(input.peek(HEAD_BYTES)?).filter(is_sound) else {
         let message = "expected a floret header, such as `50000 300 4 5 2 2166136261 < >`; \
@@ -55,10 +55,10 @@ pub(super) fn read(
         .map_err(|message| Error::at_line(&path, 1, message))?;
 
     // Each row begins with its number, which stands where a word would.
-    let layout =
-        Layout { dimension, claimed: Some(count), skip_bytes: header.length, skip_lines: 1 };
+    let layout = Layout { dimension, claimed: Some(count), ..Layout::default() };
+    let layout = Layout { skip_bytes: header.length, skip_lines: 1, ..layout };
     let mut table = Rows::new(&path, dimension, &ReadOptions::default());
-    text::read_rows(input, &layout, task, &mut table)?;
+    text::read_rows(input, &layout, None, task, &mut table)?;
     let (numbers, table, _) = table.finish();
     if numbers.len() != count {
         return Err(input.error(format!(
@@ -68,6 +68,10 @@ pub(super) fn read(
         )));
     }
 
+    // Without n-grams floret hashes only the whole word, as it does where none is long enough.
+    let shortest = shortest.max(1);
+    let (shortest, longest) =
+        if shortest > longest { (u32::MAX, u32::MAX) } else { (shortest, longest) };
     let [start, end] = header.marks;
     let indexer = FloretIndexer::new(buckets.into(), hashes, seed);
     let ngrams =

@@ -17,7 +17,7 @@ use crate::input::{Compression, Foreign, Input};
 #[non_exhaustive]
 pub enum Format {
     /// A word and its numbers on each line, as word2vec and fastText's `.vec` have it. The header
-    /// line is optional.
+    /// line is optional. Also a table from pandas, R or a spreadsheet, and a matrix with a word list.
     #[default]
     #[serde(alias = "vec", alias = "word2vec_text")]
     Text,
@@ -72,7 +72,7 @@ impl Format {
         let head = text::head(input)?;
         Ok(if head.starts_with(fifu::MAGIC) {
             Self::Finalfusion
-        } else if head.starts_with(&fasttext::MAGIC) {
+        } else if fasttext::recognizes(head) {
             Self::Fasttext
         } else if head.starts_with(npy::MAGIC) {
             Self::Npy

@@ -5,10 +5,16 @@ mod describe;
 mod fasttext;
 mod fifu;
 mod floret;
+mod folding;
 mod format;
+mod list_columns;
 mod npy;
+mod order;
 mod rows;
+mod side_list;
+mod spelling;
 mod subwords;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -23,11 +29,13 @@ use std::sync::Arc;
 
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
+pub(crate) use folding::fold;
 pub use format::Format;
+pub(crate) use order::{is_alphabetical, warn_if_alphabetical};
 use rows::Rows;
+pub(crate) use side_list::files_read;
 pub(crate) use subwords::Subwords;
-pub(crate) use vocabulary::{Match, Vocabulary, fold};
-pub(crate) use word_list::find as find_word_list;
+pub(crate) use vocabulary::{Match, Vocabulary};
 pub(crate) use write::WriteOptions;
 
 use crate::error::{Error, Result, ensure};
@@ -46,9 +54,12 @@ pub struct ReadOptions {
     pub lowercase: bool,
     /// Keep a subword model's n-grams, to make vectors for unknown words.
     pub subwords: bool,
-    /// The words of a `.npy` matrix or a floret table, one a line. By default the list is looked
-    /// for beside the file.
+    /// The words of a matrix or a floret table, one a line. For a `.npy` matrix or a floret table
+    /// the list is by default looked for beside the file.
     pub words: Option<PathBuf>,
+    /// The encoding of the words in text, word2vec binary or a word list, such as `windows-1252`
+    /// or `gbk`. By default they must be UTF-8.
+    pub encoding: Option<String>,
 }
 
 /// Words with a vector each. Clones share their data.
@@ -129,15 +140,13 @@ impl Embeddings {
     /// As [`Self::read`], but a model with n-grams and no words will do.
     fn read_any(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<Self> {
         ensure!(options.max_words != Some(0), "`max_words` must be at least 1");
+        options.named_encoding()?;
         let mut input = Input::open(path)?;
         let detected = Format::detect(&mut input)?;
         let format = options.format.unwrap_or(detected);
-        ensure!(
-            options.words.is_none()
-                || matches!(format, Format::Npy | Format::Floret | Format::Finalfusion),
-            "{} has words of its own; leave out `words`, which is for .npy and floret files",
-            path.display()
-        );
+        if options.words.is_some() && matches!(format, Format::Word2vecBinary | Format::Fasttext) {
+            return Err(input.error(text::refusal::OWN_WORDS));
+        }
         let name = input.path().file_name().unwrap_or_default().to_string_lossy();
         let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
 
@@ -149,16 +158,25 @@ impl Embeddings {
             Format::Floret => floret::read(&mut input, options, &task)?,
             Format::Finalfusion => fifu::read(&mut input, options, &task)?,
         };
-        let list_hash = rows.list_hash.take();
+        let (list_hash, cut) = (rows.list_hash.take(), rows.is_cut());
+        let mut advice = std::mem::take(&mut rows.advice);
+        advice.extend(rows.decoder.verdict().map_err(|message| input.error(message))?);
         let (vocabulary, vectors, repairs) = rows.finish();
         if vocabulary.is_empty() && subwords.is_none() {
             return Err(input.error("the file holds no vectors; check the step that made it"));
+        }
+        if cut && is_alphabetical(&vocabulary) {
+            advice.push(format!(
+                "its words are in alphabetical order, so `max_words` keeps those up to {}, not the \
+                 most frequent; leave `max_words` out, or sort the file by frequency",
+                quoted(vocabulary.word(vocabulary.len() as u32 - 1))
+            ));
         }
         let path = input.path().to_owned();
         let origin =
             Origin { words_hash: list_hash, ..input.finish(&format.to_string(), repairs)? };
         drop(task);
-        origin.warn(&path, progress);
+        origin.warn_and_advise(&path, &advice, progress);
         let subwords = subwords.filter(|_| options.subwords).map(Arc::new);
         Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords })
     }
@@ -167,7 +185,8 @@ impl Embeddings {
     /// `.bin` for word2vec binary, `.fifu`, or `.npy` with a `.vocab` word list beside it. A further
     /// `.gz`, `.bz2`, `.xz` or `.zst` compresses it.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_with(path.as_ref(), &WriteOptions::default(), &Silent)
+        let output = crate::output::Output::new(path.as_ref(), Vec::new())?;
+        self.write_with(&output, &WriteOptions::default(), &Silent)
     }
 
     /// The words, in row order.
@@ -181,22 +200,22 @@ impl Embeddings {
     }
 
     /// What reading these vectors from a file with the same options would give.
-    pub(crate) fn select(&self, max_words: Option<usize>, lowercase: bool) -> Self {
+    pub(crate) fn select(&self, max_words: Option<usize>, lowercase: bool) -> Result<Self> {
         let count = self.vocabulary.len();
         if !lowercase && max_words.is_none_or(|max_words| max_words >= count) {
-            return self.clone();
+            return Ok(self.clone());
         }
         let options = ReadOptions { max_words, lowercase, ..ReadOptions::default() };
         let mut rows = Rows::new(Path::new("the vectors"), self.vectors.ncols(), &options);
         rows.expect(count);
         for (word, vector) in self.words().zip(self.vectors.rows()) {
-            // These rows passed the same checks once, so only a lack of memory can fail one.
-            if rows.is_full() || rows.push_finite(word.as_bytes(), &vector.to_vec()).is_err() {
+            if rows.is_full() {
                 break;
             }
+            rows.push_finite(word.as_bytes(), &vector.to_vec())?;
         }
         let (vocabulary, vectors, _) = rows.finish();
-        Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), ..self.clone() }
+        Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), ..self.clone() })
     }
 }
 

@@ -1,12 +1,15 @@
 //! NumPy's `.npy`: a matrix whose words are in a second file.
 
-use std::io::Read;
+use std::io::{self, Read};
+
+use half::f16;
+use ndarray_npy::npy::header::{Header as Literal, Layout};
 
 use super::rows::check_shape;
 use super::word_list::WordList;
 use super::write::Sink;
 use super::{Embeddings, ReadOptions, Rows, binary, word_list};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Input, quoted, truncated};
 use crate::progress::Task;
 
@@ -28,21 +31,28 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     if input.size().is_some_and(|size| size < total) {
         return Err(truncated(input.path()));
     }
-    let WordList { words, hash } = read_words(input, options, count)?;
+    let list = read_words(input, options, count)?;
 
     // A matrix stored by column has no whole row until its end.
     let mut columns = Vec::new();
     if header.by_column {
         let read = input.by_ref().take(total).read_to_end(&mut columns);
-        if (read.map_err(|error| input.fault(error))? as u64) < total {
+        let fault = |error: io::Error| match error.kind() {
+            io::ErrorKind::OutOfMemory => input.error(
+                "out of memory: a matrix that is stored by column is read whole; save it by row, \
+                 with numpy.ascontiguousarray, and read fewer words with `max_words`",
+            ),
+            _ => input.fault(error),
+        };
+        if (read.map_err(fault)? as u64) < total {
             return Err(truncated(input.path()));
         }
     }
     let mut rows = Rows::new(input.path(), dimension, options);
-    rows.list_hash = hash;
+    rows.take_words_from(&list);
     rows.expect(input.size().map_or(0, |_| count));
     let (mut bytes, mut vector) = (vec![0; dimension * width], vec![0.0; dimension]);
-    for (row, word) in words.iter().enumerate() {
+    for (row, word) in list.words.iter().enumerate() {
         if rows.is_full() {
             return Ok(rows);
         }
@@ -71,59 +81,64 @@ fn read_words(input: &Input, options: &ReadOptions, count: usize) -> Result<Word
             word_list::usual_path(input.path()).display()
         )));
     };
-    let list = word_list::read(&path)?;
-    if list.words.len() != count {
-        return Err(input.error(format!(
-            "the matrix has {count} rows, but {} lists {} words; name the right list with `words`",
-            path.display(),
-            list.words.len()
-        )));
-    }
+    let list = word_list::read(&path, options, Some(count))?;
+    list.check_count(count, input)?;
     Ok(list)
 }
 
+/// The header's parser allocates what the file claims and recurses on brackets, so it is given
+/// only a header of the size and shape that a matrix has.
 fn read_header(input: &mut Input) -> Result<Header> {
+    const MAX_HEADER_BYTES: usize = 1 << 16;
     let start: [u8; 8] = binary::bytes(input)?;
     if !start.starts_with(MAGIC) {
         return Err(input.error("this is not a .npy file; leave `format` out to have it detected"));
     }
     let length = match start[6] {
-        1 => u32::from(u16::from_le_bytes(binary::bytes(input)?)),
-        _ => u32::from_le_bytes(binary::bytes(input)?),
+        1 => usize::from(u16::from_le_bytes(binary::bytes(input)?)),
+        _ => u32::from_le_bytes(binary::bytes(input)?) as usize,
     };
-    let mut text = vec![0; length.min(1 << 16) as usize];
+    let damaged = |input: &Input| input.error("its .npy header is damaged; save or copy it again");
+    if length > MAX_HEADER_BYTES {
+        return Err(damaged(input));
+    }
+    let mut text = vec![0; length];
     input.read_exact(&mut text).map_err(|error| input.fault(error))?;
-    Header::parse(&String::from_utf8_lossy(&text)).map_err(|message| input.error(message))
+    if text.iter().filter(|byte| b"([{".contains(byte)).count() > 2 {
+        return Err(input.error(not_floats("a record")));
+    }
+    // Python 2 wrote sizes as `3L`, and not every writer ends the header with a newline.
+    text.retain(|&byte| byte != b'L');
+    let text = text.trim_ascii();
+    let length = (text.len() as u32 + 1).to_le_bytes();
+    let header = [MAGIC, &[3, 0], &length, text, b"\n"].concat();
+    let literal = Literal::from_reader(&mut &header[..]).map_err(|_| damaged(input))?;
+    Header::new(&literal).map_err(|message| input.error(message))
+}
+
+fn not_floats(kind: &str) -> String {
+    format!(
+        "the array's type is {}, not floating point; save it with .astype('float32')",
+        quoted(kind)
+    )
 }
 
 impl Header {
-    /// From a Python literal: `{'descr': '<f4', 'fortran_order': False, 'shape': (3, 2), }`.
-    fn parse(text: &str) -> Result<Self, String> {
-        let text = text.replace(' ', "").replace('"', "'");
-        let between = |start: &str, end: char| Some(text.split_once(start)?.1.split_once(end)?.0);
-        let kind = between("'descr':'", '\'').unwrap_or("a record");
-        let (big_endian, width) = match kind.as_bytes() {
-            [order @ (b'<' | b'>'), b'f', width @ (b'2' | b'4' | b'8')] => {
-                (*order == b'>', usize::from(width - b'0'))
-            }
-            _ => {
-                return Err(format!(
-                    "the array's type is {}, not floating point; save it with .astype('float32')",
-                    quoted(kind)
-                ));
-            }
+    fn new(literal: &Literal) -> Result<Self, String> {
+        let kind = literal.type_descriptor.as_string().map_or("a record", String::as_str);
+        let [order @ (b'<' | b'>'), b'f', width @ (b'2' | b'4' | b'8')] = *kind.as_bytes() else {
+            return Err(not_floats(kind));
         };
-        let shape = between("'shape':(", ')').unwrap_or_default();
-        let sizes = shape.split_terminator(',').map(|size| size.trim_end_matches('L').parse().ok());
-        let Some(&[rows, dimension]) = sizes.collect::<Option<Vec<u64>>>().as_deref() else {
+        let [rows, dimension] = literal.shape[..] else {
+            let sizes: Vec<String> = literal.shape.iter().map(usize::to_string).collect();
             return Err(format!(
                 "the array's shape is {}; save a matrix with one row for each word",
-                quoted(shape)
+                quoted(&sizes.join(","))
             ));
         };
-        let (rows, dimension) = check_shape(rows, dimension)?;
-        let by_column = text.contains("'fortran_order':True");
-        Ok(Self { rows, dimension, width, big_endian, by_column })
+        let (rows, dimension) = check_shape(rows as u64, dimension as u64)?;
+        let (width, by_column) = (usize::from(width - b'0'), literal.layout.is_fortran());
+        Ok(Self { rows, dimension, width, big_endian: order == b'>', by_column })
     }
 
     fn decode(&self, bytes: &mut [u8], vector: &mut [f32]) {
@@ -134,27 +149,18 @@ impl Header {
             bytes.chunks_exact_mut(self.width).for_each(<[u8]>::reverse);
         }
         match self.width {
-            2 => each(bytes, vector, |raw| from_half(u16::from_le_bytes(raw))),
+            2 => each(bytes, vector, |raw| f16::from_le_bytes(raw).to_f32()),
             4 => each(bytes, vector, f32::from_le_bytes),
             _ => each(bytes, vector, |raw| f64::from_le_bytes(raw) as f32),
         }
     }
 }
 
-fn from_half(bits: u16) -> f32 {
-    // The product moves the exponent from a bias of 15 to one of 127, subnormals included.
-    let size = match bits & 0x7FFF {
-        0x7C00.. => f32::NAN,
-        size => f32::from_bits(u32::from(size) << 13) * f32::from_bits((127 + 112) << 23),
-    };
-    if bits >> 15 == 1 { -size } else { size }
-}
-
 pub(super) fn write(space: &Embeddings, sink: &mut Sink) -> Result<()> {
-    let (rows, dimension) = space.vectors.dim();
-    let shape =
-        format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {dimension}), }}");
-    // Padded so that the numbers begin at byte 128, aligned as NumPy aligns them.
-    sink.bytes(&[MAGIC, &[1, 0, 118, 0], format!("{shape:<117}\n").as_bytes()].concat())?;
+    let header = "'<f4'".parse().ok().and_then(|type_descriptor| {
+        let shape = space.vectors.shape().to_vec();
+        Literal { type_descriptor, layout: Layout::Standard, shape }.to_bytes().ok()
+    });
+    sink.bytes(&header.ok_or_else(|| Error::invalid("this shape does not fit a .npy header"))?)?;
     sink.rows(space, |out, _, vector| out.extend(vector.iter().flat_map(|v| v.to_le_bytes())))
 }

@@ -1,10 +1,11 @@
 //! Where every reader delivers its rows, so that all formats are checked and repaired alike.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
 
+use super::spelling::Decoder;
+use super::word_list::WordList;
 use super::{ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
 use crate::input::{Repairs, quoted};
@@ -15,6 +16,11 @@ pub(super) struct Rows {
     pub repairs: Repairs,
     /// The hash of the word list, if the words come from one.
     pub list_hash: Option<String>,
+    pub decoder: Decoder,
+    /// How many rows the file has, if it says.
+    pub available: Option<usize>,
+    /// What the file's warning should say besides its repairs.
+    pub advice: Vec<String>,
     path: PathBuf,
     dimension: usize,
     max_words: usize,
@@ -30,6 +36,9 @@ impl Rows {
         Self {
             repairs: Repairs::default(),
             list_hash: None,
+            decoder: Decoder::default(),
+            available: None,
+            advice: Vec::new(),
             path: path.to_owned(),
             dimension,
             max_words: options.max_words.unwrap_or(usize::MAX),
@@ -52,10 +61,39 @@ impl Rows {
         self.vocabulary.len() >= self.max_words
     }
 
+    /// Whether `max_words` has left rows unread, as far as can be told.
+    pub fn is_cut(&self) -> bool {
+        self.is_full() && self.available != Some(self.seen)
+    }
+
+    pub fn seen(&self) -> usize {
+        self.seen
+    }
+
+    pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.vocabulary.iter()
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// Changes every word. `spell` must keep different words apart.
+    pub fn respell(&mut self, spell: impl Fn(&str) -> String) {
+        let words: Vec<String> = self.words().map(spell).collect();
+        self.vocabulary = Vocabulary::from_words(words.iter().map(String::as_str));
+    }
+
+    /// Says that the words to come are those of this list.
+    pub fn take_words_from(&mut self, list: &WordList) {
+        (self.list_hash, self.decoder) = (list.hash.clone(), list.decoder.clone());
+        self.available = Some(list.words.len());
+    }
+
     /// Adds a row of a binary file.
     pub fn push(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
         if !all_finite(vector) {
-            let (word, row) = (quoted(&String::from_utf8_lossy(word)), self.seen + 1);
+            let (word, row) = (quoted(&self.decoder.decode(word).0), self.seen + 1);
             return Err(Error::in_file(&self.path, format!("row {row}: {}", not_finite(&word))));
         }
         self.push_finite(word, vector)
@@ -71,10 +109,7 @@ impl Rows {
             self.repairs.note("rows without a word, skipped", || format!("row {}", self.seen));
             return Ok(());
         }
-        let mut word = String::from_utf8_lossy(word);
-        if let Cow::Owned(mended) = &word {
-            self.repairs.note("words with broken UTF-8, mended", || quoted(mended));
-        }
+        let mut word = self.decoder.take(word, &mut self.repairs);
         if self.lowercase {
             word = word.to_lowercase().into();
         }

@@ -67,12 +67,11 @@ impl Subwords {
         }
         match &self.ngrams {
             VocabWrap::SimpleVocab(_) => None,
-            // fastText leaves out the lone boundary marks, which finalfusion would count.
             VocabWrap::FastTextSubwordVocab(ngrams) if ngrams.min_n() == 1 => {
-                let mut all = ngrams.ngram_indices(word)?;
-                all.pop();
-                all.remove(all.iter().position(|(ngram, _)| ngram == "<")?);
-                Some(all.into_iter().flat_map(|(_, rows)| rows).collect())
+                without_lone_marks(ngrams, word)
+            }
+            VocabWrap::FloretSubwordVocab(ngrams) if ngrams.min_n() == 1 => {
+                without_lone_marks(ngrams, word)
             }
             VocabWrap::FastTextSubwordVocab(ngrams) => ngrams.subword_indices(word),
             VocabWrap::BucketSubwordVocab(ngrams) => ngrams.subword_indices(word),
@@ -90,13 +89,14 @@ impl Subwords {
     ) -> Result<Rows> {
         let mut rows = Rows::new(input.path(), self.dimension, options);
         let list = options.words.clone().or_else(|| word_list::find(input.path(), false));
-        let Some(list) = list.as_deref().map(word_list::read).transpose()? else { return Ok(rows) };
-        rows.list_hash = list.hash;
+        let Some(list) = list else { return Ok(rows) };
+        let list = word_list::read(&list, options, None)?;
+        rows.take_words_from(&list);
         for word in list.words {
             if rows.is_full() {
                 break;
             }
-            let vector = self.vector(&String::from_utf8_lossy(&word));
+            let vector = self.vector(&list.decoder.decode(&word).0);
             rows.push(&word, &vector.unwrap_or_else(|| vec![0.0; self.dimension]))?;
             task.advance(0)?;
         }
@@ -107,6 +107,14 @@ impl Subwords {
     pub(super) fn count(&self) -> usize {
         self.ngrams.vocab_len() - self.ngrams.words_len()
     }
+}
+
+/// fastText and floret leave out each boundary mark on its own, which finalfusion would count.
+fn without_lone_marks(ngrams: &impl NGramIndices, word: &str) -> Option<Vec<usize>> {
+    let mut all = ngrams.ngram_indices(word)?;
+    all.pop();
+    all.remove(all.iter().position(|(ngram, _)| ngram.chars().count() == 1)?);
+    Some(all.into_iter().flat_map(|(_, rows)| rows).collect())
 }
 
 /// Whether n-grams of these lengths can be enumerated, and in reasonable time.

@@ -64,6 +64,8 @@ fn unknown_words_get_the_vectors_that_fasttext_and_floret_give() {
         ("fasttext.bin", "fasttext.unknown.vec", None),
         ("fasttext-letters.bin", "fasttext-letters.unknown.vec", None),
         ("floret.floret", "floret.vec", Some(fixture("words.txt"))),
+        ("floret-0-2.floret", "floret-0-2.vec", Some(fixture("words.txt"))),
+        ("floret-1-3.floret", "floret-1-3.vec", Some(fixture("words.txt"))),
     ];
     for (model, printed, words) in cases {
         let options = ReadOptions { words, ..ReadOptions::default() };
@@ -116,7 +118,7 @@ fn the_hash_of_a_space_in_memory_follows_its_content() {
 
 #[test]
 fn select_folds_before_it_counts() {
-    let selected = cased().select(Some(2), true);
+    let selected = cased().select(Some(2), true).unwrap();
     assert_eq!(selected.words().collect::<Vec<_>>(), ["haus", "new york"]);
     assert_eq!(selected.vectors, array![[3.0, 4.0], [0.126, -2.0]]);
 }
@@ -142,8 +144,8 @@ fn write_options_choose_the_format_and_the_decimals() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("out.bin");
     let write = |format, decimals| {
-        cased().select(Some(3), false).write_with(
-            &path,
+        cased().select(Some(3), false).unwrap().write_with(
+            &crate::output::Output::new(&path, Vec::new()).unwrap(),
             &WriteOptions { format, decimals },
             &Silent,
         )

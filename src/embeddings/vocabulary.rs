@@ -7,29 +7,21 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::UnicodeNormalization;
+
+use super::folding::{self, Leniency, fold};
+use super::suggestions::Suggester;
 
 /// How a typed word is matched to the words that have vectors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Match {
     /// The exact spelling first; then without surrounding spaces, in NFC and lower case, and with
-    /// a phrase joined by `_`.
+    /// a phrase joined by `_`; then without invisible characters and optional marks.
     #[default]
     Lenient,
     /// The exact spelling only.
     Exact,
-}
-
-/// The form in which lenient matching compares words: trimmed, lower case, NFC, joined by `_`.
-pub(crate) fn fold(word: &str) -> String {
-    // Joining files leaves byte order marks inside. A word may be nothing but an unusual space.
-    let trimmed = Some(word.trim_start_matches('\u{FEFF}').trim()).filter(|rest| !rest.is_empty());
-    let Some(mut folded) = trimmed.map(str::to_lowercase) else { return word.to_owned() };
-    if folded.contains(char::is_whitespace) {
-        folded = folded.split_whitespace().collect::<Vec<_>>().join("_");
-    }
-    if folded.is_ascii() || is_nfc(&folded) { folded } else { folded.nfc().collect() }
 }
 
 /// Words in row order, kept in one string so that millions of them cost little.
@@ -41,6 +33,9 @@ pub(crate) struct Vocabulary {
     hasher: DefaultHashBuilder,
     /// The first row for each folded spelling, among the words that folding changes.
     folded: OnceLock<HashMap<String, u32>>,
+    /// The same for the looser spellings, among the words that have any.
+    loose: OnceLock<HashMap<String, u32>>,
+    suggester: Suggester,
 }
 
 impl Vocabulary {
@@ -116,12 +111,34 @@ impl Vocabulary {
         if exact.is_some() || matching == Match::Exact {
             return exact;
         }
+        let loosely = |leniency| self.find_loosely(word, leniency);
+        self.find_folded(word).or_else(|| Leniency::ALL.into_iter().find_map(loosely))
+    }
+
+    fn find_loosely(&self, word: &str, leniency: Leniency) -> Option<u32> {
+        // Nothing but case can differ in an ASCII word, and the first step has dealt with that.
+        if word.is_ascii() && leniency != Leniency::Invisible {
+            return None;
+        }
+        let bare = leniency.strip(word)?;
+        let by_key = |key: String| {
+            let loose = || self.loose.get_or_init(|| folding::loose_rows(self.iter())).get(&key);
+            self.row(&key).or_else(|| self.folded().get(&key).or_else(loose).copied())
+        };
+        self.find_folded(&bare).or_else(|| folding::caseless_keys(&bare).find_map(by_key))
+    }
+
+    fn find_folded(&self, word: &str) -> Option<u32> {
         let composed: String = word.trim().nfc().collect();
         let joined = composed.split_whitespace().collect::<Vec<_>>().join("_");
         let folded = fold(word);
         let spellings = [word.trim(), &composed, &joined, &composed.to_lowercase(), &folded];
         (spellings.iter().find_map(|spelling| self.row(spelling)))
-            .or_else(|| self.folded.get_or_init(|| self.fold_all()).get(&folded).copied())
+            .or_else(|| self.folded().get(&folded).copied())
+    }
+
+    fn folded(&self) -> &HashMap<String, u32> {
+        self.folded.get_or_init(|| self.fold_all())
     }
 
     fn fold_all(&self) -> HashMap<String, u32> {
@@ -139,37 +156,12 @@ impl Vocabulary {
     /// Up to `count` words within a typing slip or two of this one: the closest first, and then
     /// the earliest, which in most files is the most frequent.
     pub fn near(&self, word: &str, count: usize) -> Vec<&str> {
-        let typed = fold(word);
-        let (length, letters) = outline(&typed);
-        let slips = if length <= 4 { 1 } else { 2 };
-        let mut found: Vec<(usize, &str)> = (self.iter())
-            .filter(|other| {
-                // A slip changes the length by one, and the set of letters by two, at most.
-                let (other_length, other_letters) = outline(other);
-                length.abs_diff(other_length) <= slips
-                    && (letters ^ other_letters).count_ones() as usize <= 2 * slips
-            })
-            .map(|other| (strsim::osa_distance(&typed, &fold(other)), other))
-            .filter(|&(distance, _)| distance <= slips && distance < length)
-            .collect();
-        found.sort_by_key(|&(distance, _)| distance);
-        found.into_iter().take(count).map(|(_, other)| other).collect()
+        let rows = self.suggester.near(self.iter(), word, count);
+        rows.into_iter().map(|row| self.word(row)).collect()
     }
 }
 
 fn word_in<'a>(text: &'a str, ends: &[usize], row: u32) -> &'a str {
     let row = row as usize;
     &text[row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]]
-}
-
-/// A word's length in characters, and a bit for each letter in it, whatever its case.
-fn outline(word: &str) -> (usize, u64) {
-    word.chars().fold((0, 0), |(length, letters), letter| {
-        let lower = if letter.is_ascii() {
-            letter.to_ascii_lowercase()
-        } else {
-            letter.to_lowercase().next().unwrap_or(letter)
-        };
-        (length + 1, letters | 1 << (lower as u32 % 64))
-    })
 }

@@ -3,10 +3,11 @@
 use std::io::BufRead;
 
 use super::rows::check_shape;
+use super::spelling::Decoder;
 use super::text::{header, line};
 use super::{ReadOptions, Rows, binary};
 use crate::error::{Error, Result};
-use crate::input::{HEAD_BYTES, Input, truncated};
+use crate::input::{HEAD_BYTES, Input, quoted, truncated};
 use crate::progress::Task;
 
 /// A header, followed by lines that do not end in numbers and are not text.
@@ -38,6 +39,7 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     input.consume(length);
 
     let mut rows = Rows::new(&path, dimension, options);
+    (rows.decoder, rows.available) = (Decoder::of(options)?, Some(claimed));
     rows.expect((input.size().unwrap_or(0) / (4 * dimension as u64)).min(claimed as u64) as usize);
     let (mut word, mut vector) = (Vec::new(), vec![0.0; dimension]);
     for row in 0_usize.. {
@@ -61,6 +63,16 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
             break;
         }
         binary::floats(input, &mut vector)?;
+        let in_lines = row == 0 || word.starts_with(b"\n");
+        if let Some(rest) = rest_of_phrase(input, &vector, in_lines, &rows.decoder)? {
+            let phrase = [word.trim_ascii_start(), b" ", &rest].concat();
+            return Err(input.error(format!(
+                "row {}: the word {} has a space, which word2vec binary takes for its end; write \
+                 the file again with _ in phrases, or as text",
+                row + 1,
+                quoted(&rows.decoder.decode(&phrase).0)
+            )));
+        }
         // word2vec ends each record with a newline, and gensim has done both.
         rows.push(word.strip_prefix(b"\n").unwrap_or(&word), &vector)?;
         if row % 4096 == 0 {
@@ -68,4 +80,43 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
         }
     }
     Ok(rows)
+}
+
+/// The further words of a phrase, if they were read as the start of `vector`.
+///
+/// Without line ends nothing marks such a record. It shows in beginning with text and a space,
+/// after which the bytes make likely numbers, while as they were read they make unlikely ones or
+/// leave rubbish before the next word. `in_lines`: the records so far had line ends.
+fn rest_of_phrase(
+    input: &mut Input,
+    vector: &[f32],
+    in_lines: bool,
+    decoder: &Decoder,
+) -> Result<Option<Vec<u8>>> {
+    const MAX_PHRASE_BYTES: usize = 512;
+    let is_text = |byte: &u8| !byte.is_ascii_control();
+    // Bytes out of step have any exponent, and text has a very large or a very small one.
+    let is_likely = |value: f32| value == 0.0 || (1e-12..1e6).contains(&value.abs());
+    let bytes = || vector.iter().flat_map(|value| value.to_le_bytes());
+    let size = 4 * vector.len();
+    let text = || bytes().take_while(is_text);
+    if !text().any(|byte| byte == b' ') && text().count() < size {
+        return Ok(None);
+    }
+    let ahead = input.peek(MAX_PHRASE_BYTES)?;
+    if in_lines && ahead.starts_with(b"\n") {
+        return Ok(None);
+    }
+    let record: Vec<u8> = bytes().chain(ahead.iter().copied()).collect();
+    let next_word = ahead.split(|&byte| byte == b' ').next().unwrap_or_default().trim_ascii_start();
+    let in_step = vector.iter().all(|&value| is_likely(value))
+        && next_word.iter().all(is_text)
+        && !decoder.decode(next_word).0.trim_end_matches('\u{FFFD}').contains('\u{FFFD}');
+    let ends_phrase = |&space: &usize| {
+        let numbers = record.get(space + 1..space + 1 + size).map(|rest| rest.as_chunks().0);
+        record[space] == b' '
+            && numbers.is_some_and(|all| all.iter().all(|&raw| is_likely(f32::from_le_bytes(raw))))
+    };
+    let length = record.iter().take(MAX_PHRASE_BYTES).take_while(|byte| is_text(byte)).count();
+    Ok((0..length).filter(|_| !in_step).find(ends_phrase).map(|space| record[..space].to_vec()))
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use super::spelling::Decoder;
+use super::{ReadOptions, list_columns};
+use crate::error::Result;
 use crate::input::{Compression, Foreign, Input, Repairs};
 use crate::limits::MAX_TABLE_BYTES;
-use crate::output::write_atomically;
 
 /// The first is the one that is written.
 const EXTENSIONS: [&str; 5] = ["vocab", "words", "vocab.txt", "words.txt", "txt"];
@@ -32,34 +33,56 @@ pub(crate) fn find(vectors: &Path, loosely: bool) -> Option<PathBuf> {
 }
 
 pub(super) struct WordList {
-    /// One for each line, as bytes, so that words are kept and mended as in any vector file.
+    /// As bytes, so that words are kept and mended as in any vector file.
     pub words: Vec<Vec<u8>>,
+    pub decoder: Decoder,
     pub hash: Option<String>,
+    path: PathBuf,
 }
 
-pub(super) fn read(path: &Path) -> Result<WordList> {
+impl WordList {
+    /// Fails unless there is a word for each row of the matrix.
+    pub fn check_count(&self, rows: usize, matrix: &Input) -> Result<()> {
+        let (path, words) = (self.path.display(), self.words.len());
+        let remedy = match words {
+            _ if words == rows => return Ok(()),
+            _ if words == rows + 1 => "remove its first line if that is a heading, or name",
+            _ if words + 1 == rows => {
+                "remove the matrix's first line if that is a heading, or name"
+            }
+            _ => "name",
+        };
+        Err(matrix.error(format!(
+            "the matrix has {rows} rows, but {path} lists {words} words; {remedy} the right list \
+             with `words`"
+        )))
+    }
+}
+
+/// `rows` is the number of words to expect, if that is known.
+pub(super) fn read(path: &Path, options: &ReadOptions, rows: Option<usize>) -> Result<WordList> {
     let mut input = Input::open(path)?;
+    if input.is_spreadsheet() {
+        return Err(input.error("this is a spreadsheet; save its words as text, one a line"));
+    }
     Foreign::refuse(&mut input)?;
     let mut bytes = input.read_all(MAX_TABLE_BYTES)?;
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&bytes) {
+    let mut named = options.named_encoding()?;
+    // A byte order mark outranks the setting, and UTF-16 cannot be split into lines as bytes.
+    let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    if let Some(encoding) = marked.or(named.filter(|named| !named.is_ascii_compatible())) {
         bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
+        named = None;
     }
-    let lines = bytes.split(|&byte| byte == b'\n');
-    let mut words: Vec<Vec<u8>> =
-        lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line).to_vec()).collect();
-    while words.pop_if(|word| word.is_empty()).is_some() {}
-    Ok(WordList { words, hash: input.finish("text", Repairs::default())?.hash })
-}
-
-pub(super) fn write(vectors: &Path, words: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
-    let path = usual_path(vectors);
-    write_atomically(&path, |out| {
-        for (row, word) in words.enumerate() {
-            // Reading drops one byte order mark, so a first word that begins with one needs two.
-            let mark =
-                if row == 0 && word.as_ref().starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
-            writeln!(out, "{mark}{}", word.as_ref()).map_err(Error::writing(&path))?;
-        }
-        Ok(())
+    let end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = bytes.split(|&byte| byte == end);
+    let mut lines: Vec<&[u8]> =
+        lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    Ok(WordList {
+        words: list_columns::words(&lines, rows),
+        decoder: Decoder::new(named),
+        hash: input.finish("text", Repairs::default())?.hash,
+        path: path.to_owned(),
     })
 }

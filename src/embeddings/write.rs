@@ -6,10 +6,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Embeddings, Format, fifu, npy, text, word_list};
+use super::{Embeddings, Format, fifu, npy, side_list, text};
 use crate::error::{Error, Result, ensure};
 use crate::input::{Compression, quoted};
-use crate::output::{check_writable, write_atomically};
+use crate::output::Output;
 use crate::paths::is_standard;
 use crate::progress::{Progress, Task};
 
@@ -46,10 +46,11 @@ impl WriteOptions {
 impl Embeddings {
     pub(crate) fn write_with(
         &self,
-        path: &Path,
+        output: &Output,
         options: &WriteOptions,
         progress: &dyn Progress,
     ) -> Result<()> {
+        let path = output.path();
         let format = options.format_for(path)?;
         let compression = Compression::from_path(path);
         let number_bytes = match format {
@@ -59,7 +60,10 @@ impl Embeddings {
             }
             _ => 4,
         };
-        check_writable(path, self.vectors.len() as u64 * number_bytes)?;
+        output.check_room(self.vectors.len() as u64 * number_bytes)?;
+        let words = || side_list::text(self.words().map(|word| spelling(word, format)));
+        let list = (format == Format::Npy).then(words);
+        let beside = list.as_ref().map(|text| side_list::output(output, text)).transpose()?;
         self.warn_of_spaces(path, format, progress);
 
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -67,18 +71,14 @@ impl Embeddings {
         let write = |out: &mut dyn Write| {
             self.write_format(&mut Sink { out, path, task: &task }, format, options.decimals)
         };
-        write_atomically(path, |out| {
-            match compression {
-                Some(compression) => compression.encode(out, path, write)?,
-                None => write(out)?,
-            }
-            if format == Format::Npy {
-                // Last, so that a disk too small for the matrix leaves the old pair whole.
-                out.flush().map_err(Error::writing(path))?;
-                word_list::write(path, self.words().map(|word| spelling(word, format)))?;
-            }
-            Ok(())
-        })
+        let encode = |out: &mut dyn Write| match compression {
+            Some(compression) => compression.encode(out, path, write),
+            None => write(out),
+        };
+        match beside.flatten().zip(list) {
+            Some((beside, text)) => output.write_with_side_file(encode, &beside, text.as_bytes()),
+            None => output.write(encode),
+        }
     }
 
     fn write_format(&self, sink: &mut Sink, format: Format, decimals: Option<u8>) -> Result<()> {

@@ -2,18 +2,25 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ndarray::Array2;
 
 use super::score;
+use super::signature::{self, Signature};
 use super::spaces::without_zero_rows;
-use crate::dictionary::{Dictionary, TableOptions};
-use crate::embeddings::{Embeddings, Match, ReadOptions};
+use crate::dictionary::{Dictionary, Lookup, TableOptions};
+use crate::embeddings::{Embeddings, Match, ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
 use crate::evaluation::{Evaluation, Record, SpaceSummary};
 use crate::input::Origin;
 use crate::lexicon::{Shared, Translator};
+use crate::linalg;
 use crate::progress::Progress;
 use crate::search::Retrieval;
 use crate::store::FORMAT;
+
+type Raw = (Arc<Vocabulary>, Array2<f32>);
 
 pub(crate) struct Aligned {
     pub source: PathBuf,
@@ -33,6 +40,8 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     let dictionary = Dictionary::read(&job.dictionary, &TableOptions::default(), progress)?;
     let (source, source_origin) = read(&job.source, &job.read, progress)?;
     let (target, target_origin) = read(&job.target, &job.read, progress)?;
+    let spaces = [&source, &target].map(|space| signature::of_space(&space.0, space.1.view()));
+    let [source, target] = within_range([source, target], [&job.source, &job.target])?;
     let [from, to] = [&source, &target].map(|space| SpaceSummary {
         words: space.vectors.len(),
         dimension: space.vectors.dimension(),
@@ -46,10 +55,9 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
         );
         return Err(Error::in_file(&job.target, message));
     }
-    let (sources, targets) = (&*source.vocabulary, &*target.vocabulary);
-    let resolved = dictionary.resolve(sources, targets, matching);
-    dictionary.check_order(&resolved, &job.dictionary, [sources, targets], matching)?;
-    dictionary.check_losses(&resolved, &job.dictionary, [sources, targets], progress)?;
+    let vocabularies = [&*source.vocabulary, &*target.vocabulary];
+    let lookup = Lookup { path: &job.dictionary, vocabularies, matching, may_miss: false };
+    let resolved = dictionary.look_up(lookup, progress)?;
 
     let mut translator = Translator::new(retrieval, source, target, None);
     let (scores, _) = score::assess(
@@ -61,13 +69,16 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
         progress,
     )?;
     let version = env!("CARGO_PKG_VERSION");
-    let signature = format!(
-        "recipe:aligned+{}|normalize:none|words:{},{}|match:{matching:?}|seed:{seed}|\
-         version:{version}",
-        retrieval.name(),
-        from.words,
-        to.words,
-    );
+    let signature = Signature {
+        recipe: format!("aligned+{}", retrieval.name()),
+        normalize: "none".into(),
+        words: [from.words, to.words],
+        matching,
+        seed,
+        pairs: 0,
+        settings: signature::digest(&retrieval),
+        data: signature::digest(&(spaces, signature::of_words(&resolved))),
+    };
     let inputs = [
         ("source", source_origin),
         ("target", target_origin),
@@ -76,7 +87,7 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     Ok(Record {
         format: FORMAT,
         version: version.into(),
-        signature: signature.to_lowercase(),
+        signature: signature.line(),
         inputs: inputs.map(|(key, origin)| (key.to_owned(), origin)).into(),
         source: from,
         target: to,
@@ -86,12 +97,27 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     })
 }
 
-fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(Shared, Origin)> {
+fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(Raw, Origin)> {
     let embeddings = Embeddings::read(path, options, progress)?;
     let origin = embeddings.origin.clone();
     let (vocabulary, vectors) = without_zero_rows(embeddings);
     if vocabulary.is_empty() {
         return Err(Error::in_file(path, "every vector is zero; check how the file was written"));
     }
-    Ok((Shared { vocabulary, vectors: vectors.into() }, origin))
+    Ok(((vocabulary, vectors), origin))
+}
+
+/// Scales extreme values so that their squares neither vanish nor overflow. Spaces of a similar
+/// scale take the same factor, which keeps the distances between them in proportion.
+fn within_range(mut spaces: [Raw; 2], paths: [&Path; 2]) -> Result<[Shared; 2]> {
+    let factor = |spaces: &[Raw; 2], side: usize| {
+        let factor = linalg::rescaling(spaces[side].1.view());
+        factor.map_err(|error| Error::in_file(paths[side], error.to_string()))
+    };
+    let (own, common) = (factor(&spaces, 0)?, factor(&spaces, 1)?);
+    let alike = (1e-6..1e6).contains(&(own.unwrap_or(1.0) / common.unwrap_or(1.0)));
+    for (space, factor) in spaces.iter_mut().zip([if alike { common } else { own }, common]) {
+        factor.into_iter().for_each(|factor| space.1 *= factor);
+    }
+    Ok(spaces.map(|(vocabulary, vectors)| Shared { vocabulary, vectors: vectors.into() }))
 }

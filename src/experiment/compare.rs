@@ -1,5 +1,6 @@
 //! Paired differences between saved runs on the same test words.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
 use crate::evaluation::{Record, interval};
-use crate::input::quoted;
+use crate::input::{quoted, read_text};
 
 /// How one run differs from the baseline.
 #[derive(Debug, Serialize)]
@@ -74,7 +75,12 @@ impl Tested {
 
         let path = folder.join("translations.tsv");
         let words = read_words(&path)?;
-        if words.values().filter(|word| word.covered).count() != test.covered {
+        let covered = words.values().filter(|word| word.covered).count();
+        let agrees = |(&k, stated): (&usize, &Option<f64>)| {
+            let hits = words.values().filter(|word| word.rank.is_some_and(|rank| rank <= k));
+            (stated.unwrap_or(0.0) * covered as f64).round() as usize == hits.count()
+        };
+        if covered != test.covered || !test.precision_at.iter().all(agrees) {
             return Err(damaged(&path, None));
         }
         let cutoffs = test.precision_at.into_keys().collect();
@@ -148,20 +154,24 @@ impl Difference {
     }
 }
 
+/// The rows may be in any order, as a spreadsheet leaves them, and the header among them.
 fn read_words(path: &Path) -> Result<BTreeMap<String, Word>> {
-    let text = fs::read_to_string(path).map_err(Error::reading(path))?;
-    let mut rows = text.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let header = rows.next().unwrap_or_default();
-    let columns = ["source", "rank", "correct", "expected"]
-        .map(|name| header.iter().position(|column| *column == name));
+    const COLUMNS: [&str; 4] = ["source", "rank", "correct", "expected"];
+    let text = read_text(path, u64::MAX)?;
+    let rows = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let rows = rows.map(|(number, line)| (number, line.split('\t').map(unquoted).collect()));
+    let is_header = |row: &Vec<Cow<str>>| COLUMNS.iter().all(|name| row.contains(&(*name).into()));
+    let (_, header) =
+        rows.clone().find(|(_, row)| is_header(row)).ok_or_else(|| damaged(path, Some(1)))?;
+    let columns = COLUMNS.map(|name| header.iter().position(|column| column == name));
     let mut words = BTreeMap::<String, Word>::new();
-    for (line, row) in (2..).zip(rows) {
-        let [Some(&source), Some(&rank), Some(&correct), Some(&expected)] =
+    for (line, row) in rows.filter(|(_, row)| *row != header) {
+        let [Some(source), Some(rank), Some(correct), Some(expected)] =
             columns.map(|column| row.get(column?))
         else {
             return Err(damaged(path, Some(line)));
         };
-        let word = words.entry(source.to_owned()).or_default();
+        let word = words.entry(source.to_string()).or_default();
         if word.expected.is_empty() {
             // The same translations in another order are the same test.
             let mut listed: Vec<&str> = expected.split('|').map(str::trim).collect();
@@ -169,9 +179,16 @@ fn read_words(path: &Path) -> Result<BTreeMap<String, Word>> {
             word.expected = listed.join("|");
         }
         word.covered |= !rank.is_empty();
-        word.rank = word.rank.or(rank.parse().ok().filter(|_| correct == "1"));
+        let hit = rank.parse().ok().filter(|_| correct == "1");
+        word.rank = word.rank.into_iter().chain(hit).min();
     }
     Ok(words)
+}
+
+/// A spreadsheet may put quotes around a cell when it saves the file.
+fn unquoted(cell: &str) -> Cow<'_, str> {
+    let inner = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inner.map_or(cell.into(), |inner| inner.replace("\"\"", "\"").into())
 }
 
 fn damaged(path: &Path, line: Option<u64>) -> Error {

@@ -6,6 +6,7 @@ use std::path::Path;
 use ndarray::Array2;
 use serde::Serialize;
 
+use super::pairs::Unusable;
 use super::{Outcome, folder};
 use crate::config::Plan;
 use crate::dictionary::tsv_field;
@@ -33,7 +34,10 @@ impl Outcome {
         files.extend(
             self.exports.iter().map(|(name, matrix)| (format!("{name}.tsv"), table(matrix))),
         );
-        folder::publish(folder, &files)
+        if !self.unusable.is_empty() {
+            files.push((folder::UNUSABLE.into(), unusable(&self.unusable).into_bytes()));
+        }
+        folder::at(folder, &plan.files()).publish(&files)
     }
 
     fn report(&self) -> Result<String> {
@@ -76,6 +80,13 @@ fn translations(words: &[WordOutcome]) -> String {
         }
     }
     out
+}
+
+fn unusable(pairs: &[Unusable]) -> String {
+    let line = |Unusable { words, missing, part }: &Unusable| {
+        format!("{}\t{}\t{missing}\t{part}\n", tsv_field(&words[0]), tsv_field(&words[1]))
+    };
+    format!("source\ttarget\tmissing\tdictionary\n{}", pairs.iter().map(line).collect::<String>())
 }
 
 fn table(matrix: &Array2<f64>) -> Vec<u8> {

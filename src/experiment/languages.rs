@@ -11,7 +11,9 @@ pub(crate) fn run(
     plans: &[(String, Plan)],
     progress: &dyn Progress,
 ) -> Result<Vec<(String, Record)>> {
-    plans.iter().filter_map(|(_, plan)| plan.output.as_deref()).try_for_each(folder::check)?;
+    for (_, plan) in plans {
+        plan.output.iter().try_for_each(|output| folder::check(output, &plan.files()))?;
+    }
     let mut loader = Loader::caching();
     let mut records = Vec::new();
     for (name, plan) in plans {

@@ -11,6 +11,7 @@ mod pairs;
 mod provenance;
 mod run;
 pub(crate) mod score;
+mod signature;
 pub(crate) mod spaces;
 pub(crate) mod sweep;
 mod tune;

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::config::SpacePlan;
 use crate::embeddings::Match;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::lexicon::{Judge, Recipe, Seeds};
-use crate::mapping::Projection;
-use crate::normalize::Normalizer;
+use crate::space::{Probes, Transform};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -36,36 +34,25 @@ pub(crate) struct Side {
     pub words_hash: String,
     pub dimension: usize,
     #[serde(skip)]
-    pub normalizer: Normalizer,
+    pub transform: Transform,
+    /// Models of version 0.1.0 have none.
     #[serde(skip)]
-    pub projection: Projection,
+    pub probes: Option<Probes>,
 }
 
 impl Side {
-    /// Normalises and maps vectors as they are in this side's file.
-    pub fn to_shared(&self, mut raw: Array2<f32>) -> Result<Array2<f32>> {
-        ensure!(
-            raw.ncols() == self.dimension,
-            "these vectors have {} dimensions, but the model was trained on {}; check that they \
-             are of the right side",
-            raw.ncols(),
-            self.dimension
-        );
-        self.normalizer.apply(&mut raw);
-        self.projection.apply_owned(raw)
-    }
-
     fn save(&self, store: &mut Store, name: &str) {
         store.put_value(name, self);
-        self.normalizer.save(store, &format!("{name}.normalize"));
-        self.projection.save(store, &format!("{name}.map"));
+        self.transform.save(store, name);
+        self.probes.iter().for_each(|probes| probes.save(store, &format!("{name}.probes")));
     }
 
     fn load(store: &Store, name: &str) -> Result<Self> {
+        let (side, probes): (Self, _) = (store.get_value(name)?, format!("{name}.probes"));
         Ok(Self {
-            normalizer: Normalizer::load(store, &format!("{name}.normalize"))?,
-            projection: Projection::load(store, &format!("{name}.map"))?,
-            ..store.get_value(name)?
+            transform: Transform::load(store, name, side.dimension)?,
+            probes: store.has(&probes).then(|| Probes::load(store, &probes)).transpose()?,
+            ..side
         })
     }
 }

@@ -1,10 +1,10 @@
 //! The dictionaries of a plan: read, divided, and looked up among the vectors.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::config::DictionaryPlan;
-use crate::dictionary::{Counts, Dictionary, Resolved};
+use crate::dictionary::{Counts, Dictionary, Lookup, Resolved};
 use crate::embeddings::{Match, Vocabulary};
 use crate::error::{Result, ensure};
 use crate::input::Origin;
@@ -26,6 +26,15 @@ pub(super) struct Pairs {
     pub train: Option<Resolved>,
     pub dev: Option<Resolved>,
     pub test: Option<Resolved>,
+}
+
+/// A pair that lacks a vector.
+pub(crate) struct Unusable {
+    pub words: [String; 2],
+    /// `source`, `target` or `both`.
+    pub missing: &'static str,
+    /// `train`, `dev` or `test`.
+    pub part: &'static str,
 }
 
 impl Dictionaries {
@@ -86,38 +95,62 @@ impl Dictionaries {
     pub fn resolve(
         self,
         matching: Match,
-        [source, target]: [&Vocabulary; 2],
+        vocabularies: [&Vocabulary; 2],
         progress: &dyn Progress,
     ) -> Result<Pairs> {
-        let look_up = |path: &Path, dictionary: &Dictionary, may_miss: bool| {
-            let resolved = dictionary.resolve(source, target, matching);
-            dictionary.check_order(&resolved, path, [source, target], matching)?;
-            match dictionary.check_losses(&resolved, path, [source, target], progress) {
-                Err(error) if may_miss => progress.warn(&error.to_string()),
-                checked => checked?,
-            }
-            Ok(resolved)
-        };
         // Unusable held-out pairs leave a model that is still worth saving.
         let part = |part: Option<(PathBuf, Dictionary)>, may_miss| -> Result<_> {
             let part = part.filter(|(_, dictionary)| !(may_miss && dictionary.pairs.is_empty()));
-            part.map(|(path, dictionary)| look_up(&path, &dictionary, may_miss)).transpose()
+            let Some((path, dictionary)) = &part else { return Ok(None) };
+            dictionary
+                .look_up(Lookup { path, vocabularies, matching, may_miss }, progress)
+                .map(Some)
         };
-        Ok(Pairs {
-            train: part(self.train, false)?,
-            dev: part(self.dev, true)?,
-            test: part(self.test, true)?,
-        })
+        let (train, dev) = (part(self.train, false)?, part(self.dev, true)?);
+        let test = part(self.test, true)?;
+        for (name, held_out) in [("dev", &dev), ("test", &test)] {
+            let both = train.as_ref().zip(held_out.as_ref());
+            let count = both.map_or(0, |(train, held_out)| held_out.respelled_in(train, matching));
+            if count > 0 {
+                progress.warn(&format!(
+                    "{count} {name} words are in the training pairs under another spelling, which \
+                     flatters the scores"
+                ));
+            }
+        }
+        Ok(Pairs { train, dev, test })
     }
 }
 
 impl Pairs {
-    pub fn counts(&self) -> BTreeMap<String, Counts> {
+    fn parts(&self) -> impl Iterator<Item = (&'static str, &Resolved)> {
         let parts = [("train", &self.train), ("dev", &self.dev), ("test", &self.test)];
-        parts
-            .into_iter()
-            .filter_map(|(name, part)| Some((name.into(), part.as_ref()?.counts)))
-            .collect()
+        parts.into_iter().filter_map(|(name, part)| Some((name, part.as_ref()?)))
+    }
+
+    pub fn counts(&self) -> BTreeMap<String, Counts> {
+        self.parts().map(|(name, part)| (name.into(), part.counts)).collect()
+    }
+
+    pub fn unusable(&self) -> Vec<Unusable> {
+        let mut pairs = Vec::new();
+        for (part, resolved) in self.parts() {
+            for entry in &resolved.entries {
+                let mut lacking = entry.missing.iter().peekable();
+                for translation in &entry.listed {
+                    let no_target = lacking.next_if_eq(&translation).is_some();
+                    let missing = match (entry.source.is_none(), no_target) {
+                        (false, false) => continue,
+                        (true, false) => "source",
+                        (false, true) => "target",
+                        (true, true) => "both",
+                    };
+                    let words = [entry.word.clone(), translation.clone()];
+                    pairs.push(Unusable { words, missing, part });
+                }
+            }
+        }
+        pairs
     }
 
     /// The training pairs, with a bootstrap's if the plan has one.

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::spaces::Prepared;
-use crate::config::{Plan, Recorded};
+use crate::config::Recorded;
 use crate::input::Origin;
-use crate::lexicon::Recipe;
 use crate::progress::Progress;
 
 impl Recorded {
@@ -33,21 +31,4 @@ impl Recorded {
             }
         }
     }
-}
-
-/// The settings that a score depends on, in one line.
-pub(super) fn signature(plan: &Plan, recipe: &Recipe, [source, target]: [&Prepared; 2]) -> String {
-    let steps: Vec<String> =
-        plan.steps(&plan.source).iter().map(|step| format!("{step:?}")).collect();
-    let fields = format!(
-        "recipe:{}|normalize:{}|words:{},{}|match:{:?}|seed:{}|version:{}",
-        recipe.summary().replace(' ', ""),
-        if steps.is_empty() { "none".into() } else { steps.join(",") },
-        source.summary.words,
-        target.summary.words,
-        plan.dictionary.matching,
-        plan.seed,
-        env!("CARGO_PKG_VERSION"),
-    );
-    fields.to_lowercase()
 }

@@ -6,16 +6,17 @@ use std::time::Instant;
 
 use ndarray::Array2;
 
-use super::pairs::Dictionaries;
-use super::provenance::signature;
+use super::pairs::{Dictionaries, Unusable};
+use super::signature;
 use super::spaces::Prepared;
 use super::{Loader, Model, Side, folder, mapped, score, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
 use crate::error::Result;
-use crate::evaluation::{Picture, Record, Training, WordOutcome};
+use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome};
 use crate::lexicon::{self, Shared, Space, Translator};
 use crate::mapping::Projection;
 use crate::progress::{Progress, WarnOnce};
+use crate::space::{Probes, Transform};
 use crate::store::FORMAT;
 
 /// Everything that a run produces.
@@ -26,6 +27,7 @@ pub(crate) struct Outcome {
     pub model: Model,
     /// The test words.
     pub words: Vec<WordOutcome>,
+    pub unusable: Vec<Unusable>,
     pub picture: Option<Picture>,
     /// Seconds by stage.
     pub timings: BTreeMap<&'static str, f64>,
@@ -38,8 +40,8 @@ pub(crate) fn run_plan(
     loader: &mut Loader,
     progress: &dyn Progress,
 ) -> Result<Outcome> {
-    plan.output.as_deref().map(folder::check).transpose()?;
-    let outcome = execute(plan, loader, progress)?;
+    plan.output.as_deref().map(|output| folder::check(output, &plan.files())).transpose()?;
+    let outcome = execute(plan, loader, progress).map_err(|error| plan.with_key(error))?;
     plan.output.as_deref().map(|folder| outcome.save(folder)).transpose()?;
     Ok(outcome)
 }
@@ -97,7 +99,7 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let mut record = Record {
         format: FORMAT,
         version: recorded.version.clone(),
-        signature: signature(&plan, &learned.recipe, [&source, &target]),
+        signature: signature::of_run(&plan, &learned.recipe, [&source, &target], &seeds, &pairs),
         inputs,
         source: source.summary.clone(),
         target: target.summary.clone(),
@@ -135,6 +137,11 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
             (record.test, words) = (Some(scores), outcomes);
         }
         clock.lap("search");
+        if !record.warnings.iter().any(|said| said.starts_with(lexicon::FAILED)) {
+            let parts = [("test", &record.test), ("dev", &record.dev)];
+            let warning = parts.into_iter().find_map(|(name, part)| failure(name, part.as_ref()?));
+            warning.inspect(|warning| progress.warn(warning));
+        }
     }
     let plan = Plan { recorded: Some(recorded), ..given.clone() };
     Ok(Outcome {
@@ -142,20 +149,26 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         record,
         model,
         words,
+        unusable: pairs.unusable(),
         picture,
         timings: clock.timings,
         exports: learned.fit.exports,
     })
 }
 
+/// A warning that goes to the user alone, since the training's record never depends on the test.
+fn failure(part: &str, scores: &Scores) -> Option<String> {
+    lexicon::failure((*scores.precision_at.first_key_value()?.1)?, scores.covered, part)
+}
+
 /// Maps the source space only if ranking looks beyond the queries.
 fn translator(model: &Model, source: Space, target: Space) -> Result<Translator> {
     let retrieval = model.recipe.retrieval();
     let source = match retrieval.needs_sources() || model.judge.is_some() {
-        true => Shared::of(source, &model.source.projection)?,
-        false => Shared::head_of(&source, &model.source.projection, 0)?,
+        true => Shared::of(source, &model.source.transform.projection)?,
+        false => Shared::head_of(&source, &model.source.transform.projection, 0)?,
     };
-    let target = Shared::of(target, &model.target.projection)?;
+    let target = Shared::of(target, &model.target.transform.projection)?;
     Ok(Translator::new(retrieval, source, target, model.judge.clone()))
 }
 
@@ -167,8 +180,12 @@ fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {
         words: prepared.summary.words,
         words_hash: prepared.space.vocabulary.hash(),
         dimension: prepared.summary.dimension,
-        normalizer: prepared.normalizer.clone(),
-        projection,
+        transform: Transform {
+            dimension: prepared.summary.dimension,
+            normalizer: prepared.normalizer.clone(),
+            projection,
+        },
+        probes: Some(Probes::of(&prepared.space.vocabulary, prepared.space.vectors.view())),
     }
 }
 

@@ -26,7 +26,10 @@ pub(super) fn queries<'a>(
     let (known, unknown): (Vec<&Entry>, Vec<&Entry>) =
         dictionaries.flat_map(|resolved| &resolved.entries).partition(|e| e.source.is_some());
     let rows: Vec<u32> = known.iter().filter_map(|entry| entry.source).collect();
-    let mapped = side.projection.apply_owned(linalg::gather(source.space.vectors.view(), &rows))?;
+    let mapped = side
+        .transform
+        .projection
+        .apply_owned(linalg::gather(source.space.vectors.view(), &rows))?;
     let mut queries: Queries = known
         .iter()
         .zip(mapped.rows())
@@ -34,7 +37,7 @@ pub(super) fn queries<'a>(
         .collect();
     for entry in unknown {
         if let Some(raw) = source.subwords.as_ref().and_then(|ngrams| ngrams.vector(&entry.word)) {
-            let mapped = side.to_shared(Array1::from(raw).insert_axis(Axis(0)))?;
+            let mapped = side.transform.apply(Array1::from(raw).insert_axis(Axis(0)))?;
             queries.insert(entry.word.clone(), mapped.into_iter().collect());
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::signature;
 use crate::config::{Plan, SpacePlan};
 use crate::embeddings::{Embeddings, ReadOptions, Subwords, Vocabulary};
 use crate::error::{Error, Result};
@@ -76,7 +77,7 @@ impl Loader {
 
     fn fetch(&self, plan: &SpacePlan, progress: &dyn Progress) -> Result<Embeddings> {
         if let Some((_, given)) = self.provided.iter().find(|(path, _)| *path == plan.path) {
-            return Ok(given.select(plan.max_words, plan.lowercase));
+            return given.select(plan.max_words, plan.lowercase);
         }
         let read = || Embeddings::read(&plan.path, &plan.read_options(), progress);
         self.cached(plan).cloned().map_or_else(read, Ok)
@@ -109,6 +110,8 @@ pub(super) struct Prepared {
     pub origin: Origin,
     pub subwords: Option<Arc<Subwords>>,
     pub summary: SpaceSummary,
+    /// Identifies the words and their raw vectors.
+    pub content: String,
 }
 
 impl Prepared {
@@ -127,10 +130,12 @@ impl Prepared {
                 "every vector is zero; check how the file was written",
             ));
         }
-        let normalizer = Normalizer::fit(steps, &mut vectors)?;
+        let content = signature::of_space(&vocabulary, vectors.view());
+        let normalizer = Normalizer::fit(steps, &mut vectors)
+            .map_err(|error| Error::in_file(path, error.to_string()))?;
         let explained_variance = normalizer.explained_variance.clone();
         let summary = SpaceSummary { words, dimension, explained_variance };
         let space = Space { vocabulary, vectors: vectors.into_shared() };
-        Ok(Self { space, normalizer, origin, subwords, summary })
+        Ok(Self { space, normalizer, origin, subwords, summary, content })
     }
 }

@@ -21,6 +21,17 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     Ok(decode(&bytes, None, input.path(), &mut Repairs::default())?.0)
 }
 
+/// The encoding that the setting `key` names. Python's `latin-1` and `utf-8-sig` will do too.
+pub(crate) fn encoding_named(key: &str, name: &str) -> Result<&'static Encoding> {
+    let label = name.to_lowercase().replace("latin-", "latin").replace("-sig", "");
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        Error::invalid(format!(
+            "`{key}`: {} is not known; use a name such as utf-8, utf-16, windows-1252 or shift_jis",
+            quoted(name)
+        ))
+    })
+}
+
 /// Decodes by the byte order mark, else as `wanted`, else by a guess. Lines end in `\n` afterwards.
 pub(crate) fn decode(
     bytes: &[u8],

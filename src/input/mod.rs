@@ -1,6 +1,7 @@
 //! The one way of taking input: open a file, a pipe or `-`, hash it, and undo its compression.
 
 mod archive;
+mod checksum;
 mod compression;
 mod decode;
 mod foreign;
@@ -14,8 +15,9 @@ use std::io::{self, BufRead, Cursor, Read, Seek};
 use std::mem;
 use std::path::{Path, PathBuf};
 
+pub(crate) use checksum::crc32;
 pub(crate) use compression::Compression;
-pub(crate) use decode::{decode, read_text};
+pub(crate) use decode::{decode, encoding_named, read_text};
 pub(crate) use foreign::Foreign;
 pub(crate) use origin::{Origin, Repair, Repairs, quoted};
 use raw::Raw;
@@ -120,6 +122,10 @@ impl Input {
     /// The next `bytes` bytes, or all that is left, without consuming them.
     pub fn peek(&mut self, bytes: usize) -> Result<&[u8]> {
         let missing = bytes.saturating_sub(self.buffer.len() - self.consumed);
+        if missing > 0 {
+            // Otherwise a reader that keeps looking ahead would keep all that it has read.
+            self.buffer.drain(..mem::take(&mut self.consumed));
+        }
         let read = self.stream.by_ref().take(missing as u64).read_to_end(&mut self.buffer);
         read.map_err(|error| self.fault(error))?;
         let ahead = &self.buffer[self.consumed..];

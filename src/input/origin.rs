@@ -34,9 +34,15 @@ pub(crate) struct Repair {
 impl Origin {
     /// Gives the file's one warning, if anything was repaired.
     pub fn warn(&self, path: &Path, progress: &dyn Progress) {
-        if !self.repairs.is_empty() {
-            let repairs: Vec<String> = self.repairs.iter().map(Repair::to_string).collect();
-            progress.warn(&format!("{}: {}", path.display(), repairs.join("; ")));
+        self.warn_and_advise(path, &[], progress);
+    }
+
+    /// As [`Self::warn`], with more to say than is recorded.
+    pub fn warn_and_advise(&self, path: &Path, advice: &[String], progress: &dyn Progress) {
+        let repairs = self.repairs.iter().map(Repair::to_string);
+        let parts: Vec<String> = repairs.chain(advice.iter().cloned()).collect();
+        if !parts.is_empty() {
+            progress.warn(&format!("{}: {}", path.display(), parts.join("; ")));
         }
     }
 }

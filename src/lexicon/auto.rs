@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::judge::{self, ENOUGH_WORDS};
 use super::seeds::Word;
-use super::{Aligned, Learned, Recipe, Rerank, Seeds, SelfLearning, Shared, Spaces, align};
+use super::self_learning::FEW_PAIRS;
+use super::{
+    Aligned, Learned, Recipe, Rerank, Seeds, SelfLearning, Shared, Spaces, align, failure,
+};
 use crate::error::Result;
 use crate::linalg;
 use crate::mapping::{Contrastive, Map, Method, Trainer, Whitened};
@@ -25,6 +28,9 @@ pub(crate) struct Choice {
     pub summary: String,
     pub reasons: Vec<String>,
     pub held_out: Vec<Tried>,
+    /// The warning that the held-out precision calls for, if any.
+    #[serde(skip)]
+    pub failure: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,6 +74,10 @@ pub(super) fn learn(
         let held = judge::held_out(seeds, recipe.seed).swap_remove(0);
         let trial = Trial { spaces, rest: seeds.without(&held), held, progress };
         first_fold = Some(trial.choose(asked, &mut recipe, &mut choice)?);
+    } else if words >= FEW_PAIRS {
+        choice.reasons.push(format!("{words} seed words are too few to choose a recipe on"));
+        let held = judge::held_out(seeds, recipe.seed).swap_remove(0);
+        Trial { spaces, rest: seeds.without(&held), held, progress }.check(&recipe, &mut choice)?;
     } else {
         choice.reasons.push(format!("{words} seed words are too few to hold any out"));
     }
@@ -150,9 +160,21 @@ impl Trial<'_> {
         Ok(aligned)
     }
 
+    /// Measures one quick recipe, only to learn whether these spaces and seeds align at all.
+    fn check(&self, recipe: &Recipe, choice: &mut Choice) -> Result<()> {
+        let _task = Task::start(self.progress, "testing on held-out seeds", 0);
+        let recipe = Recipe { mapping: Method::Whitened(Whitened::default()), ..recipe.clone() };
+        let aligned = align(&recipe, self.spaces, &self.rest, &Muted(self.progress))?;
+        let hits = self.hits(&aligned.fit.map, recipe.retrieval())?;
+        let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
+        choice.held_out.push(Tried { recipe: recipe.summary(), precision });
+        choice.failure = failure(precision, hits.len(), "held-out seed");
+        Ok(())
+    }
+
     /// Whether each held word's first candidate is right.
     fn hits(&self, map: &Map, retrieval: Retrieval) -> Result<Vec<bool>> {
-        let Spaces { source, target } = self.spaces;
+        let Spaces { source, target, .. } = self.spaces;
         let mut rows: Vec<u32> = (0..TRIAL_WORDS.min(target.vectors.nrows()) as u32).collect();
         rows.extend(self.held.iter().flat_map(|word| &word.answers));
         rows.sort_unstable();

@@ -2,6 +2,7 @@
 
 mod auto;
 mod bootstrap;
+mod failure;
 mod judge;
 mod letters;
 mod matching;
@@ -13,13 +14,15 @@ mod translator;
 
 pub(crate) use auto::Choice;
 pub(crate) use bootstrap::bootstrap;
-pub(crate) use judge::{Calibration, Judge, cut_for_precision};
+pub(crate) use failure::{FAILED, failure};
+pub(crate) use judge::{Calibration, Judge, built_in_judge, cut_for_precision};
 pub(crate) use recipe::{Bootstrap, Recipe, Rerank, SelfLearning};
 pub(crate) use seeds::{Seeds, Word};
 pub(crate) use self_learning::Growth;
 pub(crate) use space::{Shared, Space};
 pub(crate) use translator::{Query, Translator};
 
+use crate::embeddings::warn_if_alphabetical;
 use crate::error::Result;
 use crate::mapping::{Fit, Pair, Problem, Trainer};
 use crate::progress::{Muted, Progress};
@@ -47,6 +50,8 @@ struct Aligned {
 struct Spaces<'a> {
     source: &'a Space,
     target: &'a Space,
+    /// The map is fitted from `target` to `source`, and used the other way.
+    reversed: bool,
 }
 
 pub(crate) fn learn(
@@ -57,10 +62,36 @@ pub(crate) fn learn(
     seeds: &Seeds,
     progress: &dyn Progress,
 ) -> Result<Learned> {
-    let spaces = Spaces { source, target };
-    if recipe.is_auto() {
-        return auto::learn(recipe, spaces, seeds, progress);
+    let spaces = Spaces { source, target, reversed: false };
+    let ranks_by_frequency = recipe.reranks() && recipe.rerank.is_some_and(|r| r.frequency);
+    let grows = recipe.self_learning().is_some() || seeds.bootstrap.is_some();
+    if recipe.is_auto() || grows || ranks_by_frequency {
+        for (side, space) in [("source", source), ("target", target)] {
+            warn_if_alphabetical(&space.vocabulary, side, "learning", progress);
+        }
     }
+    let mut learned = match recipe.is_auto() {
+        true => auto::learn(recipe, spaces, seeds, progress)?,
+        false => learn_as_given(recipe, confidence, spaces, seeds, progress)?,
+    };
+    let calibrated = learned.judge.as_ref().and_then(|judge| judge.calibration.failure());
+    let warning = calibrated.or_else(|| learned.choice.as_ref()?.failure.clone());
+    if let Some(warning) = warning {
+        let growth = learned.growth.as_mut();
+        if !growth.is_some_and(|growth| std::mem::replace(&mut growth.probably_failed, true)) {
+            progress.warn(&warning);
+        }
+    }
+    Ok(learned)
+}
+
+fn learn_as_given(
+    recipe: &Recipe,
+    confidence: bool,
+    spaces: Spaces,
+    seeds: &Seeds,
+    progress: &dyn Progress,
+) -> Result<Learned> {
     let mut recipe = Recipe { retrieval: Some(recipe.retrieval()), ..recipe.clone() };
     if seeds.bootstrap.is_some() {
         // A bootstrap's pairs are only a start.
@@ -80,15 +111,17 @@ pub(crate) fn learn(
     Ok(Learned { recipe, fit: aligned.fit, growth: aligned.growth, judge, choice: None })
 }
 
-/// Confidence for a recipe whose map was learned without it.
+/// A judge for translating from `source` to `target` with a map that was learned without one.
+/// If that map was fitted the other way, so are the folds' maps: confidence must describe the map
+/// that is in use.
 pub(crate) fn calibrate(
     recipe: &Recipe,
-    source: &Space,
-    target: &Space,
+    [source, target]: [&Space; 2],
     seeds: &Seeds,
+    reversed: bool,
     progress: &dyn Progress,
 ) -> Result<Judge> {
-    let spaces = Spaces { source, target };
+    let spaces = Spaces { source, target, reversed };
     let aligned = align(recipe, spaces, seeds, &Muted(progress))?;
     judge::train(recipe, spaces, seeds, &aligned, None, progress)
 }
@@ -100,6 +133,13 @@ fn align(
     seeds: &Seeds,
     progress: &dyn Progress,
 ) -> Result<Aligned> {
+    if spaces.reversed {
+        let forward = Spaces { source: spaces.target, target: spaces.source, reversed: false };
+        let mut aligned = align(recipe, forward, &seeds.reversed(), progress)?;
+        std::mem::swap(&mut aligned.fit.map.source, &mut aligned.fit.map.target);
+        aligned.pairs.iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
+        return Ok(aligned);
+    }
     let problem = recipe.problem(spaces.source, spaces.target);
     let (pairs, growth) = match recipe.self_learning() {
         Some(settings) => {

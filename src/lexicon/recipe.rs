@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
+use crate::limits::MAX_PASSES;
 use crate::mapping::Method;
 use crate::search::Retrieval;
 
@@ -83,6 +84,8 @@ impl Recipe {
         self.retrieval().validate()?;
         let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
         ensure!(vocabulary != Some(0), "`self_learning.vocabulary` must be at least 1");
+        let rounds = self.self_learning.as_ref().map_or(0, |settings| settings.rounds);
+        ensure!(rounds <= MAX_PASSES, "`self_learning.rounds` must be at most {MAX_PASSES}");
         let spelling = self.self_learning.as_ref().map_or(0.0, |settings| settings.spelling);
         ensure!((0.0..=10.0).contains(&spelling), "`self_learning.spelling` must be from 0 to 10");
         Ok(())

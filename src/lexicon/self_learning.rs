@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::judge::ENOUGH_WORDS;
 use super::matching::{Matches, untouched_by};
-use super::{Bootstrap, Recipe, Seeds, SelfLearning, Spaces};
+use super::{Bootstrap, FAILED, Recipe, Seeds, SelfLearning, Spaces};
 use crate::error::Result;
 use crate::linalg::spread;
 use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
@@ -17,7 +18,7 @@ use crate::random::{Purpose, generator};
 /// The stochastic rounds work on this many of each side's first words.
 pub(super) const CORE_WORDS: usize = 4000;
 /// From fewer pairs, plain rounds tend to settle on a wrong alignment.
-const FEW_PAIRS: usize = 100;
+pub(super) const FEW_PAIRS: usize = 100;
 /// Stochastic rounds without a gain, after which the noise is halved.
 const PATIENCE: usize = 8;
 /// The rise in mean cosine that counts as a gain.
@@ -34,7 +35,7 @@ pub(crate) struct Growth {
     pub rounds: Vec<Round>,
     /// After a weak start: the share of the matches that a map fitted on other matches finds again.
     pub agreement: Option<f64>,
-    /// Judged from the agreement, with no test data.
+    /// Judged from the agreement or from held-out seeds, with no test data.
     pub probably_failed: bool,
 }
 
@@ -101,15 +102,15 @@ impl SelfLearning {
                 break;
             }
         }
-        learner.growth.agreement =
-            (weak || guessed).then(|| learner.agreement(&pairs)).transpose()?;
+        // With more seed words, those that are held out tell better whether it has failed.
+        let unchecked = weak || guessed || seeds.words().len() < ENOUGH_WORDS;
+        learner.growth.agreement = unchecked.then(|| learner.agreement(&pairs)).transpose()?;
         if learner.growth.agreement.is_some_and(|share| share < LEAST_AGREEMENT) {
             learner.growth.probably_failed = true;
-            progress.warn(
-                "the alignment has probably failed: its matches do not predict one \
-                 another; give more seed pairs, try another `seed`, or use vectors from more \
-                 similar text",
-            );
+            progress.warn(&format!(
+                "{FAILED}: its matches do not predict one another; give more seed pairs, try \
+                 another `seed`, or use vectors from more similar text"
+            ));
         }
         Ok((pairs, learner.growth))
     }

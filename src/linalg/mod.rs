@@ -14,7 +14,7 @@ pub(crate) use decompose::{Eigen, Svd, eigen, sign, svd};
 pub(crate) use lanczos::leading_eigenpair;
 pub(crate) use product::{add_outer, cross, product, product_into, times, wide_cross};
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::error::{Result, ensure};
@@ -31,6 +31,27 @@ pub(crate) fn check_room(dimension: usize) -> Result<()> {
         bytes as f64 / 1e9
     );
     Ok(())
+}
+
+/// The power of two that brings vectors to a length near one, if their products would otherwise
+/// leave the range of f32. Fails if they differ too much in length for any factor to do so.
+pub(crate) fn rescaling(vectors: ArrayView2<f32>) -> Result<Option<f32>> {
+    const USUAL: std::ops::Range<f64> = 1e-9..1e9;
+    const LONGEST: f64 = 1e15;
+    let largest = |row: ArrayView1<f32>| row.fold(0.0f32, |most, value| most.max(value.abs()));
+    let mut sizes: Vec<f32> = vectors.outer_iter().into_par_iter().map(largest).collect();
+    sizes.retain(|&size| size > 0.0);
+    let Some(longest) = sizes.iter().copied().reduce(f32::max) else { return Ok(None) };
+    let middle = sizes.len() / 2;
+    let typical = f64::from(*sizes.select_nth_unstable_by(middle, f32::total_cmp).1);
+    let exponent = (-typical.log2().round() as i32).clamp(-126, 126);
+    let factor = (!USUAL.contains(&typical)).then(|| 2f32.powi(exponent));
+    ensure!(
+        f64::from(longest) * f64::from(factor.unwrap_or(1.0)) < LONGEST,
+        "one vector has a value of {longest:e}, and most have none above {typical:.1e}; remove \
+         that vector, or begin `normalize` with `unit`"
+    );
+    Ok(factor)
 }
 
 /// Quicker to fill than `Array2::zeros`, when it is large.

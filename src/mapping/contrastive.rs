@@ -72,6 +72,7 @@ impl Contrastive {
             "`mapping.momentum` must be from 0 to below 1"
         );
         ensure!((1..=1000).contains(&self.negatives), "`mapping.negatives` must be 1 to 1000");
+        super::at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))?;
         at_least_one("mine_every", Some(self.mine_every))
     }

@@ -1,13 +1,13 @@
 //! `knn`: a word goes to the mean of its nearest seeds' translations.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnostics, Fit, Map, Projection, Trainer};
 use crate::error::Result;
 use crate::progress::{Progress, Silent};
-use crate::search::{Hit, Index, Matrix, Metric};
+use crate::search::{Hit, Index, Matrix, Metric, batch_size};
 use crate::store::Store;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -80,15 +80,19 @@ impl Neighbors {
             Distance::Euclidean => Metric::Euclidean,
         };
         let index = Index::new(Matrix::borrowed(self.sources.view()), metric);
-        let nearest = index.search(vectors, self.settings.neighbors, &Silent)?;
         let mut out = Array2::zeros((vectors.nrows(), self.targets.ncols()));
-        ndarray::Zip::from(out.rows_mut()).and(&nearest).par_for_each(|mut row, hits| {
-            let total: f64 = hits.iter().map(|hit| self.settings.weight(hit)).sum();
-            for hit in hits {
-                let share = (self.settings.weight(hit) / total) as f32;
-                row.scaled_add(share, &self.targets.row(hit.row as usize));
-            }
-        });
+        let size = batch_size(self.settings.neighbors.min(index.len()));
+        let batches = out.axis_chunks_iter_mut(Axis(0), size);
+        for (mut out, vectors) in batches.zip(vectors.axis_chunks_iter(Axis(0), size)) {
+            let nearest = index.search(vectors, self.settings.neighbors, &Silent)?;
+            ndarray::Zip::from(out.rows_mut()).and(&nearest).par_for_each(|mut row, hits| {
+                let total: f64 = hits.iter().map(|hit| self.settings.weight(hit)).sum();
+                for hit in hits {
+                    let share = (self.settings.weight(hit) / total) as f32;
+                    row.scaled_add(share, &self.targets.row(hit.row as usize));
+                }
+            });
+        }
         Ok(out)
     }
 

@@ -37,6 +37,7 @@ impl Lasso {
         not_negative("lambda", self.lambda)?;
         not_negative("tolerance", self.tolerance)?;
         at_least_one("epochs", Some(self.epochs))?;
+        super::at_most_passes("epochs", self.epochs)?;
         basis::validate(&self.basis)
     }
 

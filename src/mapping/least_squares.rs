@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::basis::{self, Basis};
 use super::regression::Regression;
 use super::{Diagnostics, Fit, at_least_one, gradient, not_negative, positive};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::progress::Progress;
 
 /// How the minimum is found.
@@ -82,7 +82,7 @@ impl Ridge {
         at_least_one("batch_size", descent.batch_size)?;
         at_least_one("epochs", Some(descent.epochs))?;
         not_negative("tolerance", descent.tolerance)?;
-        ensure!(descent.epochs <= 1_000_000, "`mapping.epochs` must be at most 1000000");
+        super::at_most_passes("epochs", descent.epochs)?;
         basis::validate(&self.basis)
     }
 

@@ -27,6 +27,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
+use crate::limits::MAX_PASSES;
 use crate::linalg;
 use crate::progress::Progress;
 use basis::Basis;
@@ -103,6 +104,11 @@ impl Method {
 
 fn at_least_one(key: &str, value: Option<usize>) -> Result<()> {
     ensure!(value != Some(0), "`mapping.{key}` must be at least 1");
+    Ok(())
+}
+
+fn at_most_passes(key: &str, value: usize) -> Result<()> {
+    ensure!(value <= MAX_PASSES, "`mapping.{key}` must be at most {MAX_PASSES}");
     Ok(())
 }
 

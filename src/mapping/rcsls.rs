@@ -5,8 +5,10 @@ use ndarray::{Array2, ArrayView2, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostics, Fit, Map, Projection, Trainer, at_least_one, positive, procrustes};
-use crate::error::Result;
+use super::{
+    Diagnostics, Fit, Map, Projection, Trainer, at_least_one, at_most_passes, positive, procrustes,
+};
+use crate::error::{Result, ensure};
 use crate::linalg::{self, cross, product};
 use crate::progress::{Muted, Progress, Task};
 use crate::search::{Hit, Index};
@@ -33,7 +35,8 @@ impl Default for Rcsls {
 impl Rcsls {
     pub(super) fn validate(&self) -> Result<()> {
         positive("learning_rate", self.learning_rate)?;
-        at_least_one("neighbors", Some(self.neighbors))?;
+        ensure!((1..=1000).contains(&self.neighbors), "`mapping.neighbors` must be 1 to 1000");
+        at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))
     }
 

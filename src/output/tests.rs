@@ -1,9 +1,10 @@
 use tempfile::TempDir;
 
+use super::guard::check_writable;
 use super::*;
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    write_atomically(path, |out| out.write_all(text.as_bytes()).map_err(Error::writing(path)))
+    Output::new(path, Vec::new())?.write_bytes(text.as_bytes())
 }
 
 #[test]
@@ -11,7 +12,7 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("new/out.txt");
     write(&path, "old").unwrap();
-    let failed = write_atomically(&path, |out| {
+    let failed = Output::new(&path, Vec::new()).unwrap().write(|out| {
         out.write_all(&[0; 1 << 20]).unwrap();
         Err(Error::Interrupted)
     });
@@ -66,4 +67,36 @@ fn a_pipe_is_written_through() {
     write(&path, "text").unwrap();
     drop(writer);
     assert_eq!(io::read_to_string(reader).unwrap(), "text");
+}
+
+#[test]
+fn a_side_file_never_stands_beside_a_matrix_of_another_write() {
+    let folder = TempDir::new().unwrap();
+    let [matrix, list] =
+        ["m.npy", "m.vocab"].map(|name| Output::new(&folder.path().join(name), vec![]).unwrap());
+    let fill = |out: &mut dyn Write| out.write_all(b"old").map_err(matrix.failed());
+    matrix.write_with_side_file(fill, &list, b"old").unwrap();
+    assert!(matrix.write_with_side_file(|_| Err(Error::Interrupted), &list, b"new").is_err());
+    assert_eq!([&matrix, &list].map(|file| fs::read(file.path()).unwrap()), [b"old"; 2]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_declined_fsync_is_passed_over() {
+    let passes = |code| is_unsupported(&io::Error::from_raw_os_error(code));
+    assert!([libc::ENOTSUP, libc::EINVAL, libc::ENOSYS, libc::ENOTTY].into_iter().all(passes));
+    assert!(![libc::EIO, libc::ENOSPC, libc::EDQUOT].into_iter().any(passes));
+    // A pipe declines it as such a file system does.
+    let (_reader, writer) = io::pipe().unwrap();
+    sync(&File::from(std::os::fd::OwnedFd::from(writer))).unwrap();
+}
+
+#[test]
+fn a_terminal_gets_control_characters_as_text() {
+    let mut shown = Vec::new();
+    write!(Escaping(&mut shown), "a\u{1b}[2J\u{9b}1m\u{7}\tü\n").unwrap();
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(shown.ends_with("\tü\n") && shown.contains("[2J"), "{shown}");
+    assert!(!shown.contains(['\u{1b}', '\u{9b}', '\u{7}']), "{shown}");
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::text;
-use crate::dictionary::csv_field;
+use crate::dictionary::csv_setting;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct SweepTable {
@@ -53,7 +53,7 @@ impl SweepTable {
     pub fn csv(&self) -> String {
         let text = |text: &String| match text.parse::<f64>() {
             Ok(number) if number.is_finite() => text.clone(),
-            _ => csv_field(text).into_owned(),
+            _ => csv_setting(text).into_owned(),
         };
         let number = |number: Option<f64>| number.map_or(String::new(), |n| n.to_string());
         let mut header: Vec<String> = self.keys.iter().map(text).collect();

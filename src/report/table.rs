@@ -14,11 +14,29 @@ pub(crate) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     let held_out = [("Test", &record.test), ("Dev", &record.dev)];
     match held_out.iter().find_map(|(name, scores)| Some((name, scores.as_ref()?))) {
         Some((name, scores)) => write_scores(name, scores, out)?,
-        None => {
-            writeln!(out, "\nNo test words, so no precision. Give `dictionary.test` or `split`.")?
-        }
+        None => match held_out_precision(record) {
+            Some(precision) => writeln!(
+                out,
+                "\nHeld-out seed words: P@1 {}. For test scores, give `dictionary.test` or `split`.",
+                percent(Some(precision))
+            )?,
+            None => writeln!(
+                out,
+                "\nNo test words, so no precision. Give `dictionary.test` or `split`."
+            )?,
+        },
     }
     writeln!(out, "\n{}", record.signature)
+}
+
+/// The P@1 of the run's ranking on seed words that its map had not seen.
+fn held_out_precision(record: &Record) -> Option<f64> {
+    let reranks = record.recipe.as_ref().is_some_and(|recipe| recipe.reranks());
+    let calibrated = record.calibration.as_ref().and_then(|calibration| match reranks {
+        true => calibration.precision_after,
+        false => calibration.precision_before,
+    });
+    calibrated.or_else(|| Some(record.auto.as_ref()?.held_out.last()?.precision))
 }
 
 /// What was read, chosen and fitted.

@@ -5,9 +5,10 @@ use std::path::Path;
 use ndarray::{Array2, ArrayView2};
 
 use super::{Run, Side};
-use crate::embeddings::{Embeddings, ReadOptions, WriteOptions};
+use crate::embeddings::{Embeddings, ReadOptions, WriteOptions, files_read};
 use crate::error::{Error, Result, ensure};
 use crate::progress::Progress;
+use crate::space::Transform;
 
 pub(crate) struct ApplyOptions {
     pub side: Side,
@@ -24,9 +25,7 @@ impl Run {
     /// Fails if the dimension is not that side's, or a number is not finite.
     pub fn transform(&self, vectors: ArrayView2<f32>, side: Side) -> Result<Array2<f32>> {
         self.check_dimension(vectors.ncols(), side).map_err(Error::invalid)?;
-        let finite = vectors.iter().all(|value| value.is_finite());
-        ensure!(finite, "the vectors hold a NaN or an infinity; remove those rows");
-        self.map(vectors.as_standard_layout().into_owned(), side, false)
+        self.language(side).saved.transform.apply(Transform::checked_copy(vectors)?)
     }
 
     /// Maps a file's vectors and writes them. Gives the number of rows and columns written.
@@ -38,48 +37,54 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<(usize, usize)> {
         let ApplyOptions { side, keep_target, .. } = *options;
+        let target = &self.language(Side::Target).saved.transform;
         ensure!(
-            !keep_target || self.language(Side::Target).saved.projection.is_identity(),
+            !keep_target || target.projection.is_identity(),
             "this run's map moves the target space too, so --keep-target cannot leave it as it \
              is; set `keep_target: true` in the config and run it again"
         );
-
-        self.check_output(output, [input])?;
+        let output = self.output(Some(output), files_read(input, options.read.words.as_deref()))?;
 
         let mut space = Embeddings::read(input, &options.read, progress)?;
         let fits = self.check_dimension(space.vectors.ncols(), side);
         fits.map_err(|message| Error::in_file(input, message))?;
-        let is_file_of = |side| self.language(side).saved.hash == space.origin.hash;
-        if is_file_of(side.other()) && !is_file_of(side) {
-            let other = side.other().name();
-            progress.warn(&format!(
-                "{} holds the run's {other} vectors, but is mapped as the {}; add --side {other}",
-                input.display(),
-                side.name()
-            ));
+        if let Some(doubt) = self.doubt_about(&space, side) {
+            progress.warn(&format!("{} {doubt}", input.display()));
         }
         if !(keep_target && side == Side::Target) {
             let raw = std::mem::take(&mut space.vectors).into_owned();
-            space.vectors = self.map(raw, side, keep_target)?.into();
+            let transform = &self.language(side).saved.transform;
+            let mapped = match keep_target {
+                true => transform.apply_into(raw, &target.normalizer)?,
+                false => transform.apply(raw)?,
+            };
+            space.vectors = mapped.into();
         }
-        space.write_with(output, &options.write, progress)?;
+        space.write_with(&output, &options.write, progress)?;
         Ok(space.vectors.dim())
     }
 
-    fn map(&self, raw: Array2<f32>, side: Side, keep_target: bool) -> Result<Array2<f32>> {
-        let zeros: Vec<bool> = raw.outer_iter().map(|row| row.iter().all(|&x| x == 0.0)).collect();
-        let mut mapped = self.language(side).saved.to_shared(raw)?;
-        if keep_target {
-            self.language(Side::Target).saved.normalizer.undo(&mut mapped);
+    /// Why these vectors may not belong to the space that this side's map was trained on.
+    fn doubt_about(&self, space: &Embeddings, side: Side) -> Option<String> {
+        let (own, name) = (&self.language(side).saved, side.name());
+        if own.hash == space.origin.hash {
+            return None;
         }
-        for (mut row, _) in mapped.outer_iter_mut().zip(zeros).filter(|&(_, zero)| zero) {
-            row.fill(0.0);
+        if self.language(side.other()).saved.hash == space.origin.hash {
+            let other = side.other().name();
+            return Some(format!(
+                "holds the run's {other} vectors, but is mapped as the {name}; add --side {other}"
+            ));
         }
-        if mapped.iter().all(|value| value.is_finite()) {
-            return Ok(mapped);
-        }
-        let message = "mapping these vectors overflows; scale them as the run's own were scaled";
-        Err(Error::Numerical(message.into()))
+        let fault = match &own.probes {
+            Some(probes) if probes.contradict(space, &own.transform.normalizer) => "other vectors",
+            None if own.words_hash == space.vocabulary.hash() => "other bytes",
+            _ => return None,
+        };
+        Some(format!(
+            "has the run's {name} words, but {fault}; the map is right only for the vectors that \
+             it was trained on, so train a run on these unless they are a copy"
+        ))
     }
 
     fn check_dimension(&self, found: usize, side: Side) -> Result<(), String> {

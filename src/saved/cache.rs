@@ -4,25 +4,22 @@
 //! entry has a checksum, and one that is missing, damaged or cannot be written is made again.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use crc32fast::Hasher;
 use memmap2::Mmap;
-use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::Error;
-use crate::output::write_atomically;
+use crate::input::crc32;
+use crate::output::Output;
 use crate::progress::Progress;
 use crate::store::Store;
 
 const EXTENSION: &str = "lexmap-cache";
 const DEFAULT_MEGABYTES: u64 = 4000;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
-/// A temporary file this old was left by a process that was killed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) struct Cache {
     folder: Option<PathBuf>,
@@ -99,8 +96,10 @@ impl Cache {
         let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else { return };
         let fault = if let Some(room) = self.max_bytes.checked_sub(size) {
             shrink(folder, room);
-            let written = write_atomically(&path, |out| {
-                parts.iter().try_for_each(|part| out.write_all(part)).map_err(Error::writing(&path))
+            let written = Output::new(&path, Vec::new()).and_then(|output| {
+                let write =
+                    |out: &mut dyn Write| parts.iter().try_for_each(|part| out.write_all(part));
+                output.write(|out| write(out).map_err(output.failed()))
             });
             let Err(error) = written else { return };
             let reason = std::error::Error::source(&error).map(ToString::to_string);
@@ -115,17 +114,8 @@ impl Cache {
     }
 }
 
-/// CRC-32, because it keeps up with memory: checking must not undo the gain of mapping.
 fn checksum(key: &str, content: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    let of = |bytes: &[u8]| {
-        let mut crc = Hasher::new();
-        crc.update(bytes);
-        crc
-    };
-    let mut total = of(key.as_bytes());
-    let pieces: Vec<Hasher> = content.par_chunks(4 << 20).map(of).collect();
-    pieces.iter().for_each(|piece| total.combine(piece));
-    total.finalize().to_le_bytes()
+    crc32(key.as_bytes(), content).to_le_bytes()
 }
 
 /// Drops the least recently used entries until the rest fit. Other files are left alone.
@@ -135,12 +125,8 @@ fn shrink(folder: &Path, max_bytes: u64) {
         let Ok((used, size)) = file.metadata().and_then(|m| Ok((m.modified()?, m.len()))) else {
             continue;
         };
-        let name = file.file_name().to_string_lossy().into_owned();
-        let temporary = name.starts_with(".lexmap-") && name.ends_with(".tmp");
-        if name.ends_with(EXTENSION) {
+        if file.path().extension().is_some_and(|extension| extension == EXTENSION) {
             entries.push((used, size, file.path()));
-        } else if temporary && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
-            fs::remove_file(file.path()).ok();
         }
     }
     entries.sort();
@@ -155,6 +141,8 @@ fn shrink(folder: &Path, max_bytes: u64) {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::progress::Silent;
 

@@ -5,26 +5,40 @@ use std::sync::Arc;
 use super::rank::Direction;
 use super::{Run, Side, cache};
 use crate::error::{Error, Result};
-use crate::lexicon::{Judge, calibrate};
-use crate::progress::Progress;
+use crate::lexicon::{Judge, built_in_judge, calibrate};
+use crate::progress::{Muted, Progress};
 use crate::store::Store;
 
 /// A judge, or why there can be none.
 pub(super) type MaybeJudge = Result<Arc<Judge>, String>;
 
 impl Run {
-    /// The model's own judge for this direction.
-    pub(super) fn trained_judge(&self, from: Side) -> Option<Arc<Judge>> {
-        self.directions[from as usize].trained.clone()
-    }
-
-    /// The judge that is needed to rank as the run did, whether or not confidence is wanted.
-    pub(super) fn ranking_judge(&self, from: Side) -> Option<Arc<Judge>> {
-        self.trained_judge(from).filter(|_| self.recipe.reranks())
+    /// The judge to translate with. A run that re-ranks always gets one, so that every direction is
+    /// ranked as well as the one that it was trained in.
+    pub(super) fn judge_for(
+        &mut self,
+        from: Side,
+        confidence: bool,
+        progress: &dyn Progress,
+    ) -> Result<Option<Arc<Judge>>> {
+        let judge = match (confidence, self.recipe.reranks()) {
+            (true, _) => self.judge_if_possible(from, progress)?,
+            (false, true) => self.judge(from, progress)?.ok(),
+            (false, false) => None,
+        };
+        if judge.is_some() || !self.recipe.reranks() {
+            return Ok(judge);
+        }
+        if self.directions[from as usize].built_in.is_none() {
+            let spaces = self.mapped(from, progress)?;
+            let judge = built_in_judge(&self.recipe, spaces.each_ref(), &Muted(progress))?;
+            self.directions[from as usize].built_in = Some(Arc::new(judge));
+        }
+        Ok(self.directions[from as usize].built_in.clone())
     }
 
     /// A judge, calibrated now if the model has none. If there can be none, warns once.
-    pub(super) fn judge_if_possible(
+    fn judge_if_possible(
         &mut self,
         from: Side,
         progress: &dyn Progress,
@@ -51,13 +65,15 @@ impl Run {
         Ok(self.directions[from as usize].late.insert(late).clone())
     }
 
-    /// Whether asking for confidence will start a calibration, which is worth a word of warning.
+    /// Whether translating will start a calibration, which is worth a word of warning.
     pub(crate) fn must_calibrate(
         &mut self,
         reverse: bool,
+        confidence: bool,
         progress: &dyn Progress,
     ) -> Result<bool> {
-        Ok(self.known_judge(Side::translating(reverse), progress)?.is_none())
+        let needed = confidence || self.recipe.reranks();
+        Ok(needed && self.known_judge(Side::translating(reverse), progress)?.is_none())
     }
 
     fn known_judge(&mut self, from: Side, progress: &dyn Progress) -> Result<Option<MaybeJudge>> {
@@ -86,7 +102,8 @@ impl Run {
         let mut space =
             |side: Side| self.languages[side as usize].space(side, &self.cache, progress);
         let (source, target) = (space(from)?, space(from.other())?);
-        let judge = calibrate(&self.recipe, &source, &target, &seeds, progress)?;
+        let reversed = (from == Side::Target) != self.swapped;
+        let judge = calibrate(&self.recipe, [&source, &target], &seeds, reversed, progress)?;
         let mut store = Store::default();
         judge.save(&mut store, "judge");
         self.cache.put_store(&self.judge_key(from), &store, progress);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::neighbors::nearest_others;
 use super::vectors::Stage;
 use super::{Run, Side};
+use crate::embeddings::warn_if_alphabetical;
 use crate::error::{Result, ensure};
 use crate::progress::Progress;
 use crate::search::{Hit, Index, cosine};
@@ -41,6 +42,11 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<Drift> {
         let [source, target] = self.mapped(Side::Source, progress)?;
+        for (side, space) in [("source", &source), ("target", &target)] {
+            if among < space.vocabulary.len() {
+                warn_if_alphabetical(&space.vocabulary, side, "drift", progress);
+            }
+        }
         let measure = |rows: [u32; 2]| {
             let cosine = cosine(source.vectors.row(rows[0]), target.vectors.row(rows[1]));
             (rows, 1.0 - cosine.clamp(-1.0, 1.0))

@@ -49,6 +49,7 @@ impl Run {
     fn swapped(mut self) -> Self {
         self.languages.reverse();
         self.directions.reverse();
+        self.swapped = true;
         self.seeds = self.seeds.map(|seeds| seeds.reversed());
         self
     }

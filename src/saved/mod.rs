@@ -97,6 +97,8 @@ pub struct Run {
     matching: Match,
     /// `None` between two languages that meet only through their pivot.
     seeds: Option<Seeds>,
+    /// The map was fitted from the target side to the source side.
+    swapped: bool,
     checksum: String,
     cache: Cache,
 }
@@ -118,6 +120,7 @@ impl Run {
             recipe: model.recipe,
             matching: model.matching,
             seeds: Some(model.seeds),
+            swapped: false,
             checksum,
             cache: Cache::from_environment(),
         })

@@ -114,7 +114,7 @@ impl Run {
         rows: &[u32],
         progress: &dyn Progress,
     ) -> Result<Vec<Option<u32>>> {
-        let judge = self.ranking_judge(from);
+        let judge = self.judge_for(from, false, progress)?;
         let rankings = self.translator(from, judge, progress)?.translate_rows(rows, 1, progress)?;
         Ok(rankings.iter().map(|ranking| Some(ranking.candidates.first()?.row)).collect())
     }

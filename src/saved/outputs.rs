@@ -4,29 +4,28 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use crate::config::Config;
+use crate::embeddings::files_read;
 use crate::error::Result;
 use crate::experiment::folder::run_files;
-use crate::output::{check_writable, protect};
+use crate::output::Output;
 
 impl Run {
-    /// Fails now if `output` cannot be written, or is a file of this run, one that it was made
-    /// from, or one of the command's other `inputs`.
-    pub(crate) fn check_output<'a>(
+    /// The file that a command may write, or else standard output. Fails now if that is a file of
+    /// this run, one that it was made from, or one of the command's other `inputs`.
+    pub(crate) fn output(
         &self,
-        output: &Path,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<()> {
-        let mut files: Vec<PathBuf> = inputs.into_iter().map(Path::to_owned).collect();
+        file: Option<&Path>,
+        inputs: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Output> {
+        let Some(file) = file else { return Ok(Output::standard()) };
+        let mut files = Vec::from_iter(inputs);
         for language in &self.languages {
-            files.extend(language.places());
+            files.extend(language.places().iter().flat_map(|place| files_read(place, None)));
             files.extend(run_files(&language.folder));
             // The model does not name its dictionaries.
             let plan = Config::read(language.folder.join("config.yaml")).and_then(|c| c.plan());
-            if let Ok(mut plan) = plan {
-                files.extend(plan.inputs().map(|(_, path)| path.clone()));
-            }
+            files.extend(plan.iter().flat_map(|plan| plan.files()));
         }
-        protect(output, &files)?;
-        check_writable(output, 0)
+        Output::new(file, files)
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Direction {
     pub trained: Option<Arc<Judge>>,
     /// One made when first needed.
     pub late: Option<MaybeJudge>,
+    /// One that only reorders, for when none can be trained.
+    pub built_in: Option<Arc<Judge>>,
     /// Without a judge, and with one.
     translators: [Option<Translator>; 2],
     /// The user has been told that there can be no judge.
@@ -27,7 +29,7 @@ pub(super) struct Direction {
 
 impl Direction {
     pub fn new(trained: Option<Arc<Judge>>) -> Self {
-        Self { trained, late: None, translators: [None, None], warned: false }
+        Self { trained, late: None, built_in: None, translators: [None, None], warned: false }
     }
 
     /// Drops whatever was made from the vectors.
@@ -86,7 +88,7 @@ impl Run {
                 let subwords = language.subwords(side, &self.cache, progress)?;
                 let Some(raw) = subwords.and_then(|ngrams| ngrams.vector(word)) else { continue };
                 let raw = aview1(&raw).insert_axis(ndarray::Axis(0)).to_owned();
-                slot.assign(&language.saved.to_shared(raw)?.row(0));
+                slot.assign(&language.saved.transform.apply(raw)?.row(0));
             }
             found.push((place, row));
         }
@@ -145,6 +147,9 @@ impl Run {
     ) -> Result<Translator> {
         let [source, target] = self.mapped(from, progress)?;
         let retrieval = self.recipe.retrieval();
+        if let Some(warning) = judge.as_ref().and_then(|judge| judge.calibration.failure()) {
+            progress.warn(&warning);
+        }
         let mut translator = Translator::new(retrieval, source, target, judge);
         if retrieval.needs_sources() {
             let key = cache::key(&("hubness", self.identities(from), retrieval));

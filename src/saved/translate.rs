@@ -139,10 +139,7 @@ impl Run {
         check_limits(options.k, options.threshold)?;
         let from = Side::translating(options.reverse);
         let [source, target] = self.mapped(from, progress)?;
-        let judge = match options.confidence {
-            true => self.judge_if_possible(from, progress)?,
-            false => self.ranking_judge(from),
-        };
+        let judge = self.judge_for(from, options.confidence, progress)?;
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
         let ranked = self.rank(from, &words, options.k, judge, progress)?;
 

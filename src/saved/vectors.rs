@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{self, Cache};
 use super::{Side, Vectors};
-use crate::embeddings::{Embeddings, ReadOptions, Subwords, Vocabulary};
+use crate::embeddings::{Embeddings, Format, ReadOptions, Subwords, Vocabulary};
 use crate::error::{Error, Result};
 use crate::experiment::{self, spaces::without_zero_rows};
 use crate::lexicon::{Shared, Space};
@@ -81,7 +81,7 @@ impl Language {
 
     fn identity_with(&self, hash: Option<&str>, stage: Stage) -> String {
         let mut store = Store::default();
-        self.saved.normalizer.save(&mut store, "normalize");
+        self.saved.transform.normalizer.save(&mut store, "normalize");
         self.projection(stage).save(&mut store, "map");
         cache::key(&(hash, &self.saved.words_hash, store.checksum()))
     }
@@ -89,7 +89,7 @@ impl Language {
     fn projection(&self, stage: Stage) -> &Projection {
         match stage {
             Stage::Normalized => &Projection::Identity,
-            Stage::Mapped => &self.saved.projection,
+            Stage::Mapped => &self.saved.transform.projection,
         }
     }
 
@@ -152,15 +152,16 @@ impl Language {
             return Ok(space.clone());
         }
         if let Some(Vectors::Memory(given)) = &self.given {
-            let selected = given.select(self.saved.plan.max_words, self.saved.plan.lowercase);
+            let selected = given.select(self.saved.plan.max_words, self.saved.plan.lowercase)?;
             let name = format!("the {} vectors in memory", side.name());
             return self.take(selected, Path::new(&name), side, progress);
         }
         let mut first_error = None;
-        for path in self.places() {
+        let attempts: Vec<_> = self.places().iter().flat_map(|path| self.readings(path)).collect();
+        for (path, options) in attempts {
             // Before reading, so that a change in the meantime is noticed next time.
             let key = self.listing_key(&path);
-            let read = Embeddings::read(&path, &self.read_options(&path), progress);
+            let read = Embeddings::read(&path, &options, progress);
             match read.and_then(|embeddings| self.take(embeddings, &path, side, progress)) {
                 Ok(space) => {
                     let words = space.vocabulary.iter().map(str::to_owned).collect();
@@ -181,6 +182,23 @@ impl Language {
             );
             Error::in_file(&self.saved.plan.path, message)
         }))
+    }
+
+    /// The ways to read a file, in the order they are tried. The run's hash of its words tells the
+    /// right one, so words that are not UTF-8 need no refusal here.
+    fn readings(&self, path: &Path) -> Vec<(PathBuf, ReadOptions)> {
+        let planned = self.read_options(path);
+        let utf8 = ReadOptions { encoding: Some("utf-8".to_owned()), ..planned.clone() };
+        // A copy of a file in another encoding may have been converted.
+        let mut all = Vec::from_iter(planned.encoding.is_some().then_some(planned));
+        all.push(utf8.clone());
+        // A run of version 0.1.0 may have taken a table's column names or quotes for words.
+        if utf8.words.is_none() && matches!(utf8.format, None | Some(Format::Text)) {
+            all.push(ReadOptions { format: Some(Format::Glove), ..utf8 });
+        }
+        // A pipe can be read only once.
+        all.truncate(if stamp(path).is_some() { all.len() } else { 1 });
+        all.into_iter().map(|options| (path.to_owned(), options)).collect()
     }
 
     /// A copy may be in another format, and a word list may have moved along with its matrix.
@@ -214,7 +232,7 @@ impl Language {
         } else if !self.accept(path, hash, progress) {
             "the file has changed".to_owned()
         } else {
-            self.saved.normalizer.apply(&mut vectors);
+            self.saved.transform.normalizer.apply(&mut vectors);
             let space = Space { vocabulary, vectors: vectors.into() };
             return Ok(self.loaded.insert((space, subwords)).0.clone());
         };

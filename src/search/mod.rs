@@ -25,11 +25,12 @@ pub(crate) use index::Index;
 pub(crate) use matrix::Matrix;
 pub(crate) use retrieval::{Candidate, Ranking, Retrieval, Retriever};
 pub(crate) use simd::{add_scaled, cosine, dot, vectorized};
-pub(crate) use top::mean_score;
+pub(crate) use top::{batch_size, mean_score};
 
 use ndarray::ArrayView2;
 
 use crate::error::{Result, ensure};
+use crate::linalg;
 use crate::progress::Progress;
 
 /// How nearness is measured.
@@ -74,5 +75,14 @@ pub fn top_k(
     let index = Index::new(Matrix::borrowed(targets), metric);
     let finite = index.is_finite() && queries.iter().all(|value| value.is_finite());
     ensure!(finite, "the vectors hold a NaN or an infinity; remove those rows");
+    if metric == Metric::Euclidean {
+        // Squared distances leave the range of f32 long before the vectors do.
+        let usable =
+            [queries.view(), targets.view()].map(|vectors| linalg::rescaling(vectors).ok());
+        ensure!(
+            usable == [Some(None); 2],
+            "the values are too large or too small for distances; scale them nearer to 1"
+        );
+    }
     index.search(queries, k, progress)
 }

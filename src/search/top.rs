@@ -1,6 +1,7 @@
 //! Keeps the best k hits of one query.
 
 use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 
 use super::Hit;
 
@@ -17,9 +18,34 @@ pub(crate) fn mean_score(hits: &[Hit]) -> f32 {
     hits.iter().map(|hit| hit.score).sum::<f32>() / hits.len().max(1) as f32
 }
 
+/// How many queries to take at a time, so that `k` hits for each stay within some tens of
+/// megabytes, whatever is made of them.
+pub(crate) fn batch_size(k: usize) -> usize {
+    const HITS: usize = 1 << 19;
+    (HITS / k.max(1)).clamp(1, 4096)
+}
+
+/// Orders hits so that the worst is the greatest, and so on top of a heap.
+#[derive(PartialEq)]
+struct Worst(Hit);
+
+impl Eq for Worst {}
+
+impl Ord for Worst {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.order(&other.0)
+    }
+}
+
+impl PartialOrd for Worst {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 pub(super) struct Top {
     k: usize,
-    hits: Vec<Hit>,
+    hits: BinaryHeap<Worst>,
     /// No score below this can enter.
     pub floor: f32,
 }
@@ -27,7 +53,8 @@ pub(super) struct Top {
 impl Top {
     /// `floor` is at most the k-th best score, if that is known.
     pub fn new(k: usize, floor: f32) -> Self {
-        Self { k, hits: Vec::with_capacity(k), floor: if k == 0 { f32::INFINITY } else { floor } }
+        let floor = if k == 0 { f32::INFINITY } else { floor };
+        Self { k, hits: BinaryHeap::with_capacity(k), floor }
     }
 
     /// Scores of minus infinity, which mark rows to leave out, never enter.
@@ -35,17 +62,20 @@ impl Top {
         if hit.score < self.floor || hit.score.is_nan() {
             return;
         }
-        let place = self.hits.partition_point(|kept| kept.order(&hit).is_lt());
-        if place < self.k {
-            self.hits.truncate(self.k - 1);
-            self.hits.insert(place, hit);
-            if self.hits.len() == self.k {
-                self.floor = self.hits[self.k - 1].score;
-            }
+        if self.hits.len() < self.k {
+            self.hits.push(Worst(hit));
+        } else if let Some(mut worst) = self.hits.peek_mut().filter(|worst| Worst(hit) < **worst) {
+            *worst = Worst(hit);
+        }
+        if let Some(worst) = self.hits.peek().filter(|_| self.hits.len() == self.k) {
+            self.floor = worst.0.score;
         }
     }
 
+    /// Best first.
     pub fn into_hits(self) -> Vec<Hit> {
-        self.hits
+        let mut hits: Vec<Hit> = self.hits.into_iter().map(|worst| worst.0).collect();
+        hits.sort_unstable_by(Hit::order);
+        hits
     }
 }

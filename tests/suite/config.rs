@@ -156,7 +156,7 @@ fn oversized_configs_are_refused() {
 #[test]
 fn the_committed_schema_is_current() {
     let committed: Value =
-        serde_json::from_str(include_str!("../docs/config.schema.json")).unwrap();
+        serde_json::from_str(include_str!("../../docs/config.schema.json")).unwrap();
     let current = Scratch::new().results("schema");
     assert!(committed == current, "run `lexmap schema > docs/config.schema.json`");
 }
@@ -197,5 +197,46 @@ fn slips_of_typing_are_named() {
     for (right, typed, hint) in slips {
         scratch.write("exp.yaml", BASE.replace(right, typed));
         scratch.fails("run exp.yaml", &[hint]);
+    }
+}
+
+#[test]
+fn a_missing_file_is_told_with_its_key() {
+    let scratch = Scratch::new();
+    for key in ["source.path", "target.path", "dictionary.train", "dictionary.test"] {
+        scratch
+            .fails(&format!("run exp.yaml --set {key}=absent"), &["absent", &format!("`{key}`")]);
+    }
+}
+
+#[test]
+fn a_list_of_blocks_can_be_merged() {
+    let scratch = Scratch::new();
+    let config = "source: &a { path: en.vec, max_words: 350 }\n\
+                  target: { <<: [*a, { lowercase: true, max_words: 9 }], path: de.vec }\n\
+                  dictionary: train.tsv\n";
+    scratch.write("exp.yaml", config);
+    let target = &effective(&scratch, "")["target"];
+    assert_eq!(
+        (target["max_words"].as_u64(), target["lowercase"].as_bool()),
+        (Some(350), Some(true))
+    );
+}
+
+#[test]
+fn the_saved_config_means_the_same_in_yaml_1_1() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml --set source.name=no --set target.name=on --set mapping=ridge --set mapping.lambda=1e-7");
+    let saved = scratch.read("runs/exp/config.yaml").replace('"', "'");
+    assert_says(&saved, &["name: 'no'", "name: 'on'", "lambda: 1.0e-7"]);
+}
+
+#[test]
+fn settings_that_would_never_finish_are_refused() {
+    let scratch = Scratch::new();
+    for (method, key) in [("rcsls", "neighbors"), ("rcsls", "steps"), ("contrastive", "negatives")]
+    {
+        let call = format!("run exp.yaml --set mapping={method} --set mapping.{key}=1000000000");
+        scratch.fails(&call, &[&format!("`mapping.{key}`")]);
     }
 }

@@ -18,7 +18,6 @@ fn assert_whole(scratch: &Scratch, folder: &str) {
 
 #[test]
 fn a_new_run_replaces_only_what_lexmap_wrote() {
-    // A folder inside it rules out the exchange of folders, so this covers both ways to publish.
     for own in ["out/notes.txt", "out/plots/notes.txt"] {
         let scratch = Scratch::new();
         scratch.write(own, "mine");

@@ -199,7 +199,7 @@ fn work_too_large_for_the_memory_is_refused() {
     let scratch = Scratch::new();
     let row = |word: usize| format!("en{word}{}\n", format!(" {word}").repeat(20_000));
     scratch.write("wide.vec", (1..9).map(row).collect::<String>());
-    scratch.write("long.tsv", "a b\n".repeat(4_000_000));
+    scratch.write("long.tsv", (0..4_000_000).map(|n| format!("a b{n}\n")).collect::<String>());
     for setting in ["source=wide.vec", "dictionary.train=long.tsv"] {
         let lexmap = env!("CARGO_BIN_EXE_lexmap");
         let call =

@@ -40,6 +40,12 @@ pub(in crate::cli) struct Args {
     /// Put the words in lower case; of words that then agree, the first stays
     #[arg(long)]
     lowercase: bool,
+    /// The word list of a matrix or a floret table [default: found beside a .npy or floret file]
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+    /// The encoding of the words, such as windows-1252 or gbk [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// Round text to this many decimals [default: exact]
     #[arg(long, value_name = "N")]
     decimals: Option<u8>,
@@ -53,11 +59,11 @@ enum SideName {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Self { keep_target, max_words, lowercase, decimals, .. } = self;
+        let Self { keep_target, max_words, lowercase, decimals, words, encoding, .. } = self;
         let options = ApplyOptions {
             side: if self.side == SideName::Source { Side::Source } else { Side::Target },
             keep_target,
-            read: ReadOptions { max_words, lowercase, ..ReadOptions::default() },
+            read: ReadOptions { max_words, lowercase, words, encoding, ..ReadOptions::default() },
             write: WriteOptions { decimals, ..WriteOptions::default() },
         };
         let run = self.run.open()?;

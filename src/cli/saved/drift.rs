@@ -1,8 +1,11 @@
 //! `lexmap drift`
 
+use std::io::Write;
+
 use super::{Context, RunArgs};
 use crate::dictionary::tsv_field;
 use crate::error::Result;
+use crate::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +42,7 @@ impl Args {
         if context.json {
             return context.print_json(&drift);
         }
-        context.print(|out| {
+        let write = |out: &mut dyn Write| {
             writeln!(out, "word\tdistance\tsource_neighbors\ttarget_neighbors")?;
             for moved in &drift.words {
                 let [before, after] = [&moved.source_neighbors, &moved.target_neighbors]
@@ -48,7 +51,9 @@ impl Args {
                 writeln!(out, "{word}\t{distance:.4}\t{before}\t{after}")?;
             }
             Ok(())
-        })?;
+        };
+        let output = Output::standard();
+        output.write(|out| write(out).map_err(output.failed()))?;
         let (compared, median) = (drift.compared, drift.median_distance);
         context.note(&format!("the median distance of {compared} shared words is {median:.4}"));
         Ok(())

@@ -44,6 +44,12 @@ pub(in crate::cli) struct Args {
     /// Read only the first N words of each space [default: all]
     #[arg(long, value_name = "N", value_parser = super::count)]
     max_words: Option<usize>,
+    /// Put the vectors' words in lower case; of words that then agree, the first stays
+    #[arg(long)]
+    lowercase: bool,
+    /// The encoding of the vectors' words, such as windows-1252 or gbk [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// How dictionary words are looked up: lenient or exact
     #[arg(long = "match", value_name = "HOW", default_value = "lenient", value_parser = matching)]
     matching: Match,
@@ -68,7 +74,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { source, target, dictionary, retrieval, k, thresholds, matching, seed, .. } =
             self;
-        let read = ReadOptions { max_words: self.max_words, ..ReadOptions::default() };
+        let Self { max_words, lowercase, encoding, .. } = self;
+        let read = ReadOptions { max_words, lowercase, encoding, ..ReadOptions::default() };
         let evaluation = Evaluation { k, thresholds };
         let job =
             Aligned { source, target, dictionary, read, matching, retrieval, evaluation, seed };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, RunArgs, output_file, read_words, write_to};
+use super::{Context, RunArgs, output_file, read_words};
 use crate::dictionary::{ExportFormat, ExportRow, Exporter};
 use crate::error::{Error, Result, ensure};
 use crate::saved::{InduceOptions, Induced, Pair, Side};
@@ -68,7 +68,7 @@ impl Args {
         let (file, progress) = (output_file(&self.output), context.progress());
         let format = self.format.map_or_else(|| format_of(file), Ok)?;
         let mut run = self.run.open()?;
-        file.map(|path| run.check_output(path, self.list.as_deref())).transpose()?;
+        let output = run.output(file, self.list.clone())?;
         let Self {
             words, k, threshold, precision, mutual, one_to_one, confidence, reverse, ..
         } = self;
@@ -84,7 +84,9 @@ impl Args {
             confidence,
             reverse,
         };
-        if (confidence || precision.is_some()) && run.must_calibrate(reverse, progress)? {
+        if run.must_calibrate(reverse, confidence || precision.is_some(), progress)?
+            || (mutual && run.must_calibrate(!reverse, false, progress)?)
+        {
             context.note("calibrating confidence, once for this run");
         }
         if context.json && file.is_none() {
@@ -96,9 +98,11 @@ impl Args {
         }
 
         let names = [reverse, !reverse].map(|reverse| run.name(Side::translating(reverse)));
+        format.check_languages(&names, progress);
         let induction = run.induction(&options, progress)?;
         let mut summary = Induced::default();
-        write_to(file, |out, failed| {
+        let failed = &output.failed();
+        output.write(|out| {
             let mut exporter =
                 Exporter::new(out, format, [&names[0], &names[1]]).map_err(failed)?;
             let mut export = |Pair { source, rank, target, cosine, score, confidence }| {

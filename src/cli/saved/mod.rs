@@ -13,7 +13,7 @@ mod translate;
 use super::terminal::Context;
 use crate::error::Result;
 use arguments::{RunArgs, cosine, count, read_words};
-use printing::{decimals, output_file, write_columns, write_to};
+use printing::{decimals, output_file, write_columns};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

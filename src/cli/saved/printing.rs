@@ -3,24 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::output::write_atomically;
 use crate::paths::is_standard;
 use crate::report::text::columns;
 
 /// The file that `-o` names, unless it is standard output.
 pub(super) fn output_file(output: &Option<PathBuf>) -> Option<&Path> {
     output.as_deref().filter(|path| !is_standard(path))
-}
-
-/// Feeds a file, whole or not at all, or else standard output, from work that can itself fail.
-/// `write` is given the means to report a failed write.
-pub(super) fn write_to(
-    file: Option<&Path>,
-    write: impl FnOnce(&mut dyn Write, &dyn Fn(io::Error) -> Error) -> Result<()>,
-) -> Result<()> {
-    let name = file.unwrap_or(Path::new("standard output"));
-    write_atomically(file.unwrap_or(Path::new("-")), |out| write(out, &Error::writing(name)))
 }
 
 /// Rows of words, in columns that line up on a terminal.

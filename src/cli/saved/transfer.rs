@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Context, RunArgs, decimals, output_file, read_words, write_columns, write_to};
+use super::{Context, RunArgs, decimals, output_file, read_words, write_columns};
 use crate::dictionary::{Column, ExportFormat, TableOptions, csv_field, tsv_field};
 use crate::error::Result;
 use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions, Value};
@@ -71,7 +71,7 @@ impl Args {
         let file = output_file(&self.output);
         let mut run = self.run.open()?;
         let inputs = [Some(&*self.labels), self.gold.as_deref(), self.list.as_deref()];
-        file.map(|path| run.check_output(path, inputs.into_iter().flatten())).transpose()?;
+        let output = run.output(file, inputs.into_iter().flatten().map(PathBuf::from))?;
         let for_spreadsheets = file.and_then(ExportFormat::from_path) == Some(ExportFormat::Csv);
         let kind = |name| if name == KindName::Labels { Kind::Labels } else { Kind::Scores };
         let options = TransferOptions {
@@ -86,8 +86,8 @@ impl Args {
         let transfer = run.transfer(&self.labels, &options, context.progress())?;
         let rows_only = transfer.agreement.is_none() || self.output.is_some();
         if file.is_some() || (rows_only && !context.json) {
-            write_to(file, |out, failed| {
-                write_rows(out, &transfer, for_spreadsheets).map_err(failed)
+            output.write(|out| {
+                write_rows(out, &transfer, for_spreadsheets).map_err(output.failed())
             })?;
         }
         if context.json {

@@ -3,14 +3,17 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
-use super::{Context, RunArgs, decimals, read_words, write_columns, write_to};
+use serde::Serializer;
+use serde::ser::SerializeSeq;
+
+use super::{Context, RunArgs, decimals, read_words, write_columns};
 use crate::dictionary::tsv_field;
 use crate::error::{Error, Result};
+use crate::output::Output;
 use crate::saved::{Run, Side, Status, TranslateOptions, Translation};
+use crate::search::batch_size;
 
 const HEADER: &str = "source\trank\ttarget\tcosine\tconfidence\tstatus\tsuggestions";
-/// Words translated before any is printed.
-const BATCH: usize = 4096;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,14 +58,16 @@ impl Args {
             true => read_words(Path::new("-"))?,
             false => self.words,
         };
-        if context.json {
-            return context.print_json(&run.translate(&words, &options, context.progress())?);
-        }
         prepare(&mut run, &options, context)?;
+        if context.json {
+            return write_json(&mut run, &words, &options, context);
+        }
         let (mut unknown, mut outranked) = (Vec::new(), false);
-        write_to(None, |out, failed| {
+        let output = Output::standard();
+        let failed = &output.failed();
+        output.write(|out| {
             writeln!(out, "{HEADER}").map_err(failed)?;
-            for words in words.chunks(BATCH) {
+            for words in words.chunks(batch_size(k)) {
                 let translations = run.translate(words, &options, context.progress())?;
                 translations.iter().try_for_each(|word| write_rows(out, word)).map_err(failed)?;
                 outranked |= translations.iter().any(is_outranked);
@@ -87,6 +92,30 @@ impl Args {
     }
 }
 
+/// Writes one array, a batch of words at a time.
+fn write_json(
+    run: &mut Run,
+    words: &[String],
+    options: &TranslateOptions,
+    context: &Context,
+) -> Result<()> {
+    let output = Output::standard();
+    let failed = |error: serde_json::Error| output.failed()(error.into());
+    output.write(|out| {
+        let mut json = serde_json::Serializer::pretty(&mut *out);
+        let mut array = json.serialize_seq(Some(words.len())).map_err(failed)?;
+        for words in words.chunks(batch_size(options.k)) {
+            let translations = run.translate(words, options, context.progress())?;
+            translations
+                .iter()
+                .try_for_each(|word| array.serialize_element(word))
+                .map_err(failed)?;
+        }
+        array.end().map_err(failed)?;
+        writeln!(out).map_err(output.failed())
+    })
+}
+
 fn is_outranked(translation: &Translation) -> bool {
     translation.candidates.iter().any(|pair| pair.rank > 1 && pair.confidence > Some(0.5))
         && translation.candidates[0].confidence < Some(0.5)
@@ -94,7 +123,9 @@ fn is_outranked(translation: &Translation) -> bool {
 
 /// Loads and calibrates, so that a failure comes before any output.
 fn prepare(run: &mut Run, options: &TranslateOptions, context: &Context) -> Result<()> {
-    if options.confidence && run.must_calibrate(options.reverse, context.progress())? {
+    if run.must_calibrate(options.reverse, false, context.progress())? {
+        context.note("learning to re-rank in this direction, once for this run");
+    } else if run.must_calibrate(options.reverse, options.confidence, context.progress())? {
         context.note("calibrating confidence, once for this run; --no-confidence skips it");
     }
     run.translate(&[""; 0], options, context.progress()).map(drop)

@@ -94,6 +94,52 @@ fn a_corrected_export_gives_the_corrected_pairs() {
     assert_says(&warning, &["skipped: 1 (line 3"]);
 }
 
+#[test]
+fn what_a_spreadsheet_would_rewrite_is_guarded_and_reads_back() {
+    let rewritten = [
+        "mar-1",
+        "1-mar",
+        "sept2",
+        "march 5",
+        "1.okt",
+        "5月3日",
+        "true",
+        "FALSE",
+        "Wahr",
+        "ИСТИНА",
+        "3pm",
+        "#N/A",
+        "#nv",
+        "#WERT!",
+        "(5)",
+        "5€",
+        "١٢",
+        "'true",
+    ];
+    for word in rewritten {
+        assert_eq!(csv_field(word), format!("'{word}"));
+        let listed = pairs(&[(word, "a"), ("b", word)]);
+        assert_eq!(read(export(Csv, &listed)), listed);
+    }
+    for word in ["march", "mp3", "2020", "truer", "#tag", "'s", "90s", "'90s"] {
+        assert_eq!(csv_field(word), word);
+    }
+    assert_eq!([csv_setting("seeds-500.tsv"), csv_setting("=1")], ["seeds-500.tsv", "'=1"]);
+}
+
+#[test]
+fn an_export_that_guards_only_numbers_keeps_its_words() {
+    let text = "\u{FEFF}source,rank,target\r\n'007,1,'=1\r\n'true,1,mar-1\r\n'90s,1,''1.5\r\n";
+    assert_eq!(read(text), pairs(&[("007", "=1"), ("'true", "mar-1"), ("'90s", "'1.5")]));
+}
+
+#[test]
+fn a_muse_export_is_not_taken_for_another_layout() {
+    for listed in [[("one:", "eins"), ("two:", "zwei")], [("0", "1"), ("a", "b")]] {
+        assert_eq!(read(export(Muse, &pairs(&listed))), pairs(&listed));
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 200,

@@ -14,11 +14,10 @@ fn spaces() -> [Vocabulary; 2] {
 fn check(listed: &[(&str, &str)], matching: Match) -> Result<String, String> {
     let (dictionary, [source, target], warnings) =
         (dictionary(listed), spaces(), Warnings::default());
-    let resolved = dictionary.resolve(&source, &target, matching);
-    let (path, spaces) = (Path::new("d"), [&source, &target]);
-    let checked = (dictionary.check_order(&resolved, path, spaces, matching))
-        .and_then(|()| dictionary.check_losses(&resolved, path, spaces, &warnings));
-    checked.map(|()| warnings.text()).map_err(|error| error.to_string())
+    let (path, vocabularies) = (Path::new("d"), [&source, &target]);
+    let lookup = Lookup { path, vocabularies, matching, may_miss: false };
+    let checked = dictionary.look_up(lookup, &warnings);
+    checked.map(|_| warnings.text()).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -39,6 +38,7 @@ fn spellings_of_one_word_are_one_entry() {
         [("House", Some(0), vec![0, 2]), ("ice cream", Some(1), vec![1]), ("Bird", None, vec![3])];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
     assert_eq!(resolved.entries[0].listed, ["haus", "Geba\u{308}ude", "Heim"]);
+    assert_eq!(resolved.entries[0].missing, ["Heim"]);
     assert_eq!(
         resolved.counts,
         Counts { pairs: 6, usable: 3, missing_source: 2, missing_target: 2 }
@@ -90,4 +90,47 @@ fn words_of_another_dictionary_are_dropped_and_counted() {
     let rest = dictionary(&[("cat", "Katze")]);
     assert_eq!(test.without_sources_of(&train, Match::Lenient), (rest, 1));
     assert_eq!(test.without_sources_of(&train, Match::Exact), (test.clone(), 0));
+}
+
+/// Each source word with its translations as listed.
+fn entries(listed: &[(&str, &str)], targets: &[&str]) -> Vec<String> {
+    let [source, _] = spaces();
+    let target = Vocabulary::from_words(targets.iter().copied());
+    let resolved = dictionary(listed).resolve(&source, &target, Match::Lenient);
+    resolved.entries.iter().map(|e| format!("{}={}", e.word, e.listed.join("+"))).collect()
+}
+
+#[test]
+fn a_cell_that_is_no_word_may_list_several() {
+    let words = ["Haus", "Heim", "in", "km", "h", "ja,_gut", "1", "5"];
+    for cell in ["Haus, Heim", "Haus;Heim;", "Haus / Heim", "Haus/Heim", "Haus、Heim", "Haus\nHeim"]
+    {
+        assert_eq!(entries(&[("house", cell)], &words), ["house=Haus+Heim"], "{cell}");
+    }
+    assert_eq!(entries(&[("house", "Haus, Bau")], &words), ["house=Haus+Bau"]);
+    assert_eq!(entries(&[("cat, dog", "Haus")], &words), ["cat=Haus", "dog=Haus"]);
+    assert_eq!(entries(&[("cat, dog", "Haus, Heim")], &words), ["cat, dog=Haus, Heim"]);
+    for cell in ["ja, gut", "Haus,", "1,5", "km/h", "Haus/in", "Bau (alt, Haus, neu)"] {
+        assert_eq!(entries(&[("house", cell)], &words), [format!("house={cell}")]);
+    }
+}
+
+#[test]
+fn spellings_that_share_a_row_count_as_pairs_but_train_once() {
+    let [source, target] = [["street"], ["straße"]].map(Vocabulary::from_words);
+    let listed = dictionary(&[("street", "straße"), ("street", "strasse")]);
+    let resolved = listed.resolve(&source, &target, Match::Lenient);
+    assert_eq!((resolved.counts.usable, &resolved.entries[0].targets[..]), (2, &[0][..]));
+}
+
+#[test]
+fn the_split_hashes_the_same_form_as_ever_and_ignores_lines_with_a_hash() {
+    let words = [" İ ẞ", "STRASSE", "a\u{200B}\u{AD}", "Ё", "كِ", "ΟΣ", "E\u{301}"];
+    assert_eq!(words.map(fold), ["i\u{307}_ß", "strasse", "a\u{200B}\u{AD}", "ё", "كِ", "ος", "é"]);
+
+    let listed = |mark: &str| (0..50).map(|n| (format!("{mark}w{n}"), "x".to_owned())).collect();
+    let plain = Dictionary { pairs: listed(""), ..Dictionary::default() };
+    let parts = Dictionary { tagged: listed("#"), ..plain.clone() }.split(0.1, 0.2, 7);
+    assert_eq!(parts.iter().map(|part| part.tagged.len()).sum::<usize>(), 50);
+    assert_eq!(parts.map(|part| part.pairs), plain.split(0.1, 0.2, 7).map(|part| part.pairs));
 }

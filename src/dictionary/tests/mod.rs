@@ -1,10 +1,35 @@
 mod exports;
+mod layouts;
 mod matching;
 mod reading;
+mod termbases;
+mod workbooks;
 
 use std::sync::Mutex;
 
 use super::*;
+
+const CLEAN: [(&str, &str); 5] = [
+    ("house", "Haus"),
+    ("house", "Gebäude"),
+    ("street", "Straße"),
+    ("door", "Tür"),
+    ("cat", "Katze"),
+];
+
+/// A line for each clean pair, with `S` and `T` standing for its words and `N` for its number.
+fn table(pattern: &str) -> String {
+    let line = |((source, target), number): (&(&str, &str), u32)| {
+        let piece = |c: char| match c {
+            'S' => (*source).to_owned(),
+            'T' => (*target).to_owned(),
+            'N' => number.to_string(),
+            _ => c.to_string(),
+        };
+        pattern.chars().map(piece).collect::<String>()
+    };
+    CLEAN.iter().zip(0..).map(line).collect()
+}
 
 #[derive(Default)]
 struct Warnings(Mutex<Vec<String>>);

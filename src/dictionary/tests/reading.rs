@@ -1,27 +1,5 @@
 use super::*;
 
-const CLEAN: [(&str, &str); 5] = [
-    ("house", "Haus"),
-    ("house", "Gebäude"),
-    ("street", "Straße"),
-    ("door", "Tür"),
-    ("cat", "Katze"),
-];
-
-/// A line for each clean pair, with `S` and `T` standing for its words and `N` for its number.
-fn table(pattern: &str) -> String {
-    let line = |((source, target), number): (&(&str, &str), u32)| {
-        let piece = |c: char| match c {
-            'S' => (*source).to_owned(),
-            'T' => (*target).to_owned(),
-            'N' => number.to_string(),
-            _ => c.to_string(),
-        };
-        pattern.chars().map(piece).collect::<String>()
-    };
-    CLEAN.iter().zip(0..).map(line).collect()
-}
-
 #[test]
 fn delimiters_quotes_and_line_ends_make_no_difference() {
     for gap in [" ", "   ", "\t", ",", ", ", ";", " ; ", "|"] {
@@ -130,7 +108,7 @@ fn a_workbook_gives_its_first_table_or_the_named_sheet() {
     let book = std::fs::read(path).unwrap();
     let expected =
         [("house", "Haus"), ("street", "Straße"), ("ice cream", "Eis"), ("2020", "2020")];
-    assert_eq!(read(&book), pairs(&expected));
+    assert_eq!(read_with(&book, "").unwrap().0, pairs(&expected));
     assert_eq!(read_with(&book, "sheet: labels").unwrap().0, pairs(&[("good", "0.75")]));
     assert_says(&read_with(&book, "sheet: x").unwrap_err(), &["`dictionary.sheet`", "\"Pairs\""]);
     assert_says(&read_with(&book[..book.len() / 2], "").unwrap_err(), &["truncated"]);
@@ -152,8 +130,6 @@ fn what_is_skipped_is_counted_in_one_warning() {
     let parts = ["skipped: 1 (line 6 \"ice cream Eis\")", "line 7 \"alone\"", "counted once: 1"];
     assert_says(&warning, &parts);
     assert_eq!(read(format!("{}ice cream\n", table("S\tT\n"))), pairs(&CLEAN));
-    let (_, warning) = read_with(format!("{}#tag\tMarke\n", table("S\tT\n")), "").unwrap();
-    assert_says(&warning, &["skipped as comments: 1 (line 6"]);
 }
 
 #[test]

@@ -46,6 +46,7 @@ pub(super) fn read(
 
     let words = model.vocab().words();
     let mut rows = Rows::new(input.path(), model.dims(), options);
+    rows.available = Some(words.len());
     rows.expect(words.len());
     let mut vector = Vec::new();
     for (row, word) in words.iter().enumerate() {

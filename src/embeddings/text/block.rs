@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::{line, number};
+use super::header::Layout;
+use super::{cells, line, number, refusal};
 use crate::error::Error;
 use crate::input::Input;
 use crate::limits::MAX_LINE_BYTES;
@@ -55,7 +56,7 @@ impl Block {
                 self.length = start + last + 1;
                 carry.extend_from_slice(&self.bytes[self.length..filled]);
             } else if filled > MAX_LINE_BYTES {
-                self.bad_line = Some(super::long_line());
+                self.bad_line = Some(refusal::long_line());
                 return false;
             }
             if self.length > 0 || self.failure.is_some() {
@@ -76,19 +77,28 @@ impl Block {
     }
 
     /// Parses lines up to the first bad one.
-    pub fn parse(&mut self, dimension: usize) {
+    pub fn parse(&mut self, layout: &Layout) {
+        let Layout { dimension, table, .. } = layout;
         let mut start = 0;
         while start < self.length {
             let rest = &self.bytes[start..self.length];
             let end = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-            let length = line::trim_end(&rest[..end]).len();
+            let length = match table {
+                None => line::trim_end(&rest[..end]).len(),
+                Some(table) => cells::trim_end(&rest[..end], table.delimiter).len(),
+            };
             if length > 0 {
                 let used = self.words.len() * dimension;
                 if self.values.len() < used + dimension {
                     self.values.resize(used + dimension, 0.0);
                 }
-                let vector = &mut self.values[used..][..dimension];
-                match line::parse(&self.bytes[start..], length, &mut self.plain, vector) {
+                let vector = &mut self.values[used..][..*dimension];
+                let text = &self.bytes[start..];
+                let parsed = match table {
+                    None => line::parse(text, length, &mut self.plain, vector),
+                    Some(table) => table.parse(text, length, &mut self.plain, vector),
+                };
+                match parsed {
                     Ok(word) => self.words.push(start + word.start..start + word.end),
                     Err(fault) => {
                         self.bad_line = Some(fault);

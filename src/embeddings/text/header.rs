@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::line;
+use super::columns::Sample;
+use super::table::Table;
+use super::{line, refusal};
 use crate::embeddings::rows::check_shape;
 
 pub(in crate::embeddings) const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// Rows that vote on the width, so that one bad row at the top is blamed, and not all the others.
-const SAMPLE_ROWS: usize = 25;
+pub(super) const SAMPLE_ROWS: usize = 25;
 
+#[derive(Default)]
 pub(in crate::embeddings) struct Layout {
     pub dimension: usize,
     /// The header's count of rows.
@@ -16,7 +19,25 @@ pub(in crate::embeddings) struct Layout {
     /// Where the rows begin.
     pub skip_bytes: usize,
     pub skip_lines: u64,
+    /// None if each row is a word and its numbers, separated by spaces or tabs.
+    pub table: Option<Table>,
+    /// Whether a header or a row of column names was passed over.
+    pub headed: bool,
+    /// Whether that row could also have been a word's.
+    pub doubtful_heading: bool,
 }
+
+/// A line that is not blank, with its ending.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub text: &'a [u8],
+    pub number: u64,
+    /// Where the next begins.
+    pub end: usize,
+}
+
+/// What is wrong, and at which line.
+pub(super) type Fault = (u64, String);
 
 /// The two whole numbers of a word2vec header. One too large for 64 bits saturates.
 pub(in crate::embeddings) fn counts(line: &[u8]) -> Option<(u64, u64)> {
@@ -29,79 +50,125 @@ pub(in crate::embeddings) fn counts(line: &[u8]) -> Option<(u64, u64)> {
     fields.next().is_none().then_some(counts)
 }
 
-/// `head` is the top of the file, or all of it if `whole`. A failure has its line.
-pub(super) fn layout(
-    head: &[u8],
-    whole: bool,
-    allow_header: bool,
-) -> Result<Layout, (u64, String)> {
-    let text = head.strip_prefix(BOM).unwrap_or(head);
-    if !text.contains(&b'\n') && !text.contains(&0) && text.trim_ascii().contains(&b'\r') {
-        let message =
-            "lines end in a carriage return alone; save the file with LF or CRLF line ends";
-        return Err((1, message.to_owned()));
-    }
-    let mut end = head.len() - text.len();
-    let lines: Vec<(&[u8], u64, usize)> = (text.split_inclusive(|&byte| byte == b'\n').zip(1..))
-        .map(|(line, number)| {
-            end += line.len();
-            (line, number, end)
-        })
-        .filter(|(line, ..)| (whole || line.ends_with(b"\n")) && !line::trim_end(line).is_empty())
-        .take(1 << 16)
-        .collect();
-    let Some((&(first, number, end), rest)) = lines.split_first() else {
-        return Err((1, super::long_line()));
-    };
-    let usual_width = |lines: &[(&[u8], u64, usize)]| {
-        let widths: Vec<usize> = lines.iter().take(SAMPLE_ROWS).map(|l| line::width(l.0)).collect();
-        let votes = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        widths.iter().copied().min_by_key(|width| Reverse(votes(width)))
-    };
+/// The most frequent value, and the first of those that tie.
+pub(super) fn usual(values: impl Iterator<Item = usize>) -> Option<usize> {
+    let values: Vec<usize> = values.take(SAMPLE_ROWS).collect();
+    let votes = |value: &usize| values.iter().filter(|other| *other == value).count();
+    values.iter().copied().min_by_key(|value| Reverse(votes(value)))
+}
 
-    // In a file of one dimension, `2020 5` is a row. It is a header only if it describes the file.
-    let header = counts(first).filter(|&(rows, dimension)| {
-        let describes = dimension == 1 && (!whole || rows == rest.len() as u64);
-        // One row without its line end is more likely a file that was cut.
-        let cut = rest.len() == 1 && !text.ends_with(b"\n") && dimension > 1 && rows > 1;
-        allow_header && (describes || cut || usual_width(rest) != Some(1))
-    });
-    if let Some((rows, dimension)) = header {
+/// Rows whose word a tab ends are sure of their width, so they alone vote if there are any.
+fn usual_width(lines: &[Line]) -> Option<usize> {
+    let sample = || lines.iter().take(SAMPLE_ROWS).map(|line| line.text);
+    let is_tabbed = |text: &&[u8]| text.iter().find(|&&b| line::is_separator(b)) == Some(&b'\t');
+    let tabbed = sample().filter(is_tabbed).map(line::width);
+    let has_tabs = sample().all(|text| text.contains(&b'\t'));
+    usual(tabbed).filter(|_| has_tabs).or_else(|| usual(sample().map(line::width)))
+}
+
+/// The first lines of a file.
+pub(super) struct Top<'a> {
+    head: &'a [u8],
+    /// Whether `head` is all of the file.
+    whole: bool,
+    /// At least one.
+    lines: Vec<Line<'a>>,
+}
+
+impl<'a> Top<'a> {
+    pub fn new(head: &'a [u8], whole: bool) -> Result<Self, Fault> {
+        let text = head.strip_prefix(BOM).unwrap_or(head);
+        if !text.contains(&b'\n') && !text.contains(&0) && text.trim_ascii().contains(&b'\r') {
+            let message =
+                "lines end in a carriage return alone; save the file with LF or CRLF line ends";
+            return Err((1, message.to_owned()));
+        }
+        let mut end = head.len() - text.len();
+        let lines: Vec<Line> = (text.split_inclusive(|&byte| byte == b'\n').zip(1..))
+            .map(|(text, number)| {
+                end += text.len();
+                Line { text, number, end }
+            })
+            .filter(|line| whole || line.text.ends_with(b"\n"))
+            .filter(|line| !line::trim_end(line.text).is_empty())
+            .take(1 << 16)
+            .collect();
+        if lines.is_empty() {
+            return Err((1, refusal::of_endless_line(text)));
+        }
+        Ok(Self { head, whole, lines })
+    }
+
+    /// Below the comments that `numpy.savetxt` writes. In any other file `#` may be a word.
+    fn matrix(&self) -> Option<Sample<'a>> {
+        let comments = self.lines.iter().take_while(|line| line.text.starts_with(b"#")).count();
+        Sample::of(&self.lines[comments..]).filter(Sample::is_all_numbers)
+    }
+
+    /// Whether the first rows hold nothing but numbers. Words may still follow them.
+    pub fn is_all_numbers(&self) -> bool {
+        self.matrix().is_some()
+    }
+
+    /// The layout of a matrix whose words are in a list.
+    pub fn listed_layout(&self) -> Result<Layout, Fault> {
+        match self.matrix().and_then(|sample| sample.layout(true)) {
+            Some(layout) => self.checked(layout),
+            None => self.layout(false).and(Err((1, refusal::OWN_WORDS.to_owned()))),
+        }
+    }
+
+    /// `literal`: every line is a word and its numbers, whatever it looks like.
+    pub fn layout(&self, literal: bool) -> Result<Layout, Fault> {
+        if !literal {
+            if let Some(layout) = self.counted_layout()? {
+                return Ok(layout);
+            }
+            if let Some(layout) = Sample::of(&self.lines).and_then(|sample| sample.layout(false)) {
+                return self.checked(layout);
+            }
+        }
+        let first = self.lines[0];
+        let dimension = usual_width(&self.lines).unwrap_or(0);
+        if let Some(message) = refusal::of_rows(self.head, &self.lines, dimension) {
+            return Err((first.number, message));
+        }
+        let skip_bytes = if self.head.starts_with(BOM) { BOM.len() } else { 0 };
+        self.checked(Layout { dimension, skip_bytes, ..Layout::default() })
+    }
+
+    fn checked(&self, layout: Layout) -> Result<Layout, Fault> {
+        let shape = check_shape(layout.claimed.unwrap_or(0) as u64, layout.dimension as u64);
+        shape.map(|_| layout).map_err(|why| (self.lines[0].number, why))
+    }
+
+    /// The layout that a word2vec header gives, if there is one.
+    fn counted_layout(&self) -> Result<Option<Layout>, Fault> {
+        let (Line { text, number, end }, rest) = (self.lines[0], &self.lines[1..]);
+        // In a file of one dimension, `2020 5` is a row. It is a header only if it describes the file.
+        let header = counts(text).filter(|&(rows, dimension)| {
+            let describes = dimension == 1 && (!self.whole || rows == rest.len() as u64);
+            // One row without its line end is more likely a file that was cut.
+            let cut = rest.len() == 1 && !self.head.ends_with(b"\n") && dimension > 1 && rows > 1;
+            describes || cut || usual_width(rest) != Some(1)
+        });
+        let Some((rows, dimension)) = header else { return Ok(None) };
         let (rows, dimension) = check_shape(rows, dimension).map_err(|why| (number, why))?;
         let found = usual_width(rest).filter(|&width| width > 0 && width != dimension);
-        let all_have =
-            |&width: &usize| rest.iter().take(SAMPLE_ROWS).all(|row| line::width(row.0) == width);
+        let all_have = |&width: &usize| {
+            rest.iter().take(SAMPLE_ROWS).all(|row| line::width(row.text) == width)
+        };
         if let Some(width) = found.filter(all_have).filter(|_| rest.len() > 1) {
+            if width + 1 == dimension && self.is_all_numbers() {
+                return Err((number, refusal::NO_WORDS.to_owned()));
+            }
             let message = format!(
                 "the header says {dimension} dimensions, but the rows have {width} numbers; correct \
                  or remove the header"
             );
             return Err((number, message));
         }
-        return Ok(Layout { dimension, claimed: Some(rows), skip_bytes: end, skip_lines: number });
+        let layout = Layout { dimension, claimed: Some(rows), headed: true, ..Layout::default() };
+        Ok(Some(Layout { skip_bytes: end, skip_lines: number, ..layout }))
     }
-    let width = usual_width(&lines).unwrap_or(0);
-    // `cat, 0.1, 0.2` would pass for a phrase and one number.
-    let is_listed = |field: &[u8]| matches!(field, [.., b'0'..=b'9', b',' | b';']);
-    if width == 0 || (width == 1 && line::fields(first).skip(1).any(is_listed)) {
-        return Err((number, not_vectors(head, first)));
-    }
-    let (_, dimension) = check_shape(0, width as u64).map_err(|why| (number, why))?;
-    Ok(Layout { dimension, claimed: None, skip_bytes: head.len() - text.len(), skip_lines: 0 })
-}
-
-fn not_vectors(head: &[u8], first_line: &[u8]) -> String {
-    if head.starts_with(b"\xFF\xFE") || head.starts_with(b"\xFE\xFF") {
-        return "this is UTF-16 text; save it as UTF-8".to_owned();
-    }
-    if head.contains(&0) {
-        return "this is binary data in no known vector format; convert it to word2vec text or \
-                binary, fastText .bin, finalfusion or .npy"
-            .to_owned();
-    }
-    format!(
-        "expected a word and then numbers, separated by spaces or tabs, but found {}; check that \
-         this is a vector file, and not a dictionary or a CSV table",
-        crate::input::quoted(&String::from_utf8_lossy(line::trim_end(first_line)))
-    )
 }

@@ -22,12 +22,25 @@ pub(in crate::embeddings) fn fields(line: &[u8]) -> impl DoubleEndedIterator<Ite
     trim_end(line).split(|&byte| is_separator(byte)).filter(|field| !field.is_empty())
 }
 
+/// Where a part of the line begins in it.
+pub(super) fn offset(line: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - line.as_ptr().addr()
+}
+
+/// How many fields follow the line's first tab.
+fn fields_after_tab(line: &[u8]) -> Option<usize> {
+    memchr::memchr(b'\t', line).map(|tab| fields(&line[tab..]).count())
+}
+
 /// How many numbers end the line. Its first field is a word, even if that looks like a number,
-/// unless a space stands in the word's place.
+/// unless a space stands in the word's place. So is all before a lone tab, as in `Route 66<TAB>`.
 pub(in crate::embeddings) fn width(line: &[u8]) -> usize {
     let numbers = fields(line).rev().take_while(|field| number::parse(field).is_some()).count();
     let has_word = line.first().is_some_and(|&byte| !is_separator(byte));
-    numbers.min(fields(line).count().saturating_sub(usize::from(has_word)))
+    let numbers = numbers.min(fields(line).count().saturating_sub(usize::from(has_word)));
+    let lone_tab = memchr::memchr_iter(b'\t', trim_end(line)).count() == 1;
+    let after_tab = fields_after_tab(line).filter(|&after| lone_tab && 2 * after > numbers);
+    numbers.min(after_tab.unwrap_or(numbers))
 }
 
 /// Parses the line `text[..length]` into `vector`, and gives the place of its word, which is empty
@@ -58,7 +71,8 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
         )
     };
     let wordless = found == fields.len();
-    if wordless && found != dimension {
+    let ends_at_tab = fields_after_tab(line) == Some(dimension);
+    if wordless && found != dimension && !ends_at_tab {
         return Err(wrong_width(b" "));
     }
     if !wordless && fields.len() <= dimension {
@@ -66,19 +80,18 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
     }
 
     let (words, numbers) = fields.split_at(fields.len() - dimension);
-    let offset = |field: &[u8]| field.as_ptr().addr() - line.as_ptr().addr();
     let word = match (words.first(), words.last()) {
-        (Some(first), Some(last)) => offset(first)..offset(last) + last.len(),
+        (Some(first), Some(last)) => offset(line, first)..offset(line, last) + last.len(),
         _ => 0..0,
     };
     // "to infinity" is a phrase, and `haus 0.5` is the start of a row that is too long.
     let is_number = |field: &&[u8]| number::parse(field).is_some_and(f32::is_finite);
-    if words.len() > 1 && words[1..].iter().all(is_number) {
+    if !ends_at_tab && words.len() > 1 && words[1..].iter().all(is_number) {
         return Err(wrong_width(words[0]));
     }
     // With no space between two rows, the first one's last number is part of the next word.
     let is_row = |run: &[&[u8]]| run.len() + 1 >= dimension;
-    if dimension >= 3 && words.split(|field| !is_number(field)).any(is_row) {
+    if !ends_at_tab && dimension >= 3 && words.split(|field| !is_number(field)).any(is_row) {
         return Err(format!("the row of {} runs into the next; add the line end", shown(words[0])));
     }
     for (index, (slot, field)) in vector.iter_mut().zip(numbers).enumerate() {

@@ -1,21 +1,27 @@
-//! Text vectors: word2vec, GloVe and fastText's `.vec`.
+//! Text vectors: word2vec, GloVe, fastText's `.vec`, and tables with or without words.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod block;
+pub(super) mod cells;
+mod columns;
 pub(super) mod header;
 pub(super) mod line;
 pub(super) mod number;
 mod pipeline;
+pub(super) mod refusal;
+mod table;
 #[cfg(test)]
 mod tests;
 pub(super) mod write;
 
-use super::{Format, ReadOptions, Rows};
+use super::spelling::Decoder;
+use super::{Format, ReadOptions, Rows, word_list};
 use crate::error::{Error, Result};
 use crate::input::{HEAD_BYTES, Input};
 use crate::limits::MAX_LINE_BYTES;
 use crate::progress::Task;
+use header::{BOM, Layout, Top};
 pub(super) use pipeline::read_rows;
 
 pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Result<Rows> {
@@ -23,28 +29,86 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     let length = head(input)?.len();
     let whole = input.peek(length + 1)?.len() == length;
     let head = input.peek(length)?;
-    let layout = header::layout(head, whole, options.format != Some(Format::Glove))
-        .map_err(|(line, message)| Error::at_line(&path, line, message))?;
+    let at_line = |(line, message)| Error::at_line(&path, line, message);
+    let top = Top::new(head, whole).map_err(at_line)?;
+    let literal = options.format == Some(Format::Glove);
+    let layout = if options.words.is_some() { top.listed_layout() } else { top.layout(literal) };
+    let counted = layout.as_ref().is_ok_and(|layout| layout.claimed.is_some());
+    let maybe_matrix = !literal && !counted && options.words.is_none() && top.is_all_numbers();
+    let no_words = || Error::in_file(&path, refusal::NO_WORDS);
+    let layout = layout.map_err(|fault| if maybe_matrix { no_words() } else { at_line(fault) })?;
 
     let mut rows = Rows::new(&path, layout.dimension, options);
+    rows.available = layout.claimed;
     if let Some(size) = size.and_then(|size| usize::try_from(size).ok()) {
         let row_bytes = length / memchr::memchr_iter(b'\n', head).count().max(1);
         let estimate = size / row_bytes.max(2 * layout.dimension);
         rows.expect(layout.claimed.unwrap_or(usize::MAX).min(estimate + estimate / 8 + 1));
     }
-    read_rows(input, &layout, task, &mut rows)?;
+    if let Some(list) = &options.words {
+        let list = word_list::read(list, options, layout.claimed)?;
+        rows.take_words_from(&list);
+        let count = read_rows(input, &layout, Some(&list.words), task, &mut rows)?;
+        list.check_count(count, input)?;
+        return Ok(rows);
+    }
+
+    rows.decoder = if head.starts_with(BOM) { Decoder::default() } else { Decoder::of(options)? };
+    if layout.doubtful_heading {
+        let line = || format!("line {}", layout.skip_lines);
+        rows.repairs.note("rows that number the columns, skipped", line);
+    }
+    let delimiter = if head.contains(&b'\t') { b'\t' } else { b' ' };
+    let outcome = read_rows(input, &layout, None, task, &mut rows);
+    let stopped = matches!(outcome, Err(Error::Interrupted | Error::Io { .. }));
+    if maybe_matrix && !stopped && lacks_words(&mut rows, &layout) {
+        return Err(no_words());
+    }
+    outcome?;
+    if !literal && !counted && layout.table.is_none() {
+        unquote(&mut rows, delimiter);
+    }
     Ok(rows)
+}
+
+/// Whether what was taken for the words is a column of a matrix. Only all the rows can tell, since
+/// a sorted vocabulary may begin with a great many numerals.
+fn lacks_words(rows: &mut Rows, layout: &Layout) -> bool {
+    let words = || rows.words().map(str::as_bytes);
+    // `#` begins the comments of `numpy.savetxt`.
+    if words().any(|word| word != b"#" && number::parse(word).is_none()) {
+        return false;
+    }
+    // The nodes of a graph and the items of a shop go by whole numbers, each of them once.
+    let are_names = words().all(|word| cells::whole(word).is_some())
+        && words().len() == rows.seen()
+        && rows.values().iter().any(|value| value.fract() != 0.0);
+    let are_row_numbers = words().len() > 1 && cells::count_up(words());
+    if are_row_numbers && (layout.headed || layout.table.is_some()) {
+        return true;
+    }
+    if are_names && are_row_numbers {
+        let advice = "its words only number the rows; if the real ones are in a list, name that \
+                      with `words`";
+        rows.advice.push(advice.to_owned());
+    }
+    !are_names
+}
+
+/// pandas quotes only the words that need it, so a table with spaces or tabs looks like any text
+/// file until one comes. It is known by having no other quote in any word.
+fn unquote(rows: &mut Rows, delimiter: u8) {
+    let mut quoted = rows.words().filter(|word| word.contains('"')).peekable();
+    let is_table = quoted.peek().is_some()
+        && quoted.all(|word| cells::needed_quotes(word.as_bytes(), delimiter));
+    drop(quoted);
+    if is_table {
+        rows.respell(|word| String::from_utf8_lossy(&cells::content(word.as_bytes())).into_owned());
+    }
 }
 
 /// The top of the file, with several lines in it even if they are very long.
 pub(super) fn head(input: &mut Input) -> Result<&[u8]> {
     let short = memchr::memchr_iter(b'\n', input.peek(HEAD_BYTES)?).count() < 4;
     input.peek(if short { MAX_LINE_BYTES + HEAD_BYTES } else { HEAD_BYTES })
-}
-
-fn long_line() -> String {
-    format!(
-        "the line is longer than the limit of {MAX_LINE_BYTES} bytes; check that this is a vector \
-         file with one word on each line"
-    )
 }

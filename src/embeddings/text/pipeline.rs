@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::block::Block;
 use super::header::Layout;
-use super::line;
+use super::{cells, line};
 use crate::embeddings::Rows;
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -21,16 +21,20 @@ use crate::progress::Task;
 /// More would only queue for the two steps that are done one at a time.
 const MAX_WORKERS: usize = 6;
 
+/// `list` has the words of a matrix without any. Such a matrix is read to its end, since only the
+/// count of its rows, which is returned, shows that the list is the right one.
 pub(in crate::embeddings) fn read_rows(
     input: &mut Input,
     layout: &Layout,
+    list: Option<&[Vec<u8>]>,
     task: &Task,
     rows: &mut Rows,
-) -> Result<()> {
+) -> Result<usize> {
     input.consume(layout.skip_bytes);
     let path = input.path().to_owned();
     let source = Mutex::new(Source { input, carry: Vec::new(), blocks: 0, more: true });
-    let delivery = Mutex::new(Delivery { rows, lines: layout.skip_lines, blocks: 0, end: None });
+    let lines = layout.skip_lines;
+    let delivery = Mutex::new(Delivery { rows, list, count: 0, lines, blocks: 0, end: None });
     let delivered = Condvar::new();
 
     // A worker only ever waits for one that is running, so a busy pool cannot deadlock it.
@@ -38,7 +42,7 @@ pub(in crate::embeddings) fn read_rows(
         let mut block = Block::default();
         loop {
             let Some((number, steps)) = lock(&source).fill(&mut block) else { return Ok(()) };
-            block.parse(layout.dimension);
+            block.parse(layout);
             let early =
                 |delivery: &mut Delivery| delivery.blocks < number && delivery.end.is_none();
             let turn = delivered.wait_while(lock(&delivery), early);
@@ -53,11 +57,12 @@ pub(in crate::embeddings) fn read_rows(
     };
     (0..rayon::current_num_threads().min(MAX_WORKERS)).into_par_iter().try_for_each(work)?;
 
-    let Delivery { rows, end, .. } = delivery.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Delivery { rows, count, end, .. } =
+        delivery.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let (None, Some(claimed)) = (&end, layout.claimed) {
         rows.compare_with_header(claimed);
     }
-    end.unwrap_or(Ok(()))
+    end.unwrap_or(Ok(())).map(|()| count)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -85,6 +90,9 @@ impl Source<'_> {
 
 struct Delivery<'a> {
     rows: &'a mut Rows,
+    list: Option<&'a [Vec<u8>]>,
+    /// Rows so far, kept or not.
+    count: usize,
     lines: u64,
     blocks: usize,
     /// Why nothing more is wanted: enough rows, or a fault.
@@ -92,11 +100,15 @@ struct Delivery<'a> {
 }
 
 impl Delivery<'_> {
+    fn has_enough(&self) -> bool {
+        self.list.is_none() && self.rows.is_full()
+    }
+
     /// Gives whether further blocks are wanted.
     fn offer(&mut self, block: &mut Block, layout: &Layout, path: &Path) -> bool {
         if self.end.is_none() {
             let taken = self.take(block, layout, path);
-            self.end = (taken.is_err() || self.rows.is_full()).then_some(taken);
+            self.end = (taken.is_err() || self.has_enough()).then_some(taken);
             self.blocks += 1;
         }
         self.end.is_none()
@@ -106,8 +118,14 @@ impl Delivery<'_> {
     fn take(&mut self, block: &mut Block, layout: &Layout, path: &Path) -> Result<()> {
         let dimension = layout.dimension;
         for (word, vector) in block.rows(dimension) {
-            self.rows.push_finite(word, vector)?;
-            if self.rows.is_full() {
+            match self.list.map(|list| list.get(self.count)) {
+                None if layout.table.is_none() => self.rows.push_finite(word, vector)?,
+                None => self.rows.push_finite(&cells::content(word), vector)?,
+                Some(Some(word)) if !self.rows.is_full() => self.rows.push_finite(word, vector)?,
+                Some(_) => {}
+            }
+            self.count += 1;
+            if self.has_enough() {
                 return Ok(());
             }
         }
@@ -115,12 +133,15 @@ impl Delivery<'_> {
 
         let short = layout.claimed.is_some_and(|claimed| self.rows.is_short_of(claimed));
         let parsed = block.bad_line.is_none();
-        let cut = block.unended_line().filter(|last| line::is_cut(last, dimension, parsed, short));
-        if let Some(last) = cut {
+        let unended = block.unended_line().map(|last| match &layout.table {
+            Some(table) => table.as_plain(last),
+            None => last.to_vec(),
+        });
+        if let Some(last) = unended.filter(|last| line::is_cut(last, dimension, parsed, short)) {
             let message = format!(
                 "the file is truncated: it ends inside this row, at number {} of {dimension}; \
                  download or copy it again",
-                line::fields(last).count() - 1
+                line::fields(&last).count() - 1
             );
             return Err(Error::at_line(path, self.lines + u64::from(!parsed), message));
         }

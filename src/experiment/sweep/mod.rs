@@ -65,7 +65,8 @@ pub(crate) fn run(
         let message = "this folder holds a single run; choose another for the sweep with `--out`";
         return Err(Error::in_file(&sweep.output, message));
     }
-    folder::check_for(&sweep.output, &summary::FILES)?;
+    let tables = folder::at(&sweep.output, &[]);
+    tables.check(&summary::FILES)?;
 
     // Cells that read the same files run together, so that each file can be dropped early.
     let mut own: Vec<usize> = (0..sweep.cells.len()).filter(|&cell| shard.holds(cell)).collect();
@@ -115,7 +116,7 @@ pub(crate) fn run(
     };
     if let Some(results) = sweep.cells.iter().enumerate().map(result).collect::<Option<Vec<_>>>() {
         let table = summary::table(sweep, &results);
-        folder::publish(&sweep.output, &summary::files(&table)?)?;
+        tables.publish(&summary::files(&table)?)?;
         tally.table = Some(table);
     }
     Ok(tally)

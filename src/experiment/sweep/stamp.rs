@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::config::Plan;
-use crate::embeddings::find_word_list;
+use crate::embeddings::files_read;
 use crate::error::{Error, Result};
 use crate::evaluation::Record;
+use crate::experiment::folder::run_files;
 use crate::input::{Input, Repairs};
-use crate::output::write_atomically;
+use crate::output::Output;
 use crate::paths::is_standard;
 
 const STAMP: &str = ".lexmap-cell";
@@ -22,15 +23,14 @@ impl Fingerprints {
     /// Of the version and the settings, with each file's hash in place of its path: shards may
     /// keep their inputs in different places.
     pub fn of(&mut self, plan: &Plan) -> Result<String> {
-        let mut plan = Plan { output: None, ..plan.clone() };
-        for space in [&mut plan.source, &mut plan.target] {
-            let is_npy = space.path.to_string_lossy().contains(".npy");
-            space.words = space.words.take().or_else(|| find_word_list(&space.path, is_npy));
+        let mut hashed = Plan { output: None, ..plan.clone() };
+        for space in [&mut hashed.source, &mut hashed.target] {
+            space.words = files_read(&space.path, space.words.as_deref()).into_iter().nth(1);
         }
-        for (_, path) in plan.inputs() {
-            *path = self.hash(path)?.into();
+        for (_, path) in hashed.inputs() {
+            *path = self.hash(path).map_err(|error| plan.with_key(error))?.into();
         }
-        let text = format!("{}\n{}", env!("CARGO_PKG_VERSION"), plan.to_yaml()?);
+        let text = format!("{}\n{}", env!("CARGO_PKG_VERSION"), hashed.to_yaml()?);
         Ok(blake3::hash(text.as_bytes()).to_string())
     }
 
@@ -50,16 +50,15 @@ impl Fingerprints {
 /// Ties the fingerprint to the files as they are, so that a damaged or replaced run is redone.
 fn stamp(folder: &Path, fingerprint: &str) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
-    for name in ["results.json", "config.yaml", "model.safetensors"] {
-        let path = folder.join(name);
+    for path in run_files(folder) {
         hasher.update(&fs::read(&path).map_err(Error::reading(&path))?);
     }
     Ok(format!("{fingerprint} {}\n", hasher.finalize()))
 }
 
 pub(super) fn write(folder: &Path, fingerprint: &str) -> Result<()> {
-    let (path, stamp) = (folder.join(STAMP), stamp(folder, fingerprint)?);
-    write_atomically(&path, |out| out.write_all(stamp.as_bytes()).map_err(Error::writing(&path)))
+    Output::new(&folder.join(STAMP), Vec::new())?
+        .write_bytes(stamp(folder, fingerprint)?.as_bytes())
 }
 
 /// The cell's results, if they are up to date.

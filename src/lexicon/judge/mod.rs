@@ -12,6 +12,7 @@ mod spelling;
 mod training;
 
 pub(super) use evidence::Evidence;
+pub(crate) use preset::built_in_judge;
 pub(super) use training::{ENOUGH_WORDS, can_train, held_out, train};
 
 use ndarray::ArrayView2;
@@ -32,6 +33,8 @@ pub(crate) struct Judge {
     pub calibration: Calibration,
     state: State,
     networks: Ensemble,
+    /// Its outputs are fit to be shown as probabilities.
+    pub gives_confidence: bool,
 }
 
 /// What the confidence rests on.
@@ -52,6 +55,11 @@ pub(crate) struct Calibration {
 }
 
 impl Calibration {
+    /// The warning that the held-out precision calls for, if any.
+    pub fn failure(&self) -> Option<String> {
+        super::failure(self.precision_before?, self.words, "held-out seed")
+    }
+
     pub fn describe(&self) -> String {
         match self.words {
             0 => format!("{}, for want of seed pairs", self.basis),
@@ -119,7 +127,8 @@ impl Judge {
                     }
                     least = least.min(confidence);
                     // In the judge's own order, confidence never rises down the list.
-                    slot.confidence = Some(if self.reorders() { least } else { confidence });
+                    let confidence = if self.reorders() { least } else { confidence };
+                    slot.confidence = self.gives_confidence.then_some(confidence);
                 }
             },
         );
@@ -137,6 +146,7 @@ impl Judge {
             calibration: store.get_value(&format!("{prefix}.calibration"))?,
             state: store.get_value(prefix)?,
             networks: Ensemble::load(store, &format!("{prefix}.networks"))?,
+            gives_confidence: true,
         })
     }
 }

@@ -8,11 +8,15 @@ use super::calibrator::Calibrator;
 use super::evidence::rarity;
 use super::names::names;
 use super::network::Ensemble;
+use super::training::MATCHED_WORDS;
 use super::{Calibration, Judge, Known, Shortlist, State};
-use crate::lexicon::matching::untouched_by;
-use crate::lexicon::{Recipe, Rerank, Seeds, Spaces};
+use crate::embeddings::Vocabulary;
+use crate::error::Result;
+use crate::lexicon::matching::{Matches, untouched_by};
+use crate::lexicon::{Recipe, Rerank, Seeds, Shared};
 use crate::linalg;
 use crate::mapping::Pair;
+use crate::progress::Progress;
 
 /// Each feature's weight, and the value that stands in for it when it is switched off. From a
 /// conditional logistic regression on English–German and English–Russian training pairs.
@@ -36,18 +40,34 @@ const RAREST_ROW: u32 = 17_000;
 /// Files in order of frequency give about 0.6.
 const LEAST_RANK_CORRELATION: f64 = 0.2;
 
+/// A judge that only reorders, for two mapped spaces that no seed pairs join.
+pub(crate) fn built_in_judge(
+    recipe: &Recipe,
+    spaces: [&Shared; 2],
+    progress: &dyn Progress,
+) -> Result<Judge> {
+    let [source, target] = spaces.map(|space| {
+        space.vectors.gather(&Vec::from_iter(0..space.vectors.len().min(MATCHED_WORDS) as u32))
+    });
+    let pairs = Matches::new(source, target, 0, progress)?.mutual();
+    let vocabularies = spaces.map(|space| &*space.vocabulary);
+    let settings = recipe.rerank.unwrap_or_default();
+    let judge = judge(recipe, settings, vocabularies, &Seeds::default(), &pairs);
+    Ok(Judge { gives_confidence: false, ..judge })
+}
+
 /// `pairs` are those that the map was fitted on.
 pub(super) fn judge(
     recipe: &Recipe,
     mut settings: Rerank,
-    spaces: Spaces,
+    vocabularies: [&Vocabulary; 2],
     seeds: &Seeds,
     pairs: &[Pair],
 ) -> Judge {
     settings.frequency &= rank_correlation(pairs) > LEAST_RANK_CORRELATION;
     let names = names(settings);
     let (mut weights, mut intercept) = (vec![0.0; names.len()], INTERCEPT);
-    let one_language = mostly_identical(spaces, pairs);
+    let one_language = mostly_identical(vocabularies, pairs);
     for (name, weight, usual) in WEIGHTS {
         let weight = if name == "same" && one_language { SAME_WITHIN_A_LANGUAGE } else { weight };
         match names.iter().position(|known| known == name) {
@@ -68,11 +88,12 @@ pub(super) fn judge(
         },
         state: State { settings, shortlist, known, calibrator: Calibrator::UNCHANGED },
         networks: Ensemble::linear(&weights, intercept),
+        gives_confidence: true,
     }
 }
 
-fn mostly_identical(Spaces { source, target }: Spaces, pairs: &[Pair]) -> bool {
-    let same = |&&(x, y): &&Pair| source.vocabulary.word(x) == target.vocabulary.word(y);
+fn mostly_identical([source, target]: [&Vocabulary; 2], pairs: &[Pair]) -> bool {
+    let same = |&&(x, y): &&Pair| source.word(x) == target.word(y);
     3 * pairs.iter().filter(same).count() > 2 * pairs.len()
 }
 

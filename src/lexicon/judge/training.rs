@@ -26,7 +26,7 @@ const FOLDS: usize = 4;
 /// A trend among the words before this row says little about those after it.
 const COMMON_ROWS: u32 = 3000;
 /// The map's own matches are sought among this many first words.
-const MATCHED_WORDS: usize = 20_000;
+pub(super) const MATCHED_WORDS: usize = 20_000;
 /// More held-out words than this cost time and add little.
 const MOST_WORDS: usize = 6000;
 /// Confidence alone needs fewer, and someone is often waiting for it.
@@ -80,7 +80,8 @@ pub(in crate::lexicon) fn train(
             "with so few seed pairs, confidence comes from built-in weights; it orders \
              translations well, but is only a rough probability",
         );
-        return Ok(preset::judge(recipe, settings, spaces, seeds, &aligned.pairs));
+        let vocabularies = [spaces.source, spaces.target].map(|space| &*space.vocabulary);
+        return Ok(preset::judge(recipe, settings, vocabularies, seeds, &aligned.pairs));
     }
     let mut folds = held_out(seeds, recipe.seed);
     if recipe.rerank.is_none() {
@@ -141,7 +142,7 @@ pub(in crate::lexicon) fn train(
         shortlist.frequent = 0;
     }
     let state = State { settings, shortlist, known, calibrator };
-    Ok(Judge { calibration, state, networks })
+    Ok(Judge { calibration, state, networks, gives_confidence: true })
 }
 
 fn examine(

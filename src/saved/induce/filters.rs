@@ -5,7 +5,10 @@ use hashbrown::{HashMap, HashSet};
 use crate::error::Result;
 use crate::lexicon::{Translator, cut_for_precision};
 use crate::progress::Progress;
-use crate::search::Candidate;
+use crate::search::{Candidate, batch_size};
+
+/// The most rows that [`mutual`] keeps in memory, over all the lists that it remembers.
+const REMEMBERED_ROWS: usize = 64 << 20;
 
 pub(super) struct Found {
     /// The source word's place among those being translated.
@@ -24,13 +27,27 @@ pub(super) fn mutual(
     back: &mut HashMap<u32, Vec<u32>>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let targets = pairs.iter().map(|pair| pair.candidate.row);
-    let new: Vec<u32> = targets.filter(|&row| back.try_insert(row, Vec::new()).is_ok()).collect();
     let k = k.min(reverse.target.vocabulary.len());
-    for (&row, ranking) in new.iter().zip(reverse.translate_rows(&new, k, progress)?) {
-        back.insert(row, ranking.candidates.iter().map(|found| found.row).collect());
+    let mut by_target: Vec<&Found> = pairs.iter().collect();
+    by_target.sort_by_key(|pair| pair.candidate.row);
+    let groups: Vec<_> = by_target.chunk_by(|a, b| a.candidate.row == b.candidate.row).collect();
+    let mut kept = HashSet::new();
+    for groups in groups.chunks(batch_size(k)) {
+        if back.len() * k > REMEMBERED_ROWS {
+            back.clear();
+        }
+        let targets = groups.iter().map(|group| group[0].candidate.row);
+        let new: Vec<u32> = targets.filter(|row| !back.contains_key(row)).collect();
+        for (&row, ranking) in new.iter().zip(reverse.translate_rows(&new, k, progress)?) {
+            back.insert(row, ranking.candidates.iter().map(|found| found.row).collect());
+        }
+        let returns =
+            |pair: &&&Found| pair.row.is_some_and(|row| back[&pair.candidate.row].contains(&row));
+        kept.extend(
+            groups.iter().copied().flatten().filter(returns).map(|pair| (pair.word, pair.rank)),
+        );
     }
-    pairs.retain(|pair| pair.row.is_some_and(|row| back[&pair.candidate.row].contains(&row)));
+    pairs.retain(|pair| kept.contains(&(pair.word, pair.rank)));
     Ok(())
 }
 

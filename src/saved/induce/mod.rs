@@ -9,15 +9,14 @@ use serde::Serialize;
 
 use super::translate::{above, check_limits};
 use super::{Pair, Run, Side};
-use crate::embeddings::Vocabulary;
+use crate::embeddings::{Vocabulary, warn_if_alphabetical};
 use crate::error::{Error, Result, ensure};
 use crate::input::quoted;
 use crate::lexicon::Judge;
 use crate::progress::{Muted, Progress, Task};
+use crate::search::batch_size;
 use filters::Found;
 
-/// Words ranked at a time. Results do not depend on it.
-const BATCH: usize = 4096;
 /// A word is much rarer than the calibrated ones when it stands this many times as far down.
 const MUCH_RARER: u32 = 2;
 
@@ -117,14 +116,14 @@ impl Run {
         let judge = if options.precision.is_some() {
             let unknown = |reason| format!("precision cannot be estimated: {reason}");
             Some(self.judge(from, progress)?.map_err(|reason| Error::invalid(unknown(reason)))?)
-        } else if options.confidence {
-            self.judge_if_possible(from, progress)?
         } else {
-            self.trained_judge(from)
+            let trained = self.directions[from as usize].trained.is_some();
+            self.judge_for(from, options.confidence || trained, progress)?
         };
         self.translator(from, judge.clone(), progress)?;
         if options.mutual {
-            self.translator(from.other(), None, progress)?;
+            let judge = self.judge_for(from.other(), false, progress)?;
+            self.translator(from.other(), judge, progress)?;
         }
 
         let count = options.words.unwrap_or(usize::MAX);
@@ -133,6 +132,9 @@ impl Run {
             let identify = |word| source.vocabulary.find(word, self.matching).ok_or(word);
             list.iter().filter(|word| seen.insert(identify(word))).take(count).cloned().collect()
         } else {
+            if count < source.vocabulary.len() {
+                warn_if_alphabetical(&source.vocabulary, from.name(), "--words", progress);
+            }
             let seeded = self.seeded_rows(from);
             let rest = (0..).zip(source.vocabulary.iter()).filter(|(row, _)| !seeded.contains(row));
             rest.take(count).map(|(_, word)| word.to_owned()).collect()
@@ -158,12 +160,14 @@ impl Induction<'_> {
         let mut summary = Induced { words: self.words.len(), ..Induced::default() };
         let InduceOptions { one_to_one, precision, .. } = *self.options;
         let (mut waiting, mut confidence, mut rare) = (Vec::new(), 0.0, 0);
-        let calibration = self.judge.as_ref().map(|judge| judge.calibration.clone());
+        let confident = self.judge.as_ref().filter(|judge| judge.gives_confidence);
+        let calibration = confident.map(|judge| judge.calibration.clone());
         let common = calibration.as_ref().map(|c| c.rarest_row.saturating_mul(MUCH_RARER));
 
         let task = Task::start(progress, "inducing", self.words.len() as u64);
-        for start in (0..self.words.len()).step_by(BATCH) {
-            let end = self.words.len().min(start + BATCH);
+        let size = batch_size(self.options.k.min(self.targets.len()));
+        for start in (0..self.words.len()).step_by(size) {
+            let end = self.words.len().min(start + size);
             waiting.extend(self.batch(start..end, &mut summary.unknown, &Muted(progress))?);
             task.advance((end - start) as u64)?;
             // These two filters compare all pairs with one another.
@@ -225,7 +229,8 @@ impl Induction<'_> {
             pairs.extend(above(&ranked, threshold).map(pair));
         }
         if mutual {
-            let reverse = self.run.translator(self.from.other(), None, progress)?;
+            let judge = self.run.judge_for(self.from.other(), false, progress)?;
+            let reverse = self.run.translator(self.from.other(), judge, progress)?;
             filters::mutual(&mut pairs, reverse, k, &mut self.back, progress)?;
         }
         Ok(pairs)

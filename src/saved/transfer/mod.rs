@@ -5,15 +5,17 @@ mod agreement;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
+use ndarray::Axis;
 use serde::Serialize;
 
 use super::{Run, Side};
 use crate::dictionary::{Dictionary, TableOptions};
+use crate::embeddings::warn_if_alphabetical;
 use crate::error::{Error, Result, ensure};
 use crate::input::quoted;
 use crate::progress::Progress;
-use crate::search::{Hit, Index};
+use crate::search::{Hit, Index, batch_size};
 pub(crate) use agreement::Agreement;
 
 /// What stands beside the words.
@@ -89,6 +91,10 @@ impl Run {
             (None, Some(list)) => (list.clone(), Vec::new()),
             (None, None) => {
                 let [_, other] = self.mapped(options.from, progress)?;
+                if options.words.is_some_and(|count| count < other.vocabulary.len()) {
+                    let side = options.from.other().name();
+                    warn_if_alphabetical(&other.vocabulary, side, "--words", progress);
+                }
                 (other.vocabulary.iter().map(str::to_owned).collect::<Vec<_>>(), Vec::new())
             }
         };
@@ -114,23 +120,29 @@ impl Run {
         let asked: Vec<&str> = asked.iter().map(String::as_str).collect();
         let queries = self.locate(options.from.other(), &asked, progress)?;
         let index = Index::cosine(examples.vectors);
-        let found = index.search(queries.vectors.view(), options.k, progress)?;
         let example = |hit: &Hit| examples.found[hit.row as usize].0;
         let mut unknown: Vec<Option<&str>> = asked.iter().copied().map(Some).collect();
         let mut carried = Vec::new();
-        for (&(place, _), hits) in queries.found.iter().zip(&found) {
-            let Some(first) = hits.first() else { continue };
-            let near: Vec<&Value> = hits.iter().map(|hit| &values[example(hit)]).collect();
-            let (value, votes) = combine(&near, kind);
-            unknown[place] = None;
-            carried.push(Carried {
-                word: asked[place].to_owned(),
-                value,
-                votes,
-                nearest: words[example(first)].to_owned(),
-                cosine: first.score,
-                gold: gold.get(place).cloned(),
-            });
+        let size = batch_size(options.k.min(known));
+        let batches =
+            queries.found.chunks(size).zip(queries.vectors.axis_chunks_iter(Axis(0), size));
+        for (places, vectors) in batches {
+            for (&(place, _), hits) in
+                places.iter().zip(&index.search(vectors, options.k, progress)?)
+            {
+                let Some(first) = hits.first() else { continue };
+                let near: Vec<&Value> = hits.iter().map(|hit| &values[example(hit)]).collect();
+                let (value, votes) = combine(&near, kind);
+                unknown[place] = None;
+                carried.push(Carried {
+                    word: asked[place].to_owned(),
+                    value,
+                    votes,
+                    nearest: words[example(first)].to_owned(),
+                    cosine: first.score,
+                    gold: gold.get(place).cloned(),
+                });
+            }
         }
         if let Some(path) = options.gold.as_ref().filter(|_| carried.is_empty()) {
             let language = self.name(options.from.other());
@@ -154,7 +166,9 @@ fn combine(nearest_first: &[&Value], kind: Kind) -> (Value, Option<f64>) {
         let sum: f64 = nearest_first.iter().filter_map(|value| value.score()).sum();
         return (Value::Score(sum / count), None);
     }
-    let votes = |label: &Value| nearest_first.iter().filter(|other| **other == label).count();
+    let mut tally = HashMap::<String, usize>::new();
+    nearest_first.iter().for_each(|label| *tally.entry(label.to_string()).or_default() += 1);
+    let votes = |label: &Value| tally[&label.to_string()];
     let winner = nearest_first.iter().rev().max_by_key(|label| votes(label));
     let winner = *winner.unwrap_or(&nearest_first[0]);
     (winner.clone(), Some(votes(winner) as f64 / count))
@@ -166,7 +180,7 @@ fn read_list(
     table: &TableOptions,
     progress: &dyn Progress,
 ) -> Result<Vec<(String, String)>> {
-    let mut pairs = Dictionary::read(path, table, progress)?.pairs;
+    let mut pairs = Dictionary::read_list(path, table, progress)?;
     let (listed, mut seen) = (pairs.len(), HashSet::new());
     pairs.retain(|(word, _)| seen.insert(word.clone()));
     if pairs.len() < listed {

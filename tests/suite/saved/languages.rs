@@ -48,3 +48,16 @@ fn languages_that_do_not_meet_are_refused() {
     toy.ok("run all/ru/config.yaml --set normalize=[unit]");
     assert_says(&toy.fails("translate all --from de --to ru word"), &["not mapped into the same"]);
 }
+
+#[test]
+fn a_run_that_re_ranks_does_so_through_the_pivot_too() {
+    let toy = three_languages();
+    toy.language("de.vec", "de", vectors(1, 0.7));
+    toy.language("ru.vec", "ru", vectors(2, 0.4));
+    toy.ok("run all.yaml --set mapping=auto --set retrieval=cosine --set rerank=true");
+    let reranks = toy.json("all/de/results.json")["recipe"]["rerank"]["enabled"] == true;
+    let rows = toy.ok("induce all --from de --to ru -k 2").rows();
+    let reordered = rows.chunks(2).any(|two| number(&two[0], "cosine") < number(&two[1], "cosine"));
+    assert!(reranks && reordered);
+    assert!(column(&rows, "confidence").iter().all(|cell| cell.is_empty()));
+}

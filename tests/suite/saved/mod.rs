@@ -6,5 +6,5 @@ mod induce;
 mod languages;
 mod moving;
 mod outputs;
-mod toy;
+pub mod toy;
 mod translate;

@@ -116,6 +116,36 @@ fn a_floret_table_gives_vectors_for_a_list_of_words() {
     assert_says(&refusal(&table[..=last_row]), &["truncated", "20 rows", "19"]);
 }
 
+#[test]
+fn floret_with_short_ngrams_gives_the_vectors_that_floret_gives() {
+    for name in ["floret-0-2", "floret-1-3"] {
+        let table = bytes(&format!("{name}.floret"));
+        let space = read_with(table, &with_words(&fixture("words.txt"))).unwrap();
+        assert_close(&space.values, &read(bytes(&format!("{name}.vec"))).values[..12], 1e-4);
+    }
+    assert_says(&refusal(bytes("floret.bin")), &["floret's .bin", ".floret table"]);
+}
+
+#[test]
+fn a_fasttext_model_from_before_the_magic_number_is_read() {
+    // The old format lacks the magic number and version, the count of pruned n-grams, and the
+    // two flags for quantisation.
+    let new = bytes("fasttext.bin");
+    let count = |at: usize| u32::from_le_bytes(new[at..at + 4].try_into().unwrap()) as usize;
+    let mut flag = 92;
+    for _ in 0..count(64) {
+        flag += new[flag..].iter().position(|&byte| byte == 0).unwrap() + 10;
+    }
+    let second = flag + 17 + 4 * count(flag + 1) * count(flag + 9);
+    let old = [&new[8..84], &new[92..flag], &new[flag + 1..second], &new[second + 1..]].concat();
+    let (old, new) = (read(old), read(new));
+    let house = 4 * new.words.iter().position(|word| word == "house").unwrap();
+    assert_eq!(
+        (old.words, &old.values[house..house + 4]),
+        (new.words, &new.values[house..house + 4])
+    );
+}
+
 /// Files from finalfusion's own writer: plain, with hashed and with listed n-grams, and quantised.
 fn finalfusion_files() -> [Vec<u8>; 4] {
     let plain = Model::read_text_dims(&mut CLEAN.as_bytes()).unwrap();

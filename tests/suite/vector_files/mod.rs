@@ -2,6 +2,7 @@
 
 mod binary;
 mod packing;
+mod tables;
 mod text;
 mod writing;
 

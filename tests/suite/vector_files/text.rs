@@ -86,7 +86,7 @@ fn a_ragged_row_is_refused_with_its_line_and_both_widths() {
 fn rows_that_would_pass_for_one_long_phrase_are_refused() {
     assert_says(&refusal("3 3\na 1 2 3\nb 1 2 3 c 4 5 6\n"), &["input:3:", "runs into the next"]);
     assert_says(&refusal(CLEAN.replace('\n', "\r")), &["input:1:", "carriage return"]);
-    assert_says(&refusal("a, 0.5, 0.25\nb, 1.5, 2.5\n"), &["input:1:", "CSV"]);
+    assert_eq!(read("a, 0.5, 0.25\nb, 1.5, 2.5\n"), read("a 0.5 0.25\nb 1.5 2.5\n"));
 }
 
 #[test]

@@ -1,0 +1,103 @@
+//! Opening a file of rows, whichever format its content is.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::delimited::Delimited;
+use super::jsonl::{self, JsonLines};
+use super::spreadsheet::Sheet;
+use super::table::{Format, Table};
+use super::{TableOptions, tbx};
+use crate::error::Result;
+use crate::input::{Foreign, Input, Origin, Repairs, decode, encoding_named};
+use crate::limits::MAX_TABLE_BYTES;
+use crate::memory::has_room;
+use crate::progress::Progress;
+
+/// Delimited text, a workbook, JSON Lines or TBX, read but not yet parsed.
+pub(crate) struct TableFile {
+    input: Input,
+    content: Content,
+}
+
+enum Content {
+    Text(String, &'static Encoding),
+    Workbook(Vec<u8>),
+}
+
+impl TableFile {
+    pub fn open(path: &Path, options: &TableOptions, repairs: &mut Repairs) -> Result<Self> {
+        let named = |name| encoding_named("dictionary.encoding", name);
+        let wanted = options.encoding.as_deref().map(named).transpose()?;
+        let mut input = Input::open(path)?;
+        Foreign::refuse(&mut input)?;
+        let bytes = input.read_all(MAX_TABLE_BYTES)?;
+        if !has_room(3 * bytes.len()) {
+            return Err(input.error("out of memory for a file of this size; give a smaller one"));
+        }
+        let content = if input.is_spreadsheet() {
+            Content::Workbook(bytes)
+        } else {
+            let (text, encoding) = decode(&bytes, wanted, input.path(), repairs)?;
+            Content::Text(text, encoding)
+        };
+        Ok(Self { input, content })
+    }
+
+    /// The file's name in messages.
+    pub fn path(&self) -> &Path {
+        self.input.path()
+    }
+
+    /// The text, if it is TBX, which has no rows.
+    pub(super) fn termbase(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text, _) if tbx::recognizes(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Finds the delimiter or the sheet, and the header.
+    pub fn table(&self, options: &TableOptions, advice: &mut Vec<String>) -> Result<Table<'_>> {
+        let path = self.path();
+        let format = match &self.content {
+            Content::Workbook(bytes) => Format {
+                name: "spreadsheet",
+                rows: Box::new(Sheet::open(bytes, options, path, advice)?),
+                has_header: false,
+                guarded: true,
+            },
+            Content::Text(..) if self.termbase().is_some() => {
+                return Err(self.input.error("this is XML, not a table; export it as CSV"));
+            }
+            Content::Text(text, _) if jsonl::recognizes(text) => Format {
+                name: "jsonl",
+                rows: Box::new(JsonLines::open(text, path)?),
+                has_header: true,
+                guarded: false,
+            },
+            Content::Text(text, encoding) => {
+                let rows = Delimited::open(text, options, path)?;
+                // A tab-separated export has no guards, unless it is a CSV saved as "Unicode text".
+                let guarded = rows.name() == "csv" || *encoding != UTF_8;
+                Format { name: rows.name(), rows: Box::new(rows), has_header: false, guarded }
+            }
+        };
+        Table::new(format, options, path)
+    }
+
+    /// Warns of the repairs, and says where the data came from.
+    pub fn finish(
+        self,
+        format: &str,
+        repairs: Repairs,
+        advice: &[String],
+        progress: &dyn Progress,
+    ) -> Result<Origin> {
+        let path = self.path().to_owned();
+        let origin = self.input.finish(format, repairs)?;
+        origin.warn_and_advise(&path, advice, progress);
+        Ok(origin)
+    }
+}

@@ -1,0 +1,123 @@
+//! The line to quote beside a score. It changes whenever the score can, and stays the same when
+//! files are only moved, renamed, compressed or converted.
+
+use ndarray::ArrayView2;
+use serde::Serialize;
+use serde_json::json;
+
+use super::pairs::Pairs;
+use super::spaces::Prepared;
+use crate::config::{DictionaryPlan, Plan, SpacePlan};
+use crate::dictionary::Resolved;
+use crate::embeddings::{Match, Vocabulary};
+use crate::evaluation::Evaluation;
+use crate::input::crc32;
+use crate::lexicon::{Recipe, Seeds};
+
+/// The fields that can be read, and hashes of all the settings and all the data.
+pub(super) struct Signature {
+    pub recipe: String,
+    pub normalize: String,
+    pub words: [usize; 2],
+    pub matching: Match,
+    pub seed: u64,
+    pub pairs: usize,
+    pub settings: String,
+    pub data: String,
+}
+
+impl Signature {
+    pub fn line(&self) -> String {
+        let Self { recipe, normalize, words: [from, to], matching, seed, pairs, settings, data } =
+            self;
+        let line = format!(
+            "recipe:{recipe}|normalize:{normalize}|words:{from},{to}|match:{matching:?}|\
+             seed:{seed}|version:{}|pairs:{pairs}|settings:{settings}|data:{data}",
+            env!("CARGO_PKG_VERSION")
+        );
+        line.to_lowercase()
+    }
+}
+
+/// `plan` and `recipe` are those that won, after tuning and `auto`.
+pub(super) fn of_run(
+    plan: &Plan,
+    recipe: &Recipe,
+    sides: [&Prepared; 2],
+    seeds: &Seeds,
+    pairs: &Pairs,
+) -> String {
+    let mut steps = Vec::from([&plan.source, &plan.target].map(|side| {
+        let steps: Vec<String> = plan.steps(side).iter().map(|step| format!("{step:?}")).collect();
+        if steps.is_empty() { "none".into() } else { steps.join(",") }
+    }));
+    steps.dedup();
+    // N-grams give vectors too, and only the file's hash covers them.
+    let spaces =
+        sides.map(|side| (&side.content, side.subwords.as_ref().map(|_| &side.origin.hash)));
+    let held_out = [&pairs.dev, &pairs.test].map(|part| part.as_ref().map(of_words));
+    let signature = Signature {
+        recipe: recipe.summary().replace(' ', ""),
+        normalize: steps.join("/"),
+        words: sides.map(|side| side.summary.words),
+        matching: plan.dictionary.matching,
+        seed: plan.seed,
+        pairs: seeds.given().len(),
+        settings: digest(&(without_files(plan), recipe)),
+        data: digest(&(spaces, seeds, held_out)),
+    };
+    signature.line()
+}
+
+/// The plan without what only says where the data is, or how it is written and reported. Any key
+/// that is added later counts unless it is taken out here.
+fn without_files(plan: &Plan) -> Plan {
+    let space = |side: &SpacePlan| SpacePlan {
+        path: Default::default(),
+        name: None,
+        format: None,
+        words: None,
+        encoding: None,
+        ..side.clone()
+    };
+    let dictionary = DictionaryPlan {
+        train: None,
+        dev: None,
+        test: None,
+        path: None,
+        table: Default::default(),
+        ..plan.dictionary.clone()
+    };
+    Plan {
+        source: space(&plan.source),
+        target: space(&plan.target),
+        dictionary,
+        evaluation: Evaluation::default(),
+        output: None,
+        recorded: None,
+        ..plan.clone()
+    }
+}
+
+/// Identifies words and their vectors, whatever file they came from.
+pub(super) fn of_space(vocabulary: &Vocabulary, vectors: ArrayView2<f32>) -> String {
+    let values = vectors.as_standard_layout();
+    let bytes = bytemuck::cast_slice(values.as_slice().unwrap_or_default());
+    digest(&(vocabulary.hash(), vectors.ncols(), crc32(&[], bytes)))
+}
+
+/// Identifies test words and their answers, in any order.
+pub(super) fn of_words(dictionary: &Resolved) -> String {
+    let entries = dictionary.entries.iter().map(|entry| {
+        let mut targets = entry.targets.clone();
+        targets.sort_unstable();
+        json!([entry.source, entry.source.is_none().then_some(&entry.word), targets]).to_string()
+    });
+    let mut entries: Vec<String> = entries.collect();
+    entries.sort_unstable();
+    digest(&entries)
+}
+
+pub(super) fn digest(parts: &impl Serialize) -> String {
+    blake3::hash(&serde_json::to_vec(parts).unwrap_or_default()).to_hex()[..10].to_owned()
+}

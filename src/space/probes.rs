@@ -1,0 +1,62 @@
+//! A few of a space's vectors, kept with the model to recognise that space by.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::embeddings::{Embeddings, Vocabulary};
+use crate::error::Result;
+use crate::linalg;
+use crate::normalize::Normalizer;
+use crate::store::Store;
+
+/// This many of the first words are kept, and as many from all over the file.
+const WORDS: usize = 16;
+/// Rounding leaves the correlation near 1, and vectors from another training give about 0.
+const LEAST_CORRELATION: f64 = 0.5;
+
+#[derive(Clone)]
+pub(crate) struct Probes {
+    words: Vec<String>,
+    /// Their normalised vectors.
+    vectors: Array2<f32>,
+}
+
+impl Probes {
+    pub fn of(vocabulary: &Vocabulary, normalized: ArrayView2<f32>) -> Self {
+        let mut rows = linalg::spread(vocabulary.len(), WORDS);
+        rows.extend(0..WORDS.min(vocabulary.len()) as u32);
+        rows.sort_unstable();
+        rows.dedup();
+        let words = rows.iter().map(|&row| vocabulary.word(row).to_owned()).collect();
+        Self { words, vectors: linalg::gather(normalized, &rows) }
+    }
+
+    /// Whether the words that `raw` shares with the probes have quite other vectors there.
+    pub fn contradict(&self, raw: &Embeddings, normalizer: &Normalizer) -> bool {
+        let shared = (0..).zip(&self.words).filter_map(|(own, word)| {
+            let row = raw.vocabulary.row(word)?;
+            raw.vectors.row(row as usize).iter().any(|&x| x != 0.0).then_some((own, row))
+        });
+        let (own, rows): (Vec<u32>, Vec<u32>) = shared.unzip();
+        if rows.len() < 3 {
+            return false;
+        }
+        let mut found = linalg::gather(raw.vectors.view(), &rows);
+        normalizer.apply(&mut found);
+        let [kept, found] = [linalg::gather(self.vectors.view(), &own), found].map(|vectors| {
+            let mut wide = linalg::widen(vectors.view());
+            linalg::center(&mut wide);
+            wide
+        });
+        let lengths = ((&kept * &kept).sum() * (&found * &found).sum()).sqrt();
+        (&kept * &found).sum() < LEAST_CORRELATION * lengths
+    }
+
+    pub fn save(&self, store: &mut Store, name: &str) {
+        store.put_value(name, &self.words);
+        store.put(name, self.vectors.view());
+    }
+
+    pub fn load(store: &Store, name: &str) -> Result<Self> {
+        Ok(Self { words: store.get_value(name)?, vectors: store.get(name)? })
+    }
+}

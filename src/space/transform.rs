@@ -1,0 +1,62 @@
+//! The way from a side's raw vectors to the shared space.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::error::{Error, Result, ensure};
+use crate::mapping::Projection;
+use crate::normalize::Normalizer;
+use crate::store::Store;
+
+/// A fitted normalisation, followed by a fitted map.
+#[derive(Clone, Default)]
+pub(crate) struct Transform {
+    /// The dimension of the raw vectors.
+    pub dimension: usize,
+    pub normalizer: Normalizer,
+    pub projection: Projection,
+}
+
+impl Transform {
+    /// A copy of a caller's vectors, which must all be finite.
+    pub fn checked_copy(vectors: ArrayView2<f32>) -> Result<Array2<f32>> {
+        let finite = vectors.iter().all(|value| value.is_finite());
+        ensure!(finite, "the vectors hold a NaN or an infinity; remove those rows");
+        Ok(vectors.as_standard_layout().into_owned())
+    }
+
+    /// Normalises and maps finite vectors. A row of zeros stands for no vector, so it stays zero.
+    pub fn apply(&self, raw: Array2<f32>) -> Result<Array2<f32>> {
+        self.apply_into(raw, &Normalizer::default())
+    }
+
+    /// As [`Self::apply`], and then undoes the other side's normalisation.
+    pub fn apply_into(&self, mut raw: Array2<f32>, other: &Normalizer) -> Result<Array2<f32>> {
+        let (found, fitted) = (raw.ncols(), self.dimension);
+        ensure!(found == fitted, "the vectors have {found} dimensions, and the fit had {fitted}");
+        let zeros: Vec<bool> = raw.outer_iter().map(|row| row.iter().all(|&x| x == 0.0)).collect();
+        self.normalizer.apply(&mut raw);
+        let mut mapped = self.projection.apply_owned(raw)?;
+        other.undo(&mut mapped);
+        for (mut row, _) in mapped.outer_iter_mut().zip(zeros).filter(|&(_, zero)| zero) {
+            row.fill(0.0);
+        }
+        if mapped.iter().all(|value| value.is_finite()) {
+            return Ok(mapped);
+        }
+        let message = "mapping these vectors overflows; scale them like those it was fitted on";
+        Err(Error::Numerical(message.into()))
+    }
+
+    pub fn save(&self, store: &mut Store, side: &str) {
+        self.normalizer.save(store, &format!("{side}.normalize"));
+        self.projection.save(store, &format!("{side}.map"));
+    }
+
+    pub fn load(store: &Store, side: &str, dimension: usize) -> Result<Self> {
+        Ok(Self {
+            dimension,
+            normalizer: Normalizer::load(store, &format!("{side}.normalize"))?,
+            projection: Projection::load(store, &format!("{side}.map"))?,
+        })
+    }
+}

@@ -6,6 +6,8 @@ mod calibrator;
 mod evidence;
 mod names;
 mod network;
+#[cfg(test)]
+mod pinned;
 mod preset;
 mod shortlist;
 mod spelling;

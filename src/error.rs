@@ -81,6 +81,32 @@ macro_rules! ensure {
 }
 pub(crate) use ensure;
 
+/// A setting that no data could suit. Its key lets the config say where it was typed.
+#[derive(Debug)]
+pub(crate) struct BadSetting {
+    pub key: String,
+    pub message: String,
+}
+
+impl From<BadSetting> for Error {
+    fn from(setting: BadSetting) -> Self {
+        Self::Invalid(setting.message)
+    }
+}
+
+/// Fails with a [`BadSetting`] unless the condition holds. The message is the key and a predicate.
+macro_rules! require {
+    ($condition:expr, $key:literal, $($predicate:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
+            let key = format_args!($key).to_string();
+            let message = format!("`{key}` {}", format_args!($($predicate)+));
+            return Err($crate::error::BadSetting { key, message }.into());
+        }
+    }};
+}
+pub(crate) use require;
+
 fn io_remedy(error: &io::Error, key: Option<&str>) -> String {
     let remedy = match error.kind() {
         io::ErrorKind::NotFound => "; check the path",

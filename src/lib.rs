@@ -17,22 +17,21 @@ mod evaluation;
 mod experiment;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod input;
+mod io;
 mod lexicon;
 mod limits;
 mod linalg;
 mod mapping;
 mod memory;
+mod model;
 mod normalize;
-mod output;
-mod paths;
 mod progress;
 mod random;
 mod report;
+mod rerank;
 mod saved;
 mod search;
 mod space;
-mod store;
 #[cfg(test)]
 mod testing;
 
@@ -40,9 +39,13 @@ pub use api::{Mapper, Results, run, run_with};
 pub use config::Config;
 pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};
+pub use evaluation::MeasuredPrecision;
+pub use lexicon::PairOrigin;
 pub use ndarray;
 pub use progress::{Progress, Silent};
 pub use saved::{
-    InduceOptions, Induced, Pair, Run, Side, Status, TranslateOptions, Translation, Vectors,
+    Aim, InduceOptions, Induced, Pair, ReviewOptions, Run, Status, TranslateOptions, Translation,
+    Vectors,
 };
 pub use search::{Hit, Metric, top_k};
+pub use space::Side;

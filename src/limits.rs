@@ -17,6 +17,12 @@ pub(crate) const MAX_TABLE_BYTES: u64 = 256 << 20;
 pub(crate) const MAX_TABLE_LINES: usize = 10_000_000;
 /// Columns of a dictionary that are looked at.
 pub(crate) const MAX_COLUMNS: usize = 256;
+/// Bytes in one entry of an XML dictionary, whose tree takes many times as much memory.
+pub(crate) const MAX_XML_ENTRY_BYTES: u64 = 8 << 20;
+/// Levels of elements in XML. The readers descend into an entry by recursion.
+pub(crate) const MAX_XML_DEPTH: usize = 100;
+/// Bytes in one line of Wiktionary, which holds a word with all its forms and translations.
+pub(crate) const MAX_WIKTIONARY_LINE_BYTES: usize = 16 << 20;
 /// Bytes in a config file.
 pub(crate) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 /// Experiments in one sweep.
@@ -27,3 +33,7 @@ pub(crate) const MAX_CONFIG_DEPTH: usize = 32;
 pub(crate) const MAX_TRIALS: usize = 10_000;
 /// Epochs or steps of a fit, and rounds of self-learning.
 pub(crate) const MAX_PASSES: usize = 1_000_000;
+/// Seed pairs that a model keeps as they were typed. Of more, it keeps only their rows.
+pub(crate) const MAX_TYPED_SEEDS: usize = 500_000;
+/// Entries in one review sheet.
+pub(crate) const MAX_SHEET_ENTRIES: usize = 100_000;

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
+use crate::io::store::Store;
 use crate::linalg;
-use crate::store::Store;
 
 /// Rows per parallel block. Fixed, so that sums do not depend on the number of threads.
 const BLOCK: usize = 4096;

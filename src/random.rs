@@ -13,6 +13,7 @@ pub(crate) enum Purpose {
     Resampling = 4,
     Dropout = 5,
     Subset = 6,
+    Review = 7,
 }
 
 pub(crate) fn generator(seed: u64, purpose: Purpose) -> ChaCha8Rng {

@@ -49,10 +49,10 @@ pub fn as_row(values: &[f64]) -> Array2<f32> {
 }
 
 /// What a store holds after a trip through a file.
-pub fn reread(store: &crate::store::Store) -> crate::store::Store {
+pub fn reread(store: &crate::io::store::Store) -> crate::io::store::Store {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, store.to_bytes().unwrap()).unwrap();
-    crate::store::Store::read(file.path()).unwrap()
+    std::fs::write(&file, store.to_bytes(1).unwrap()).unwrap();
+    crate::io::store::Store::read(file.path(), 1).unwrap()
 }
 
 pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

@@ -8,13 +8,14 @@ from ._convert import LexmapWarning, Space
 from ._estimator import Mapper, NotFittedError
 from ._lexmap import __version__
 from ._run import Results, run
-from ._saved import Induced, Pair, Run, Translation, load
+from ._saved import Induced, MeasuredPrecision, Pair, Run, Translation, load
 from ._search import top_k
 
 __all__ = [
     "Induced",
     "LexmapWarning",
     "Mapper",
+    "MeasuredPrecision",
     "NotFittedError",
     "Pair",
     "Results",

@@ -3,7 +3,8 @@ from typing import TypeAlias, final
 from ._convert import Matrix, StrPath
 
 _Space: TypeAlias = tuple[list[str], Matrix]
-_Pair: TypeAlias = tuple[str, int, str, float, float, float | None]
+_Pair: TypeAlias = tuple[str, int, str, float, float, float | None, str]
+_Measured: TypeAlias = tuple[float, float, float, int]
 
 __version__: str
 
@@ -28,11 +29,13 @@ class Run:
         target: StrPath | _Space | None,
     ) -> Run: ...
     def translate(
-        self, words: list[str], k: int, threshold: float | None, reverse: bool, confidence: bool
+        self, words: list[str], k: int, threshold: float | None, switches: tuple[bool, bool, bool], /
     ) -> list[tuple[str, str, list[_Pair], list[str]]]: ...
     def induce(
         self, given: dict[str, object]
-    ) -> tuple[list[_Pair], int, list[str], float | None, str | None]: ...
+    ) -> tuple[list[_Pair], int, list[str], float | None, str | None, _Measured | None]: ...
+    def add_reviews(self, sheet: StrPath) -> None: ...
+    def review(self, sheet: StrPath, given: dict[str, object]) -> int: ...
     def transform(self, vectors: Matrix, side: str) -> Matrix: ...
 
 @final

@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -11,15 +11,38 @@ from . import _convert, _lexmap
 from ._convert import Matrix, Side, Space, StrPath, at_least_one
 
 
-class Pair(NamedTuple):
-    """A word and one candidate. `confidence` is the estimated probability that it is right."""
-
+class _PairFields(NamedTuple):
     source: str
     rank: int
     target: str
     cosine: float
     score: float
     confidence: float | None
+
+
+class Pair(_PairFields):
+    """A word and one candidate. `confidence` is the estimated probability that it is right.
+
+    `cosine` and `score` are NaN for a seed or a correction that lacks a vector.
+    """
+
+    origin: str = "induced"
+    """`seed`, `review` or `induced`. It is no item of the tuple, which unpacks into six."""
+
+
+def _pair(fields: tuple[Any, ...]) -> Pair:
+    pair = Pair(*fields[:-1])
+    pair.origin = fields[-1]
+    return pair
+
+
+class MeasuredPrecision(NamedTuple):
+    """The share of `reviewed` pairs that were accepted, with its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+    reviewed: int
 
 
 class Translation(NamedTuple):
@@ -42,9 +65,11 @@ class Induced(list[Pair]):
     unknown: list[str]
     """The listed words that have no vector."""
     estimated_precision: float | None
-    """The share of the pairs that is expected to be right."""
+    """The share of the induced pairs that is expected to be right."""
     basis: str | None
     """What that estimate rests on."""
+    measured_precision: MeasuredPrecision | None
+    """The precision of the induced pairs, from the verdicts on a random sample of them."""
 
 
 class Run:
@@ -64,6 +89,7 @@ class Run:
         threshold: float | None = None,
         reverse: bool = False,
         confidence: bool = True,
+        map_only: bool = False,
     ) -> list[Translation]:
         """One result for each word, known or not, with up to `k` candidates, best first.
 
@@ -71,11 +97,12 @@ class Run:
             threshold: Keep only candidates whose cosine is above this.
             reverse: Translate target words into the source language.
             confidence: If the run has none, the first call calibrates it, for about five fits.
+            map_only: Ignore the seeds and the verdicts, which otherwise come first.
         """
-        listed = [words] if isinstance(words, str) else list(words)
-        found = self._native.translate(listed, at_least_one(k, "k"), threshold, reverse, confidence)
+        switches = (reverse, confidence, map_only)
+        found = self._native.translate(_listed(words), at_least_one(k, "k"), threshold, switches)
         return [
-            Translation(word, status, [Pair(*pair) for pair in pairs], suggestions)
+            Translation(word, status, [_pair(pair) for pair in pairs], suggestions)
             for word, status, pairs, suggestions in found
         ]
 
@@ -90,6 +117,13 @@ class Run:
         one_to_one: bool = False,
         confidence: bool = False,
         reverse: bool = False,
+        best: int | None = None,
+        min_confidence: float | None = None,
+        targets: Iterable[str] | None = None,
+        exclude: Iterable[str] = (),
+        letters_only: bool = False,
+        with_known: bool = False,
+        output: StrPath | None = None,
     ) -> Induced:
         """A dictionary for the words outside the seed: all, the first `words`, or those listed.
 
@@ -100,16 +134,17 @@ class Run:
             one_to_one: Use each source and each target word once.
             confidence: Calibrate confidence if the run has none. `precision` does too.
             reverse: Translate target words into the source language.
+            best: Keep only this many of the most confident induced pairs.
+            min_confidence: Keep only induced pairs that have at least this confidence.
+            targets: The only translations that the model may propose.
+            exclude: Words to leave out, on either side.
+            letters_only: Propose no word that has a digit or a symbol.
+            with_known: Give the seeds and the accepted pairs too.
+            output: Also write the pairs to this file, in the format that its extension names.
         """
-        count, listed = None, None
-        if isinstance(words, Iterable):
-            listed = [words] if isinstance(words, str) else list(words)
-        elif words is not None:
-            count = at_least_one(words, "words")
         found = self._native.induce(
             {
-                "words": count,
-                "list": listed,
+                **_choice(words, targets, exclude, letters_only),
                 "k": at_least_one(k, "k"),
                 "threshold": threshold,
                 "precision": precision,
@@ -117,11 +152,46 @@ class Run:
                 "one_to_one": one_to_one,
                 "confidence": confidence,
                 "reverse": reverse,
+                "best": None if best is None else at_least_one(best, "best"),
+                "min_confidence": min_confidence,
+                "with_known": with_known,
+                "output": output,
             }
         )
-        induced = Induced(Pair(*pair) for pair in found[0])
-        induced.words, induced.unknown, induced.estimated_precision, induced.basis = found[1:]
+        induced = Induced(_pair(pair) for pair in found[0])
+        induced.words, induced.unknown, induced.estimated_precision, induced.basis = found[1:5]
+        induced.measured_precision = None if found[5] is None else MeasuredPrecision(*found[5])
         return induced
+
+    def review(
+        self,
+        sheet: StrPath,
+        n: int = 200,
+        words: int | str | Iterable[str] | None = None,
+        *,
+        aim: Literal["measure", "learn"] = "measure",
+        targets: Iterable[str] | None = None,
+        exclude: Iterable[str] = (),
+        letters_only: bool = False,
+        seed: int = 0,
+    ) -> int:
+        """Writes up to `n` entries for a speaker to judge, and returns how many there are.
+
+        Args:
+            sheet: A `.tsv`, `.csv`, `.xlsx` or `.html` file.
+            words: What to choose among, as for `induce`. So are the three filters.
+            aim: `measure` draws a random sample, and `learn` the least certain frequent words.
+            seed: Another seed draws another sample.
+        """
+        choice = _choice(words, targets, exclude, letters_only)
+        return self._native.review(
+            sheet, {**choice, "n": at_least_one(n, "n"), "aim": aim, "seed": seed}
+        )
+
+    def add_reviews(self, *sheets: StrPath) -> None:
+        """Applies the verdicts of these sheets from now on. Of conflicting ones the later holds."""
+        for sheet in sheets:
+            self._native.add_reviews(sheet)
 
     def transform(self, vectors: ArrayLike, side: Side = "source") -> Matrix:
         """Normalises and maps one side's raw vectors, a row each, into the shared space."""
@@ -145,6 +215,31 @@ def load(
     if not os.path.exists(run):
         raise FileNotFoundError(errno.ENOENT, "there is no such run", os.fspath(run))
     return Run(_lexmap.Run(run, languages, _place(source, "source"), _place(target, "target")))
+
+
+def _listed(words: str | Iterable[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
+
+
+def _choice(
+    words: int | str | Iterable[str] | None,
+    targets: Iterable[str] | None,
+    exclude: Iterable[str],
+    letters_only: bool,
+) -> dict[str, object]:
+    """The settings that say which words a dictionary or a sheet is made for."""
+    count, listed = None, None
+    if isinstance(words, Iterable):
+        listed = _listed(words)
+    elif words is not None:
+        count = at_least_one(words, "words")
+    return {
+        "words": count,
+        "list": listed,
+        "targets": None if targets is None else _listed(targets),
+        "exclude": _listed(exclude),
+        "letters_only": letters_only,
+    }
 
 
 def _place(given: StrPath | Space | None, side: Side) -> StrPath | tuple[list[str], Matrix] | None:

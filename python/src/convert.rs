@@ -61,9 +61,10 @@ pub fn side(name: &str) -> PyResult<Side> {
     }
 }
 
-pub type PairFields = (String, usize, String, f32, f32, Option<f32>);
+pub type PairFields = (String, usize, String, f32, f32, Option<f32>, &'static str);
 
 pub fn pairs(pairs: Vec<Pair>) -> Vec<PairFields> {
-    let fields = |p: Pair| (p.source, p.rank, p.target, p.cosine, p.score, p.confidence);
+    let fields =
+        |p: Pair| (p.source, p.rank, p.target, p.cosine, p.score, p.confidence, p.origin.into());
     pairs.into_iter().map(fields).collect()
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lexmap::{InduceOptions, Side, TranslateOptions, Translation};
+use lexmap::{Aim, InduceOptions, ReviewOptions, Side, TranslateOptions, Translation};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::{self, PairFields, Place};
@@ -25,10 +26,32 @@ struct Induce {
     one_to_one: bool,
     confidence: bool,
     reverse: bool,
+    best: Option<usize>,
+    min_confidence: Option<f64>,
+    targets: Option<Vec<String>>,
+    exclude: Vec<String>,
+    letters_only: bool,
+    with_known: bool,
+    output: Option<PathBuf>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Review {
+    n: usize,
+    aim: String,
+    words: Option<usize>,
+    list: Option<Vec<String>>,
+    targets: Option<Vec<String>>,
+    exclude: Vec<String>,
+    letters_only: bool,
+    seed: u64,
 }
 
 type TranslationFields = (String, &'static str, Vec<PairFields>, Vec<String>);
-type InducedFields = (Vec<PairFields>, usize, Vec<String>, Option<f64>, Option<String>);
+type InducedFields =
+    (Vec<PairFields>, usize, Vec<String>, Option<f64>, Option<String>, Option<Measured>);
+type Measured = (f64, f64, f64, usize);
 
 impl Run {
     fn lock(&self) -> MutexGuard<'_, lexmap::Run> {
@@ -66,12 +89,12 @@ impl Run {
         words: Vec<String>,
         k: usize,
         threshold: Option<f64>,
-        reverse: bool,
-        confidence: bool,
+        (reverse, confidence, map_only): (bool, bool, bool),
     ) -> PyResult<Vec<TranslationFields>> {
         let mut options = TranslateOptions::default();
         (options.k, options.threshold) = (k, threshold);
         (options.reverse, options.confidence) = (reverse, confidence);
+        options.map_only = map_only;
         let found = work(py, |progress| self.lock().translate(&words, &options, progress))?;
         let fields = |t: Translation| {
             (t.source, t.status.into(), convert::pairs(t.candidates), t.suggestions)
@@ -85,9 +108,35 @@ impl Run {
         (options.threshold, options.precision) = (given.threshold, given.precision);
         (options.mutual, options.one_to_one) = (given.mutual, given.one_to_one);
         (options.confidence, options.reverse) = (given.confidence, given.reverse);
-        let found = work(py, |progress| self.lock().induce(&options, progress))?;
+        (options.best, options.min_confidence) = (given.best, given.min_confidence);
+        (options.targets, options.exclude) = (given.targets, given.exclude);
+        (options.letters_only, options.with_known) = (given.letters_only, given.with_known);
+        let found = work(py, |progress| {
+            let mut run = self.lock();
+            let found = run.induce(&options, progress)?;
+            given.output.iter().try_for_each(|path| run.export(&found, path, progress))?;
+            Ok(found)
+        })?;
+        let measured = found.measured_precision.map(|m| (m.estimate, m.low, m.high, m.reviewed));
         let pairs = convert::pairs(found.pairs);
-        Ok((pairs, found.words, found.unknown, found.estimated_precision, found.basis))
+        Ok((pairs, found.words, found.unknown, found.estimated_precision, found.basis, measured))
+    }
+
+    fn add_reviews(&self, py: Python<'_>, sheet: PathBuf) -> PyResult<()> {
+        work(py, |progress| self.lock().add_reviews(sheet, progress))
+    }
+
+    fn review(&self, py: Python<'_>, sheet: PathBuf, given: Review) -> PyResult<usize> {
+        let mut options = ReviewOptions::default();
+        options.aim = match given.aim.as_str() {
+            "measure" => Aim::Measure,
+            "learn" => Aim::Learn,
+            _ => return Err(PyValueError::new_err("`aim` is 'measure' or 'learn'")),
+        };
+        (options.n, options.words, options.list) = (given.n, given.words, given.list);
+        (options.targets, options.exclude) = (given.targets, given.exclude);
+        (options.letters_only, options.seed) = (given.letters_only, given.seed);
+        work(py, |progress| self.lock().review(&options, sheet, progress))
     }
 
     fn transform<'py>(

@@ -106,3 +106,24 @@ def test_warnings_point_at_the_caller(config):
 def test_neither_gensim_nor_scikit_learn_is_imported():
     check = "import lexmap, sys; assert not {'gensim', 'sklearn'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_review_comes_back_into_the_dictionary(config):
+    run = lexmap.load(lexmap.run(config, out="run"))
+    assert run.review("sheet.tsv", n=30, words=50) == 30
+    header, first, *rest = Path("sheet.tsv").read_text().splitlines()
+    word, rejected = first.split("\t")[:2]
+    answers = [line.replace("\t\t\t", "\tyes\t\t", 1) for line in rest]
+    corrected = first.replace("\t\t\t", "\tno\tneu\t", 1)
+    Path("sheet.tsv").write_text("\n".join([header, corrected, *answers]))
+    run.add_reviews("sheet.tsv")
+
+    pair = pickle.loads(pickle.dumps(run.translate(word)[0].candidates[0]))
+    assert (pair.target, pair.origin, len(pair)) == ("neu", "review", 6)
+    assert run.translate(word, map_only=True)[0].candidates[0].target == rejected
+    whole = run.induce(with_known=True, exclude=["en0"], output="all.tsv")
+    assert [pair.origin for pair in whole] == ["seed"] * 199 + ["review"] * 30 + ["induced"] * 70
+    assert (whole.measured_precision.reviewed, whole.measured_precision.estimate) == (30, 29 / 30)
+    assert len(Path("all.tsv").read_text().splitlines()) == 300
+    with pytest.raises(ValueError, match="holds verdicts"):
+        lexmap.load("run").review("sheet.tsv")

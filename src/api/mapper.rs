@@ -8,12 +8,14 @@ use ndarray::{Array2, ArrayView2};
 use super::name_in_memory;
 use crate::config::Config;
 use crate::error::{Error, Result, ensure};
-use crate::mapping::{Map, Pair, Problem, Trainer};
+use crate::io::store::Store;
+use crate::mapping::{Map, Problem, RowPair, Trainer};
 use crate::normalize::Normalizer;
 use crate::progress::Progress;
-use crate::saved::Side;
-use crate::space::Transform;
-use crate::store::Store;
+use crate::space::{Side, Transform};
+
+/// The version of the layout of [`Mapper::to_bytes`], which pickled estimators hold too.
+const FORMAT: u32 = 1;
 
 /// A normalisation and a map, fitted to paired rows.
 ///
@@ -57,7 +59,7 @@ impl Mapper {
         let (mut x, mut y) = (Transform::checked_copy(source)?, Transform::checked_copy(target)?);
         let from = Normalizer::fit(plan.steps(&plan.source), &mut x)?;
         let to = Normalizer::fit(plan.steps(&plan.target), &mut y)?;
-        let pairs: Vec<Pair> = (0..count).map(|row| (row, row)).collect();
+        let pairs: Vec<RowPair> = (0..count).map(|row| (row, row)).collect();
         let (keep_target, seed) = (plan.keep_target, plan.seed);
         let problem = Problem { source: x.view(), target: y.view(), keep_target, seed };
         let map = Trainer::new(problem, &pairs).fit(&plan.mapping, progress)?.map;
@@ -89,12 +91,12 @@ impl Mapper {
         store.put_value("dimensions", &self.dimensions());
         self.transforms[0].save(&mut store, "source");
         self.transforms[1].save(&mut store, "target");
-        store.to_bytes()
+        store.to_bytes(FORMAT)
     }
 
     /// Restores what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let store = Store::from_bytes(bytes, Path::new("mapper"))?;
+        let store = Store::from_bytes(bytes, Path::new("mapper"), FORMAT)?;
         let [source, target]: [usize; 2] = store.get_value("dimensions")?;
         let transforms = [
             Transform::load(&store, "source", source)?,

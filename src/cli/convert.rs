@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::inspect::Reading;
 use super::terminal::Context;
+use crate::dictionary::spare_verdicts;
 use crate::embeddings::{Embeddings, Format, WriteOptions, files_read};
 use crate::error::Result;
-use crate::output::Output;
-use crate::paths::is_standard;
+use crate::io::output::Output;
+use crate::io::paths::is_standard;
 use crate::report::text::count;
 
 const EXAMPLES: &str = "\
@@ -42,6 +43,7 @@ impl Convert {
         let options = WriteOptions { format: self.to, decimals: self.decimals };
         let format = options.format_for(&self.output)?;
         let reading = self.reading.options();
+        spare_verdicts(&self.output)?;
         let output = Output::new(&self.output, files_read(&self.input, reading.words.as_deref()))?;
         let space = Embeddings::read(&self.input, &reading, context.progress())?;
         space.write_with(&output, &options, context.progress())?;

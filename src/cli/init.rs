@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::terminal::Context;
 use crate::error::{Error, Result};
-use crate::output::Output;
-use crate::paths::is_standard;
+use crate::io::output::Output;
+use crate::io::paths::is_standard;
 
 const STARTER: &str = include_str!("starter.yaml");
 

@@ -1,27 +1,49 @@
 //! `lexmap inspect`
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
 use super::terminal::Context;
+use crate::dictionary::{Column, Dictionary, TableOptions, is_dictionary};
 use crate::embeddings::{Embeddings, Format, ReadOptions};
 use crate::error::Result;
+use crate::io::input::Input;
 
 const EXAMPLES: &str = "\
 Examples:
   lexmap inspect data/en.vec.gz
-  lexmap inspect matrix.npy --words words.txt --json";
+  lexmap inspect matrix.npy --words words.txt --json
+  lexmap inspect seeds.tsv
+  lexmap inspect kaikki-English.jsonl.gz --columns en,fi";
 
-/// Describe a vector file: format, size, norms, repeats and odd words
+/// The flags that only vectors have.
+const FOR_VECTORS: [&str; 4] = ["format", "max_words", "lowercase", "words"];
+
+/// Describe a vector file or a dictionary: format, size, repairs and a sample
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Inspect {
-    /// Vectors in any format, compressed or not; - for standard input
+    /// Vectors or a dictionary in any format, compressed or not; - for standard input
     file: PathBuf,
     #[command(flatten)]
     reading: Reading,
+    /// A dictionary's two columns, by number, name or language code, by number or by name, as in 2,1 or en,fi
+    #[arg(long, value_name = "A,B", value_parser = columns, conflicts_with_all = FOR_VECTORS)]
+    columns: Option<[Column; 2]>,
+    /// The sheet of a dictionary in a workbook [default: the first visible one with a table]
+    #[arg(long, value_name = "NAME", conflicts_with_all = FOR_VECTORS)]
+    sheet: Option<String>,
+}
+
+pub(super) fn columns(text: &str) -> Result<[Column; 2], &'static str> {
+    let column =
+        |name: &str| name.parse().map_or_else(|_| Column::Name(name.into()), Column::Number);
+    let names = text.split_once(',').ok_or("give two columns, as in 2,1 or en,fi")?;
+    Ok([column(names.0.trim()), column(names.1.trim())])
 }
 
 #[derive(Args)]
@@ -54,10 +76,26 @@ impl Reading {
 
 impl Inspect {
     pub fn run(self, context: &Context) -> Result<()> {
-        let found = Embeddings::inspect(&self.file, &self.reading.options(), context.progress())?;
-        match context.json {
-            true => context.print_json(&found),
-            false => context.print(|out| write!(out, "{found}")),
+        let Self { file, reading, columns, sheet } = self;
+        let says_dictionary = columns.is_some() || sheet.is_some();
+        let says_vectors = reading.format.is_some()
+            || reading.max_words.is_some()
+            || reading.lowercase
+            || reading.words.is_some();
+        // A pipe can be read only once, so the input that was peeked at is handed on.
+        let mut input = Input::open(&file)?;
+        if says_dictionary || (!says_vectors && is_dictionary(&mut input)?) {
+            let encoding = reading.encoding;
+            let options = TableOptions { columns, sheet, encoding, ..TableOptions::default() };
+            return show(&Dictionary::inspect(input, &options, context.progress())?, context);
         }
+        show(&Embeddings::inspect(input, &reading.options(), context.progress())?, context)
+    }
+}
+
+fn show(found: &(impl Serialize + Display), context: &Context) -> Result<()> {
+    match context.json {
+        true => context.print_json(found),
+        false => context.print(|out| write!(out, "{found}")),
     }
 }

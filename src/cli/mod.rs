@@ -17,7 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use rayon::ThreadPoolBuilder;
 
 use crate::error::{Error, Result};
-use crate::output::escaped;
+use crate::io::output::escaped;
 use terminal::Context;
 
 const EXAMPLES: &str = "\

@@ -6,6 +6,7 @@ source:
   path: source.vec
   max_words: 200000   # the first words of the file; leave this out to read them all
   # lowercase: true
+  # lemmas: source-lemmas.tsv   # forms and their lemmas, so that entries are lemmas
 target:
   path: target.vec
   max_words: 200000
@@ -15,8 +16,10 @@ dictionary:
   path: pairs.tsv
   split: { test: 0.2 }   # the share of source words that is held out to measure precision
   # In place of `path` and `split`, files of your own:
-  # train: train.tsv
+  # train: train.tsv   # or several: [train.tsv, more.xlsx]
   # test: test.tsv
+  # Sheets from `lexmap review` that a speaker has filled in:
+  # reviews: [round-1.xlsx]
   # Or, with no pairs at all:
   # bootstrap: identical   # identical, numerals or unsupervised
 

@@ -10,7 +10,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::{Escaping, escaped};
+use crate::io::output::{Escaping, escaped};
 use crate::progress::Progress;
 
 /// What every command is given.

@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 use super::conform::conform;
 use super::plan::{DictionaryPlan, Split};
 use super::schema::Node;
-use super::{Checked, Fault, Plan, edit, emit, place, require};
+use super::{Checked, Fault, Plan, edit, emit, place};
 use crate::embeddings::files_read;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::mapping::Method;
 use crate::normalize::Step;
 use crate::search::Retrieval;
@@ -30,7 +30,8 @@ impl Plan {
         for (key, path) in plan.inputs() {
             require!(
                 !path.to_string_lossy().contains(char::is_control),
-                "`{key}` holds a control character; put a path with backslashes in single quotes"
+                "{key}",
+                "holds a control character; put a path with backslashes in single quotes"
             );
         }
         plan.validate()?;
@@ -38,12 +39,11 @@ impl Plan {
     }
 
     fn validate(&self) -> Checked<()> {
-        let located = |error: Error| Fault::naming(error.to_string());
-        self.recipe().validate().map_err(located)?;
-        self.evaluation.validate().map_err(located)?;
+        self.recipe().validate()?;
+        self.evaluation.validate()?;
         check_steps("normalize", &self.normalize)?;
         for (side, space) in [("source", &self.source), ("target", &self.target)] {
-            require!(space.max_words != Some(0), "`{side}.max_words` must be at least 1");
+            require!(space.max_words != Some(0), "{side}.max_words", "must be at least 1");
             let steps = space.normalize.as_deref().unwrap_or_default();
             check_steps(&format!("{side}.normalize"), steps)?;
         }
@@ -76,12 +76,18 @@ impl Plan {
             ("source.words", source.words.as_mut()),
             ("target.path", Some(&mut target.path)),
             ("target.words", target.words.as_mut()),
-            ("dictionary.train", pairs.train.as_mut()),
+            ("source.lemmas", source.lemmas.as_mut()),
+            ("target.lemmas", target.lemmas.as_mut()),
             ("dictionary.dev", pairs.dev.as_mut()),
             ("dictionary.test", pairs.test.as_mut()),
             ("dictionary.path", pairs.path.as_mut()),
         ];
-        paths.into_iter().filter_map(|(key, path)| Some((key, path?)))
+        let lists =
+            [("dictionary.train", &mut pairs.train), ("dictionary.reviews", &mut pairs.reviews)];
+        let listed = lists.into_iter().flat_map(|(key, files)| {
+            files.iter_mut().flat_map(|files| &mut files.0).map(move |path| (key, path))
+        });
+        paths.into_iter().filter_map(|(key, path)| Some((key, path?))).chain(listed)
     }
 
     /// Every file that a run reads, with the word lists that are found beside the vectors.
@@ -119,7 +125,8 @@ fn check_steps(key: &str, steps: &[Step]) -> Checked<()> {
         if let Step::Pca(keep) = *step {
             require!(
                 keep > 0.0 && (keep < 1.0 || keep.fract() == 0.0),
-                "`{key}` has `pca: {keep}`; give a number of components, or a share of the \
+                "{key}",
+                "has `pca: {keep}`; give a number of components, or a share of the \
                  variance below 1"
             );
         }
@@ -129,27 +136,32 @@ fn check_steps(key: &str, steps: &[Step]) -> Checked<()> {
 
 impl DictionaryPlan {
     fn validate(&self) -> Checked<()> {
-        let has_file = self.train.is_some() || self.path.is_some();
+        let has_file =
+            self.train.as_ref().is_some_and(|files| !files.0.is_empty()) || self.path.is_some();
         require!(
             has_file || self.bootstrap.is_some(),
-            "`dictionary` has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`"
+            "dictionary",
+            "has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`"
         );
         require!(
             self.train.is_none() || self.path.is_none(),
-            "`dictionary.path` and `dictionary.train` both name the seed pairs; keep one"
+            "dictionary.path",
+            "and `dictionary.train` both name the seed pairs; keep one"
         );
-        require!(self.size != Some(0), "`dictionary.size` must be at least 1");
+        require!(self.size != Some(0), "dictionary.size", "must be at least 1");
         let Some(Split { dev, test }) = self.split else { return Ok(()) };
-        require!(has_file, "`dictionary.split` needs a file to divide; give `path`");
+        require!(has_file, "dictionary.split", "needs a file to divide; give `path`");
         require!(
             dev >= 0.0 && test >= 0.0 && dev + test < 1.0,
-            "`dictionary.split` takes shares that leave some words to train on, as in \
+            "dictionary.split",
+            "takes shares that leave some words to train on, as in \
              {{dev: 0.1, test: 0.2}}"
         );
         for (part, share, file) in [("dev", dev, &self.dev), ("test", test, &self.test)] {
             require!(
                 share == 0.0 || file.is_none(),
-                "`dictionary.{part}` names a file, but {part} words are split off too; give the \
+                "dictionary.{part}",
+                "names a file, but {part} words are split off too; give the \
                  seed pairs as `train` with no `split`, or set `dictionary.split.{part}` to 0"
             );
         }

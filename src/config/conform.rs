@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::schema::Node;
 use super::{Checked, Fault, below};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// What other programs call a setting, and what lexmap calls it.
 const OTHER_NAMES: [(&str, &str); 4] =

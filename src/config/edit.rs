@@ -3,21 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::conform::fold;
-use super::schema::Node;
+use super::fault::is_opaque;
+use super::schema::{Node, SHORTHANDS};
 use super::{Place, below};
 use crate::embeddings::Format;
-
-/// Blocks that may be written as a single value, and the key which that value stands for.
-pub(super) const SHORTHANDS: [(&str, &str); 8] = [
-    ("source", "path"),
-    ("target", "path"),
-    ("dictionary", "path"),
-    ("mapping", "method"),
-    ("retrieval", "method"),
-    ("basis", "kind"),
-    ("rerank", "enabled"),
-    ("self_learning", "enabled"),
-];
 
 /// One override.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,11 +34,6 @@ fn main_key(place: &[String], value: &Value) -> Option<&'static str> {
         [] => None,
     };
     main.filter(|_| is_single)
-}
-
-/// These blocks are keyed by path, and their values are not settings yet.
-pub(super) fn is_opaque(key: &str) -> bool {
-    ["tune", "sweep", "recorded"].contains(&key)
 }
 
 pub(super) fn expand(value: &mut Value, place: &[String]) {

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use super::edit::is_opaque;
-use crate::error::Error;
+use crate::error::{BadSetting, Error};
 
 /// The keys and list indices that lead to a value.
 pub(super) type Place = Vec<String>;
@@ -26,11 +25,6 @@ impl Fault {
         let key = keys.map(String::as_str).collect::<Vec<_>>().join(".");
         Self::new(place, format!("`{key}` {predicate}"))
     }
-
-    /// Takes the place from the first key that the message quotes.
-    pub fn naming(message: String) -> Self {
-        Self { place: place(message.split('`').nth(1).unwrap_or_default()), message }
-    }
 }
 
 impl From<Fault> for Error {
@@ -39,16 +33,11 @@ impl From<Fault> for Error {
     }
 }
 
-/// Fails with [`Fault::naming`] and a formatted message unless the condition holds.
-macro_rules! require {
-    ($condition:expr, $($message:tt)+) => {{
-        let holds: bool = $condition;
-        if !holds {
-            return Err($crate::config::Fault::naming(format!($($message)+)));
-        }
-    }};
+impl From<BadSetting> for Fault {
+    fn from(BadSetting { key, message }: BadSetting) -> Self {
+        Self { place: place(&key), message }
+    }
 }
-pub(super) use require;
 
 /// The place of a dotted key. In `tune.mapping.lambda`, all after `tune` is one key.
 pub(super) fn place(key: &str) -> Place {
@@ -60,4 +49,9 @@ pub(super) fn place(key: &str) -> Place {
 
 pub(super) fn below(place: &[String], key: impl ToString) -> Place {
     place.iter().cloned().chain([key.to_string()]).collect()
+}
+
+/// These blocks are keyed by path, and their values are not settings yet.
+pub(super) fn is_opaque(key: &str) -> bool {
+    ["tune", "sweep", "recorded"].contains(&key)
 }

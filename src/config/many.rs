@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::axes::{self, Axis};
 use super::edit::{self, Change};
-use super::{Checked, Config, Fault, Plan, Source, below, place, require};
-use crate::error::Result;
+use super::{Checked, Config, Fault, Plan, Source, below, place};
+use crate::error::{Result, require};
 use crate::limits::MAX_SWEEP_CELLS;
 
 pub(crate) struct Sweep {
@@ -44,17 +44,19 @@ impl Config {
     }
 
     fn axes(&self) -> Checked<Vec<Axis>> {
-        require!(!self.has("sources"), "`sources` cannot be swept; list the pairs under `sweep:`");
+        require!(!self.has("sources"), "sources", "cannot be swept; list the pairs under `sweep:`");
         let block = self.tree["sweep"].as_object().cloned().unwrap_or_default();
         require!(
             !block.is_empty(),
-            "`sweep` must list values to try, as in `sweep: {{seed: [0, 1, 2]}}`; for one \
+            "sweep",
+            "must list values to try, as in `sweep: {{seed: [0, 1, 2]}}`; for one \
              experiment use `lexmap run`"
         );
         let axes = axes::read(&block, &place("sweep"), 10)?;
         require!(
             axes::size(&axes) <= MAX_SWEEP_CELLS,
-            "`sweep` has more than {MAX_SWEEP_CELLS} combinations; shorten its lists"
+            "sweep",
+            "has more than {MAX_SWEEP_CELLS} combinations; shorten its lists"
         );
         for axis in &axes {
             let labels = axis.options.iter().filter_map(|option| option.get("label"));
@@ -106,12 +108,17 @@ impl Config {
 
     fn language_configs(&self) -> Checked<Vec<(String, Self)>> {
         for key in ["source", "dictionary"] {
-            require!(!self.has(key), "`{key}` cannot stand beside `sources`; give it per language");
+            require!(
+                !self.has(key),
+                "{key}",
+                "cannot stand beside `sources`; give it per language"
+            );
         }
         let languages = self.tree["sources"].as_object().cloned().unwrap_or_default();
         require!(
             !languages.is_empty(),
-            "`sources` must name languages, as in `de: {{path: de.vec, dictionary: de-en.tsv}}`"
+            "sources",
+            "must name languages, as in `de: {{path: de.vec, dictionary: de-en.tsv}}`"
         );
         let config = |(name, mut space): (String, Value)| {
             let at = below(&place("sources"), &name);

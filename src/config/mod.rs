@@ -10,11 +10,12 @@ mod many;
 mod moved;
 mod plan;
 mod schema;
+mod trials;
 mod tune;
 mod yaml;
 
 pub(crate) use many::{Cell, Sweep};
-pub(crate) use plan::{DictionaryPlan, Plan, Recorded, SpacePlan};
+pub(crate) use plan::{DictionaryPlan, Files, Plan, Recorded, SpacePlan};
 pub(crate) use schema::json_schema;
 pub(crate) use tune::{Tune, TuneMetric};
 
@@ -23,12 +24,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result, ensure};
-use crate::input::read_text;
+use crate::error::{Error, Result, ensure, require};
+use crate::io::input::read_text;
+use crate::io::paths::is_standard;
 use crate::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
-use crate::paths::is_standard;
 use edit::Change;
-use fault::{Checked, Fault, Place, below, place, require};
+use fault::{Checked, Fault, Place, below, place};
 
 /// The settings of an experiment. They are checked when it is run.
 #[derive(Debug, Clone)]
@@ -130,10 +131,11 @@ impl Config {
     }
 
     fn checked_plan(&self) -> Checked<Plan> {
-        require!(!self.has("sweep"), "`sweep` makes this many runs; start it with `lexmap sweep`");
+        require!(!self.has("sweep"), "sweep", "makes this many runs; start it with `lexmap sweep`");
         require!(
             !self.has("sources"),
-            "`sources` makes this many runs; start it with `lexmap run`"
+            "sources",
+            "makes this many runs; start it with `lexmap run`"
         );
         let mut tree = self.tree.clone();
         if let Some(block) = tree.as_object_mut() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::paths::{file_of, relative};
+use crate::io::paths::{file_of, relative};
 
 /// Points `output` at the folder that the config is in now, so that the original run is left
 /// alone, and finds the inputs that have moved along with it.
@@ -17,7 +17,11 @@ pub(super) fn follow(tree: &mut Value, file: &Path, folder: &Path) {
     tree["output"] = json!(folder.to_string_lossy());
     for key in ["source", "target", "dictionary"] {
         let values = tree.get_mut(key).and_then(Value::as_object_mut).into_iter().flatten();
-        for (_, value) in values {
+        let paths = values.flat_map(|(_, value)| match value {
+            Value::Array(list) => &mut list[..],
+            value => std::slice::from_mut(value),
+        });
+        for value in paths {
             let lost = value.as_str().map(Path::new);
             let lost = lost.filter(|path| path.is_absolute() && file_of(path).is_none());
             let way = lost.and_then(|path| relative(&before, path));

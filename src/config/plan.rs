@@ -10,6 +10,7 @@ use super::Tune;
 use crate::dictionary::TableOptions;
 use crate::embeddings::{Format, Match, ReadOptions};
 use crate::evaluation::Evaluation;
+use crate::io::paths::language_of;
 use crate::lexicon::{Bootstrap, Recipe, Rerank, SelfLearning};
 use crate::mapping::Method;
 use crate::normalize::Step;
@@ -86,6 +87,9 @@ pub(crate) struct SpacePlan {
     /// The encoding of the words, such as `windows-1252` or `gbk`. By default, UTF-8.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
+    /// A table of forms and their lemmas, so that entries are made of lemmas.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lemmas: Option<PathBuf>,
     /// Replaces the top-level `normalize` for this space.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub normalize: Option<Vec<Step>>,
@@ -95,8 +99,11 @@ pub(crate) struct SpacePlan {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct DictionaryPlan {
-    /// The seed pairs.
-    pub train: Option<PathBuf>,
+    /// The seed pairs, in one file or several.
+    pub train: Option<Files>,
+    /// Review sheets whose verdicts the run learns from. Of conflicting verdicts the later holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviews: Option<Files>,
     /// Pairs that tuning is scored on.
     pub dev: Option<PathBuf>,
     /// Pairs that are only ever reported on.
@@ -115,6 +122,34 @@ pub(crate) struct DictionaryPlan {
     pub drop_overlap: bool,
     #[serde(flatten)]
     pub table: TableOptions,
+}
+
+/// One file, or a list of them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "OneOrMany", into = "OneOrMany")]
+pub(crate) struct Files(pub Vec<PathBuf>);
+
+/// A file, or a list of files.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum OneOrMany {
+    One(PathBuf),
+    Many(Vec<PathBuf>),
+}
+
+impl From<OneOrMany> for Files {
+    fn from(files: OneOrMany) -> Self {
+        match files {
+            OneOrMany::One(path) => Self(vec![path]),
+            OneOrMany::Many(paths) => Self(paths),
+        }
+    }
+}
+
+impl From<Files> for OneOrMany {
+    fn from(Files(paths): Files) -> Self {
+        <[PathBuf; 1]>::try_from(paths).map_or_else(Self::Many, |[path]| Self::One(path))
+    }
 }
 
 /// The shares of source words to hold out.
@@ -168,10 +203,6 @@ impl SpacePlan {
     }
 
     pub fn label(&self) -> String {
-        self.name.clone().unwrap_or_else(|| {
-            let file = self.path.file_name().unwrap_or_default().to_string_lossy();
-            let parts = file.split('.').filter(|part| !["wiki", "cc", ""].contains(part));
-            parts.take(1).collect()
-        })
+        self.name.clone().unwrap_or_else(|| language_of(&self.path))
     }
 }

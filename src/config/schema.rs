@@ -6,7 +6,6 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::Plan;
-use super::edit::SHORTHANDS;
 
 /// A part of the JSON Schema of [`Plan`], with no references in it.
 #[derive(Clone, Copy)]
@@ -133,3 +132,15 @@ pub(crate) fn json_schema() -> Value {
     schema["properties"]["sources"]["additionalProperties"] = language;
     schema
 }
+
+/// Blocks that may be written as a single value, and the key which that value stands for.
+pub(super) const SHORTHANDS: [(&str, &str); 8] = [
+    ("source", "path"),
+    ("target", "path"),
+    ("dictionary", "path"),
+    ("mapping", "method"),
+    ("retrieval", "method"),
+    ("basis", "kind"),
+    ("rerank", "enabled"),
+    ("self_learning", "enabled"),
+];

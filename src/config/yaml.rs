@@ -18,13 +18,14 @@ pub(super) fn parse(text: &str) -> Result<Value, Syntax> {
     check_brackets(text)?;
     // Aliases multiply what a small file holds, so the tree has a budget of its own.
     let budget = Cell::new(MAX_CONFIG_BYTES as usize);
-    let tree = Tree { budget: &budget, depth: 0 };
+    let refusal = Cell::new(None);
+    let tree = Tree { budget: &budget, refusal: &refusal, depth: 0 };
     tree.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
         let line = error.location().map(|place| place.line() as u64);
         let typed = line.and_then(|line| text.lines().nth((line as usize).checked_sub(1)?));
         let error = error.to_string();
-        let message = match error.split_once(OURS) {
-            Some((_, ours)) => ours.split(" at line ").next().unwrap_or(ours).to_owned(),
+        let message = match refusal.take() {
+            Some(message) => message,
             None if error.starts_with("repetition limit") => TOO_LARGE.to_owned(),
             None => format!("this is not valid YAML: {error}{}", hint(text, typed.unwrap_or(""))),
         };
@@ -32,13 +33,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Syntax> {
     })
 }
 
-/// Marks our own messages, to which the parser adds a path before and a position after.
-const OURS: char = '\u{1}';
 const TOO_LARGE: &str = "the config is too large once its aliases are expanded; use fewer";
-
-fn refuse<T, E: de::Error>(message: impl fmt::Display) -> Result<T, E> {
-    Err(E::custom(format_args!("{OURS}{message}")))
-}
 
 fn too_deep() -> String {
     format!("this is nested more than {MAX_CONFIG_DEPTH} levels deep; no setting needs that")
@@ -76,13 +71,20 @@ fn check_brackets(text: &str) -> Result<(), Syntax> {
 #[derive(Clone, Copy)]
 struct Tree<'a> {
     budget: &'a Cell<usize>,
+    /// Why the text was refused, if the reason is ours. The parser's error gives only the line.
+    refusal: &'a Cell<Option<String>>,
     depth: usize,
 }
 
 impl Tree<'_> {
+    fn refuse<T, E: de::Error>(self, message: impl fmt::Display) -> Result<T, E> {
+        self.refusal.set(Some(message.to_string()));
+        Err(E::custom("refused"))
+    }
+
     fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         let Some(left) = self.budget.get().checked_sub(bytes) else {
-            return refuse(TOO_LARGE);
+            return self.refuse(TOO_LARGE);
         };
         self.budget.set(left);
         Ok(())
@@ -98,7 +100,7 @@ impl<'de> DeserializeSeed<'de> for Tree<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Value, D::Error> {
         if self.depth > MAX_CONFIG_DEPTH {
-            return refuse(too_deep());
+            return self.refuse(too_deep());
         }
         self.spend(2)?;
         input.deserialize_any(self)
@@ -134,7 +136,7 @@ impl<'de> Visitor<'de> for Tree<'_> {
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
         let finite = Number::from_f64(value).map(Value::Number);
-        finite.map_or_else(|| refuse(format_args!("a number must be finite, not {value}")), Ok)
+        finite.map_or_else(|| self.refuse(format_args!("a number must be finite, not {value}")), Ok)
     }
 
     fn visit_str<E: de::Error>(self, value: &str) -> Result<Value, E> {
@@ -147,7 +149,13 @@ impl<'de> Visitor<'de> for Tree<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
         let (mut block, mut merged) = (Map::new(), Vec::new());
-        while let Some(key) = input.next_key_seed(Key(&|key| block.contains_key(key)))? {
+        let is_repeated = |block: &Map<String, Value>, key: &str| {
+            let message =
+                block.contains_key(key).then(|| format!("`{key}` is given twice; keep one"));
+            self.refusal.set(message);
+            block.contains_key(key)
+        };
+        while let Some(key) = input.next_key_seed(Key(&|key| is_repeated(&block, key)))? {
             self.spend(key.len())?;
             match input.next_value_seed(self.inner())? {
                 Value::Object(shared) if key == "<<" => merged.extend(shared),
@@ -184,7 +192,7 @@ impl Visitor<'_> for Key<'_> {
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
         if self.0(key) {
-            return refuse(format_args!("`{key}` is given twice; keep one"));
+            return Err(E::custom("here"));
         }
         Ok(key.to_owned())
     }
@@ -219,7 +227,9 @@ impl<'de> Visitor<'de> for Seek<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<(), A::Error> {
-        let Some((wanted, rest)) = self.0.split_first() else { return refuse("here") };
+        let Some((wanted, rest)) = self.0.split_first() else {
+            return Err(de::Error::custom("here"));
+        };
         for _ in 0..wanted.parse().unwrap_or(0usize) {
             input.next_element::<IgnoredAny>()?;
         }
@@ -228,7 +238,9 @@ impl<'de> Visitor<'de> for Seek<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<(), A::Error> {
-        let Some((wanted, rest)) = self.0.split_first() else { return refuse("here") };
+        let Some((wanted, rest)) = self.0.split_first() else {
+            return Err(de::Error::custom("here"));
+        };
         while let Some(key) = input.next_key_seed(Key(&|key| key == wanted && rest.is_empty()))? {
             if key == *wanted {
                 input.next_value_seed(Seek(rest))?;

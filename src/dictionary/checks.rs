@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use super::{Counts, Dictionary, Resolved};
 use crate::embeddings::{Match, Vocabulary};
 use crate::error::{Error, Result};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::progress::Progress;
 
 /// A dictionary's file, and the vectors that its words are looked up in.

@@ -1,20 +1,32 @@
 //! Writing an induced dictionary, row by row, in forms that read back as the same pairs.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::Serialize;
-
-use super::guard::csv_field;
-use super::tbx_export::{Termbase, language_tag};
-use super::{delimited, header, jsonl, separator, tbx};
+use super::export_row::ExportRow;
+use super::guard::{csv_field, tsv_field};
+use super::languages::language_tag;
+use super::lift_export::Lift;
+use super::tbx_export::Tbx;
+use super::tei_export::Tei;
+use super::workbook::{Cell, Workbook};
+use super::xml_export::{Markup, XmlExport};
+use super::{delimited, header, jsonl, separator, xml};
 use crate::error::{Error, Result};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::progress::Progress;
 
-const COLUMNS: [&str; 6] = ["source", "rank", "target", "cosine", "score", "confidence"];
+/// Each column's name, and its width in a workbook.
+const COLUMNS: [(&str, f64); 7] = [
+    ("source", 28.0),
+    ("rank", 7.0),
+    ("target", 28.0),
+    ("cosine", 10.0),
+    ("score", 10.0),
+    ("confidence", 12.0),
+    ("origin", 10.0),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum ExportFormat {
@@ -28,6 +40,12 @@ pub(crate) enum ExportFormat {
     Csv,
     /// For translation tools.
     Tbx,
+    /// For Excel and LibreOffice.
+    Xlsx,
+    /// For FieldWorks and WeSay.
+    Lift,
+    /// For FreeDict's tools.
+    Tei,
 }
 
 impl ExportFormat {
@@ -35,7 +53,17 @@ impl ExportFormat {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "txt" => Some(Self::Muse),
             "ndjson" => Some(Self::Jsonl),
+            "xml" => Self::from_path(&path.with_extension("")).filter(|&inner| inner == Self::Tei),
             extension => extension.parse().ok(),
+        }
+    }
+
+    fn markup(self) -> Option<&'static dyn Markup> {
+        match self {
+            Self::Tbx => Some(&Tbx),
+            Self::Lift => Some(&Lift),
+            Self::Tei => Some(&Tei),
+            Self::Tsv | Self::Jsonl | Self::Muse | Self::Csv | Self::Xlsx => None,
         }
     }
 
@@ -43,10 +71,11 @@ impl ExportFormat {
     pub fn check_languages(self, names: &[String; 2], progress: &dyn Progress) {
         let unknown = names.iter().filter(|name| language_tag(name).is_none());
         let unknown: Vec<String> = unknown.map(|name| quoted(name)).collect();
-        if self == Self::Tbx && !unknown.is_empty() {
+        if let Some(markup) = self.markup().filter(|_| !unknown.is_empty()) {
             progress.warn(&format!(
-                "TBX needs language codes, so `und` (undetermined) is written for {}; set \
+                "{} needs language codes, so `und` (undetermined) is written for {}; set \
                  `source.name` and `target.name` to codes such as en or pt-BR, and run again",
+                markup.name(),
                 unknown.join(" and ")
             ));
         }
@@ -63,84 +92,100 @@ impl FromStr for ExportFormat {
             "muse" => Ok(Self::Muse),
             "csv" => Ok(Self::Csv),
             "tbx" => Ok(Self::Tbx),
+            "xlsx" => Ok(Self::Xlsx),
+            "lift" => Ok(Self::Lift),
+            "tei" => Ok(Self::Tei),
             _ => Err(Error::invalid(format!(
-                "unknown dictionary format `{name}`; use tsv, jsonl, muse, csv or tbx"
+                "unknown dictionary format `{name}`; use tsv, jsonl, muse, csv, xlsx, tbx, lift or tei"
             ))),
         }
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub(crate) struct ExportRow<'a> {
-    pub source: &'a str,
-    /// Counted from 1.
-    pub rank: usize,
-    pub target: &'a str,
-    pub cosine: f32,
-    pub score: f32,
-    pub confidence: Option<f32>,
-}
-
 pub(crate) struct Exporter<'a> {
     out: &'a mut dyn Write,
-    format: ExportFormat,
-    termbase: Option<Termbase>,
-    first_row: bool,
+    writer: Writer,
+}
+
+enum Writer {
+    Tsv,
+    Csv,
+    Jsonl,
+    Muse { first_row: bool },
+    Workbook(Box<Workbook>),
+    Xml(XmlExport),
 }
 
 impl<'a> Exporter<'a> {
-    /// Writes the header. Only TBX records the languages.
+    /// Writes the header. Only the XML formats record the languages.
     pub fn new(
         out: &'a mut dyn Write,
         format: ExportFormat,
         languages: [&str; 2],
     ) -> io::Result<Self> {
-        let mut termbase = None;
-        match format {
-            ExportFormat::Tsv => writeln!(out, "{}", COLUMNS.join("\t"))?,
-            // Without the byte order mark, Excel takes UTF-8 for the local legacy encoding.
-            ExportFormat::Csv => write!(out, "\u{FEFF}{}\r\n", COLUMNS.join(","))?,
-            ExportFormat::Tbx => termbase = Some(Termbase::start(out, languages)?),
-            ExportFormat::Jsonl | ExportFormat::Muse => {}
-        }
-        Ok(Self { out, format, termbase, first_row: true })
+        let names = COLUMNS.map(|(name, _)| name);
+        let writer = match (format, format.markup()) {
+            (_, Some(markup)) => Writer::Xml(XmlExport::start(out, markup, languages)?),
+            (ExportFormat::Xlsx, _) => {
+                Writer::Workbook(Box::new(Workbook::new("Dictionary", &COLUMNS)?))
+            }
+            (ExportFormat::Jsonl, _) => Writer::Jsonl,
+            (ExportFormat::Muse, _) => Writer::Muse { first_row: true },
+            (ExportFormat::Csv, _) => {
+                // Without the byte order mark, Excel takes UTF-8 for the local legacy encoding.
+                write!(out, "\u{FEFF}{}\r\n", names.join(","))?;
+                Writer::Csv
+            }
+            _ => {
+                writeln!(out, "{}", names.join("\t"))?;
+                Writer::Tsv
+            }
+        };
+        Ok(Self { out, writer })
     }
 
+    /// The rows of one source word must come one after another.
     pub fn write(&mut self, row: &ExportRow) -> io::Result<()> {
-        let first_row = std::mem::take(&mut self.first_row);
         let words = [row.source, row.target];
-        let ([source, target], gap, end) = match self.format {
-            ExportFormat::Tsv => (words.map(tsv_field), '\t', "\n"),
-            ExportFormat::Csv => (words.map(csv_field), ',', "\r\n"),
-            ExportFormat::Tbx => {
-                return self.termbase.as_mut().map_or(Ok(()), |tbx| tbx.write(self.out, row));
-            }
-            ExportFormat::Jsonl => {
+        let ([source, target], gap, end) = match &mut self.writer {
+            Writer::Tsv => (words.map(tsv_field), '\t', "\n"),
+            Writer::Csv => (words.map(csv_field), ',', "\r\n"),
+            Writer::Xml(document) => return document.write(self.out, row),
+            Writer::Workbook(workbook) => return workbook.row(&cells(row)),
+            Writer::Jsonl => {
                 serde_json::to_writer(&mut *self.out, row)?;
                 return writeln!(self.out);
             }
-            ExportFormat::Muse => return writeln!(self.out, "{}", muse_line(words, first_row)),
+            Writer::Muse { first_row } => {
+                return writeln!(self.out, "{}", muse_line(words, std::mem::take(first_row)));
+            }
         };
-        let ExportRow { rank, cosine, score, .. } = row;
-        write!(self.out, "{source}{gap}{rank}{gap}{target}{gap}{cosine:.4}{gap}{score:.4}{gap}")?;
-        if let Some(confidence) = row.confidence {
-            write!(self.out, "{confidence:.4}")?;
+        write!(self.out, "{source}{gap}{}{gap}{target}{gap}", row.rank)?;
+        for figure in row.figures() {
+            match figure {
+                Some(figure) => write!(self.out, "{figure:.4}{gap}")?,
+                None => write!(self.out, "{gap}")?,
+            }
         }
-        self.out.write_all(end.as_bytes())
+        write!(self.out, "{}{end}", row.origin)
     }
 
     pub fn finish(self) -> io::Result<()> {
-        if let Some(termbase) = self.termbase {
-            termbase.finish(self.out)?;
+        match self.writer {
+            Writer::Xml(document) => document.finish(self.out)?,
+            Writer::Workbook(workbook) => workbook.finish(self.out)?,
+            Writer::Tsv | Writer::Csv | Writer::Jsonl | Writer::Muse { .. } => {}
         }
         self.out.flush()
     }
 }
 
-/// The word, with a space for any tab or line end in it.
-pub(crate) fn tsv_field(word: &str) -> Cow<'_, str> {
-    let breaks = ['\t', '\n', '\r'];
-    if word.contains(breaks) { word.replace(breaks, " ").into() } else { word.into() }
+/// The figures have four decimals, as in the other tables.
+fn cells<'a>(row: &ExportRow<'a>) -> [Cell<'a>; 7] {
+    let rounded = |figure: f32| Cell::Number((f64::from(figure) * 1e4).round_ties_even() / 1e4);
+    let [cosine, score, confidence] = row.figures().map(|f| f.map_or(Cell::Empty, rounded));
+    let [source, target, origin] = [row.source, row.target, row.origin].map(Cell::Text);
+    [source, Cell::Number(row.rank as f64), target, cosine, score, confidence, origin]
 }
 
 /// Indented if it could be taken for anything but a pair. MUSE and VecMap ignore an indent.
@@ -152,7 +197,7 @@ fn muse_line(words: [&str; 2], first_row: bool) -> String {
         header::names_columns(&source, &target)
             || header::are_defaults(&[&source, &target])
             || jsonl::recognizes(&line)
-            || tbx::recognizes(&line)
+            || xml::recognizes(&line)
             || line.starts_with('\u{FEFF}')
     };
     let misleading = line.starts_with('#')

@@ -8,14 +8,14 @@ use super::delimited::Delimited;
 use super::jsonl::{self, JsonLines};
 use super::spreadsheet::Sheet;
 use super::table::{Format, Table};
-use super::{TableOptions, tbx};
+use super::{TableOptions, xml};
 use crate::error::Result;
-use crate::input::{Foreign, Input, Origin, Repairs, decode, encoding_named};
+use crate::io::input::{Foreign, Input, Origin, Repairs, decode, encoding_named};
 use crate::limits::MAX_TABLE_BYTES;
 use crate::memory::has_room;
 use crate::progress::Progress;
 
-/// Delimited text, a workbook, JSON Lines or TBX, read but not yet parsed.
+/// Delimited text, a workbook, JSON Lines or XML, read but not yet parsed.
 pub(crate) struct TableFile {
     input: Input,
     content: Content,
@@ -28,9 +28,17 @@ enum Content {
 
 impl TableFile {
     pub fn open(path: &Path, options: &TableOptions, repairs: &mut Repairs) -> Result<Self> {
+        Self::read(Input::open(path)?, options, repairs)
+    }
+
+    /// Takes over an input that has been peeked at.
+    pub(super) fn read(
+        mut input: Input,
+        options: &TableOptions,
+        repairs: &mut Repairs,
+    ) -> Result<Self> {
         let named = |name| encoding_named("dictionary.encoding", name);
         let wanted = options.encoding.as_deref().map(named).transpose()?;
-        let mut input = Input::open(path)?;
         Foreign::refuse(&mut input)?;
         let bytes = input.read_all(MAX_TABLE_BYTES)?;
         if !has_room(3 * bytes.len()) {
@@ -50,10 +58,10 @@ impl TableFile {
         self.input.path()
     }
 
-    /// The text, if it is TBX, which has no rows.
-    pub(super) fn termbase(&self) -> Option<&str> {
+    /// The text, if it is XML, which has no rows.
+    pub(super) fn xml(&self) -> Option<&str> {
         match &self.content {
-            Content::Text(text, _) if tbx::recognizes(text) => Some(text),
+            Content::Text(text, _) if xml::recognizes(text) => Some(text),
             _ => None,
         }
     }
@@ -62,13 +70,12 @@ impl TableFile {
     pub fn table(&self, options: &TableOptions, advice: &mut Vec<String>) -> Result<Table<'_>> {
         let path = self.path();
         let format = match &self.content {
-            Content::Workbook(bytes) => Format {
-                name: "spreadsheet",
-                rows: Box::new(Sheet::open(bytes, options, path, advice)?),
-                has_header: false,
-                guarded: true,
-            },
-            Content::Text(..) if self.termbase().is_some() => {
+            Content::Workbook(bytes) => {
+                let sheet = Sheet::open(bytes, options, path, advice)?;
+                let guarded = sheet.may_have_guards();
+                Format { name: "spreadsheet", rows: Box::new(sheet), has_header: false, guarded }
+            }
+            Content::Text(..) if self.xml().is_some() => {
                 return Err(self.input.error("this is XML, not a table; export it as CSV"));
             }
             Content::Text(text, _) if jsonl::recognizes(text) => Format {

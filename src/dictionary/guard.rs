@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::export::tsv_field;
 use super::row::Rows;
 use crate::error::Result;
 
@@ -20,6 +19,17 @@ const ERRORS: [&str; 5] = ["#nv", "#nb", "#yok", "#hiányzik", "#getting_data"];
 /// A word as a CSV field that a spreadsheet shows and saves unchanged.
 pub(crate) fn csv_field(word: &str) -> Cow<'_, str> {
     field(word, Guards::All)
+}
+
+/// A word as a TSV field, for a file that is meant to be opened in a spreadsheet.
+pub(crate) fn guarded_tsv_field(word: &str) -> Cow<'_, str> {
+    let field = tsv_field(word);
+    // A spreadsheet takes a first quote for the start of a quoted cell.
+    match (Guards::All.cover(&field), field.starts_with('"')) {
+        (true, _) => format!("'{field}").into(),
+        (_, true) => format!("\"{}\"", field.replace('"', "\"\"")).into(),
+        _ => field,
+    }
 }
 
 /// A CSV field that programs read too, so that a name like `seeds-500.tsv` must stay as it is.
@@ -109,4 +119,10 @@ fn is_constant(word: &str) -> bool {
         Some(name) => name.contains(['!', '?', '/', '.']) || ERRORS.contains(&lower.as_str()),
         None => BOOLEANS.split(' ').any(|name| name == lower),
     }
+}
+
+/// The word, with a space for any tab or line end in it.
+pub(crate) fn tsv_field(word: &str) -> Cow<'_, str> {
+    let breaks = ['\t', '\n', '\r'];
+    if word.contains(breaks) { word.replace(breaks, " ").into() } else { word.into() }
 }

@@ -4,14 +4,16 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
 use super::layout::Layout;
 use super::row::{Kind, is_number};
 use super::table::Table;
-use super::{Dictionary, Pair, TableOptions, delimited, header, separator};
+use super::verdict::Answer;
+use super::word_pairs::WordPair;
+use super::{Dictionary, TableOptions, delimited, header, separator};
 use crate::error::{Error, Result, ensure};
-use crate::input::{Repairs, quoted};
+use crate::io::input::{Repairs, quoted};
 use crate::limits::{MAX_TABLE_BYTES, MAX_TABLE_LINES};
 use crate::memory::has_room;
 
@@ -22,7 +24,7 @@ const BYTES_PER_PAIR: usize = 350;
 /// the limits are applied here again.
 #[derive(Default)]
 pub(super) struct Distinct {
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<WordPair>,
     places: HashTable<usize>,
     hasher: DefaultHashBuilder,
     offered: usize,
@@ -85,10 +87,38 @@ pub(super) fn read(
     }
 
     let (mut pairs, mut tagged) = (Distinct::default(), Distinct::default());
-    table.read(columns.map(Some), repairs, |record, repairs| {
-        match (record.cells.contains(&""), record.commented) {
-            (false, false) => pairs.add(record.cells, path, repairs)?,
-            (false, true) => tagged.add(record.cells, path, &mut Repairs::default())?,
+    let [confidence, cosine, origin, verdict] =
+        ["confidence", "cosine", "origin", "verdict"].map(|name| table.named(name));
+    let cosine = cosine.filter(|_| confidence.is_some());
+    let verdict = verdict.filter(|_| table.named("target").is_some());
+    let wanted = [Some(columns[0]), Some(columns[1]), confidence, cosine, origin, verdict];
+    let mut unreviewed = HashMap::new();
+    table.read(wanted, repairs, |record, repairs| {
+        let [source, target, confidence, cosine, origin, answer] = record.cells;
+        let words = [source, target];
+        let answer = verdict.and_then(|_| Answer::of(answer));
+        if answer == Some(Answer::No) {
+            let kind = "pairs with the verdict no, skipped (`dictionary.reviews` learns from them)";
+            repairs.note(kind, || record.shown());
+            return Ok(());
+        }
+        let confidence =
+            confidence.replacen(',', ".", 1).parse().ok().filter(|c| (0.0..=1.0).contains(c));
+        let proposed =
+            confidence.is_some() || is_number(cosine) || answer == Some(Answer::Unreviewed);
+        let vouched = answer == Some(Answer::Yes) || ["seed", "review"].contains(&origin);
+        match (words.contains(&""), record.commented) {
+            (false, false) => {
+                let before = pairs.pairs.len();
+                pairs.add(words, path, repairs)?;
+                let pair = || (source.to_owned(), target.to_owned());
+                if proposed && !vouched && pairs.pairs.len() > before {
+                    unreviewed.insert(pair(), confidence);
+                } else if (vouched || !proposed) && !unreviewed.is_empty() {
+                    unreviewed.remove(&pair());
+                }
+            }
+            (false, true) => tagged.add(words, path, &mut Repairs::default())?,
             (true, false) => repairs.note("lines without both words, skipped", || record.shown()),
             (true, true) => {}
         }
@@ -106,6 +136,7 @@ pub(super) fn read(
         guessed.map(|row| columns.map(|column| row.cell(column).to_owned()).into());
     Ok(Dictionary {
         pairs,
+        unreviewed,
         tagged,
         doubtful_header,
         columns: Some(columns),

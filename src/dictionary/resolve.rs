@@ -3,9 +3,10 @@
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Dictionary, key, note_comment};
+use super::Dictionary;
+use super::word_pairs::{key, note_comment};
 use crate::embeddings::{Match, Vocabulary};
-use crate::input::{Repair, Repairs, quoted};
+use crate::io::input::{Repair, Repairs, quoted};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub(crate) struct Resolved {
@@ -39,6 +40,19 @@ pub(crate) struct Counts {
 }
 
 impl Resolved {
+    /// The pairs in which both words have a vector.
+    pub fn rows(&self) -> Vec<(u32, u32)> {
+        let entries = self.entries.iter().filter_map(|entry| Some((entry.source?, &entry.targets)));
+        entries
+            .flat_map(|(source, targets)| targets.iter().map(move |&row| (source, row)))
+            .collect()
+    }
+
+    /// The source words, as first typed.
+    pub fn words(&self) -> Vec<&str> {
+        self.entries.iter().map(|entry| entry.word.as_str()).collect()
+    }
+
     /// How many source words share a row with a word of `other` that is spelled differently.
     /// Comparing the files' words, as [`Dictionary::without_sources_of`] does, cannot find these.
     pub fn respelled_in(&self, other: &Self, matching: Match) -> usize {
@@ -50,12 +64,8 @@ impl Resolved {
 }
 
 impl Dictionary {
-    pub(super) fn resolve(
-        &self,
-        source: &Vocabulary,
-        target: &Vocabulary,
-        matching: Match,
-    ) -> Resolved {
+    /// Looks the words up without any check or warning.
+    pub fn resolve(&self, source: &Vocabulary, target: &Vocabulary, matching: Match) -> Resolved {
         let (mut resolved, mut repairs) = (Resolved::default(), Repairs::default());
         let (mut places, mut seen, mut linked) = (HashMap::new(), HashSet::new(), HashSet::new());
         let mut add = |(word, source): Found, (translation, target): Found| {
@@ -124,8 +134,8 @@ impl Dictionary {
 /// A word as typed, and its row.
 type Found<'a> = (&'a str, Option<u32>);
 
-/// The words of a cell like `poistaminen, poisto`, if it lists several.
-fn listed_in<'a>(cell: &'a str, words: &Vocabulary, matching: Match) -> Option<Vec<Found<'a>>> {
+/// The parts of a cell like `poistaminen, poisto`.
+pub(super) fn parts_of(cell: &str) -> Vec<&str> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
     for (at, character) in cell.char_indices() {
         let (before, after) = (&cell[..at], &cell[at + character.len_utf8()..]);
@@ -143,6 +153,12 @@ fn listed_in<'a>(cell: &'a str, words: &Vocabulary, matching: Match) -> Option<V
     }
     parts.push(cell[start..].trim());
     parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// The words of a cell, if it lists several.
+fn listed_in<'a>(cell: &'a str, words: &Vocabulary, matching: Match) -> Option<Vec<Found<'a>>> {
+    let parts = parts_of(cell);
     let find = |part: &'a str| (part, words.find(part, matching));
     if parts.len() > 1 {
         return Some(parts.into_iter().map(find).collect());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::Result;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Rows that are enough to judge a column by.
 pub(super) const SAMPLE_ROWS: usize = 1000;

@@ -9,8 +9,9 @@ use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 
 use super::TableOptions;
 use super::row::{Kind, Row, Rows, Visit};
+use super::workbook::UNGUARDED;
 use crate::error::{Error, Result};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::limits::MAX_COLUMNS;
 use crate::memory::has_room;
 
@@ -75,6 +76,11 @@ impl<'a> Sheet<'a> {
             advice.push(format!("the sheet {} is read{choice}", quoted(name)));
         }
         Ok(Self { name: name.clone(), ..this })
+    }
+
+    /// A workbook that lexmap did not write may be a CSV export that was saved again.
+    pub fn may_have_guards(&self) -> bool {
+        !self.workbook.defined_names().iter().any(|(name, _)| name == UNGUARDED)
     }
 
     /// The most cells that a row fills. The search ends at a row that has `enough`.

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::row::{Kind, Row, Rows, is_number};
 use super::{Column, TableOptions, header};
 use crate::error::{Error, Result};
-use crate::input::{Repairs, quoted};
+use crate::io::input::{Repairs, quoted};
 use crate::limits::MAX_WORD_BYTES;
 
 pub(super) struct Format<'a> {
@@ -90,6 +90,19 @@ impl<'a> Table<'a> {
             }
         };
         Err(Error::at_line(self.path, top.map_or(1, |row| row.line.max(1)), fault))
+    }
+
+    /// Whether this is a workbook of lexmap's own, whose cells need no guard and have none.
+    pub(super) fn has_plain_words(&self) -> bool {
+        self.format.name == "spreadsheet" && !self.format.guarded
+    }
+
+    /// Gives `visit` the line and the cells of every row, headers and comments included.
+    pub fn every_row(&mut self, visit: &mut dyn FnMut(u64, &[&str]) -> Result<()>) -> Result<()> {
+        self.format.rows.scan(&mut |row| {
+            let cells: Vec<&str> = (0..row.cells.len()).map(|column| row.cell(column)).collect();
+            visit(row.line, &cells).map(|()| true)
+        })
     }
 
     /// Gives `visit` these columns of each row below the header. Comments are passed over, and

@@ -2,9 +2,10 @@
 
 use std::io::{BufRead, Read};
 
+use super::checks::long_word;
 use super::rows;
 use crate::error::Result;
-use crate::input::Input;
+use crate::io::input::Input;
 use crate::limits::MAX_WORD_BYTES;
 use crate::progress::Task;
 
@@ -25,7 +26,7 @@ pub(super) fn floats(input: &mut Input, values: &mut [f32]) -> Result<()> {
 /// `count` floats, of which the first `keep` are returned.
 pub(super) fn table(input: &mut Input, count: u64, keep: u64, task: &Task) -> Result<Vec<f32>> {
     if input.size().is_some_and(|size| size / 4 < count) {
-        return Err(crate::input::truncated(input.path()));
+        return Err(crate::io::input::truncated(input.path()));
     }
     let mut values = Vec::new();
     let mut piece = vec![0.0; count.min(1 << 16) as usize];
@@ -55,9 +56,5 @@ pub(super) fn word(input: &mut Input, end: u8, word: &mut Vec<u8>) -> Result<boo
     let read = input.by_ref().take(MAX_WORD_BYTES as u64 + 2).read_until(end, word);
     read.map_err(|error| input.fault(error))?;
     let ended = word.pop_if(|last| *last == end).is_some();
-    if !ended && word.len() > MAX_WORD_BYTES {
-        Err(input.error(rows::long_word()))
-    } else {
-        Ok(ended)
-    }
+    if !ended && word.len() > MAX_WORD_BYTES { Err(input.error(long_word())) } else { Ok(ended) }
 }

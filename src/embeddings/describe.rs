@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Embeddings, ReadOptions, is_alphabetical};
 use crate::error::Result;
-use crate::input::{Repair, Repairs, quoted};
+use crate::io::input::{Input, Repair, Repairs, quoted};
 use crate::progress::Progress;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -55,12 +54,13 @@ impl Embeddings {
     /// Reads a file to describe it. Unlike reading and then describing, this counts a subword
     /// model's n-grams, and accepts a floret table, which has no words.
     pub(crate) fn inspect(
-        path: &Path,
+        input: Input,
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Description> {
         let options = ReadOptions { subwords: true, ..options.clone() };
-        Ok(Self::read_any(path, &options, progress)?.describe())
+        options.named_encoding()?;
+        Ok(Self::read_any(input, &options, progress)?.describe())
     }
 
     pub(crate) fn describe(&self) -> Description {

@@ -10,12 +10,13 @@ use finalfusion::subword::BucketIndexer;
 use finalfusion::vocab::FastTextSubwordVocab;
 use rayon::prelude::*;
 
-use super::rows::check_shape;
+use super::checks::check_shape;
+use super::rows::Rows;
 use super::spelling::Decoder;
 use super::subwords::lengths_are_sound;
-use super::{ReadOptions, Rows, Subwords, Vocabulary, binary};
+use super::{ReadOptions, Subwords, Vocabulary, binary};
 use crate::error::{Error, Result};
-use crate::input::{HEAD_BYTES, Input, truncated};
+use crate::io::input::{HEAD_BYTES, Input, truncated};
 use crate::progress::Task;
 
 const MAGIC: [u8; 4] = 793_712_314_u32.to_le_bytes();

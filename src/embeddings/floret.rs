@@ -3,13 +3,14 @@
 use finalfusion::compat::floret::FloretIndexer;
 use finalfusion::vocab::FloretSubwordVocab;
 
-use super::rows::check_shape;
+use super::checks::check_shape;
+use super::rows::Rows;
 use super::subwords::lengths_are_sound;
-use super::text::header::Layout;
+use super::text::layout::Layout;
 use super::text::{self, line, number};
-use super::{ReadOptions, Rows, Subwords};
+use super::{ReadOptions, Subwords};
 use crate::error::{Error, Result};
-use crate::input::{HEAD_BYTES, Input};
+use crate::io::input::{HEAD_BYTES, Input};
 use crate::progress::Task;
 
 /// `buckets dimension shortest longest hashes seed < >`

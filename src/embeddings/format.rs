@@ -7,9 +7,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{fasttext, fifu, floret, npy, text, word2vec};
 use crate::error::{Error, Result};
-use crate::input::{Compression, Foreign, Input};
+use crate::io::input::Compression;
 
 /// The format of a vector file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
@@ -58,31 +57,6 @@ impl Format {
             Self::Finalfusion => "finalfusion",
             Self::Npy => "npy",
         }
-    }
-
-    /// By content, never by name: `.bin` alone stands for three formats.
-    pub(super) fn detect(input: &mut Input) -> Result<Self> {
-        if input.is_spreadsheet() {
-            return Err(input.error(
-                "this is a spreadsheet, not a vector file; if it holds vectors, save it as \
-                 tab-separated text",
-            ));
-        }
-        Foreign::refuse(input)?;
-        let head = text::head(input)?;
-        Ok(if head.starts_with(fifu::MAGIC) {
-            Self::Finalfusion
-        } else if fasttext::recognizes(head) {
-            Self::Fasttext
-        } else if head.starts_with(npy::MAGIC) {
-            Self::Npy
-        } else if floret::recognizes(head) {
-            Self::Floret
-        } else if word2vec::recognizes(head) {
-            Self::Word2vecBinary
-        } else {
-            Self::Text
-        })
     }
 
     /// The format that an output's name asks for, looking past a compression's extension.

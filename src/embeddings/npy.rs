@@ -5,12 +5,13 @@ use std::io::{self, Read};
 use half::f16;
 use ndarray_npy::npy::header::{Header as Literal, Layout};
 
-use super::rows::check_shape;
-use super::word_list::WordList;
-use super::write::Sink;
-use super::{Embeddings, ReadOptions, Rows, binary, word_list};
+use super::checks::check_shape;
+use super::rows::Rows;
+use super::sink::Sink;
+use super::word_list::{self, WordList};
+use super::{Embeddings, ReadOptions, binary};
 use crate::error::{Error, Result};
-use crate::input::{Input, quoted, truncated};
+use crate::io::input::{Input, quoted, truncated};
 use crate::progress::Task;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";

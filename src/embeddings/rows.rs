@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
 
+use super::checks::{all_finite, long_word, not_finite};
 use super::spelling::Decoder;
 use super::word_list::WordList;
 use super::{ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
-use crate::input::{Repairs, quoted};
-use crate::limits::{MAX_DIMENSION, MAX_WORD_BYTES, MAX_WORDS};
+use crate::io::input::{Repairs, quoted};
+use crate::limits::{MAX_WORD_BYTES, MAX_WORDS};
 use crate::memory::{has_room, prefer_huge_pages};
 
 pub(super) struct Rows {
@@ -130,7 +131,7 @@ impl Rows {
         Ok(())
     }
 
-    /// Large buffers grow by remapping, so growth does not make a second copy.
+    /// Large buffers grow by remapping, so log does not make a second copy.
     fn make_room(&mut self) -> Result<()> {
         let (rows, needed) = (self.vocabulary.len(), self.values.len() + self.dimension);
         let fits = needed <= self.values.capacity()
@@ -174,39 +175,4 @@ pub(super) fn reserve(values: &mut Vec<f32>, more: usize) -> bool {
     let fits = (small || has_room(SPARE_BYTES)) && values.try_reserve_exact(more).is_ok();
     prefer_huge_pages(values);
     fits
-}
-
-/// Refuses a shape that no real file has, before anything is allocated for it.
-pub(super) fn check_shape(rows: u64, dimension: u64) -> Result<(usize, usize), String> {
-    if !(1..=MAX_DIMENSION as u64).contains(&dimension) {
-        Err(format!(
-            "vectors of {dimension} dimensions are outside the limit of 1 to {MAX_DIMENSION}; \
-             check that the file is intact"
-        ))
-    } else if rows > MAX_WORDS as u64 {
-        Err(format!(
-            "the header claims {rows} rows, more than the limit of {MAX_WORDS}; \
-             check that the file is intact"
-        ))
-    } else {
-        Ok((rows as usize, dimension as usize))
-    }
-}
-
-/// Without an early exit, so that it is vectorised.
-pub(super) fn all_finite(values: &[f32]) -> bool {
-    values.iter().fold(true, |finite, value| finite & value.is_finite())
-}
-
-pub(super) fn not_finite(word: &str) -> String {
-    format!(
-        "the vector of {word} holds NaN or an infinite number; remove the row, or train again if \
-         there are many"
-    )
-}
-
-pub(super) fn long_word() -> String {
-    format!(
-        "a word is longer than the limit of {MAX_WORD_BYTES} bytes; check that the file is intact"
-    )
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Embeddings, ReadOptions, word_list};
 use crate::error::{Error, Result};
-use crate::output::Output;
+use crate::io::output::Output;
 use crate::progress::Silent;
 
 /// The text of a list, a word on each line.

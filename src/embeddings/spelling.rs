@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::ReadOptions;
 use crate::error::{Result, ensure};
-use crate::input::{Repairs, encoding_named, quoted};
+use crate::io::input::{Repairs, quoted};
 
 /// Decodes the words of one file, and keeps count of how well that went.
 #[derive(Clone, Default)]
@@ -79,11 +79,5 @@ impl Decoder {
             )),
             None => Ok(Some(format!("if the file is in an encoding other than UTF-8, {HOW}"))),
         }
-    }
-}
-
-impl ReadOptions {
-    pub(super) fn named_encoding(&self) -> Result<Option<&'static Encoding>> {
-        self.encoding.as_deref().map(|name| encoding_named("encoding", name)).transpose()
     }
 }

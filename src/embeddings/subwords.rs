@@ -6,9 +6,11 @@ use finalfusion::prelude::{Embeddings as Model, StorageWrap, VocabWrap};
 use finalfusion::storage::Storage;
 use finalfusion::vocab::{NGramIndices, SubwordIndices, Vocab};
 
-use super::{ReadOptions, Rows, rows, word_list};
+use super::checks::all_finite;
+use super::rows::Rows;
+use super::{ReadOptions, word_list};
 use crate::error::Result;
-use crate::input::Input;
+use crate::io::input::Input;
 use crate::limits::{MAX_NGRAM_CHARS, MAX_WORD_BYTES};
 use crate::progress::Task;
 
@@ -43,7 +45,7 @@ impl Subwords {
         let mut sum = vec![0.0; self.dimension];
         let count = self.add_ngrams(word, &mut sum) as f32;
         sum.iter_mut().for_each(|value| *value /= count);
-        (rows::all_finite(&sum) && sum.iter().any(|&value| value != 0.0)).then_some(sum)
+        (all_finite(&sum) && sum.iter().any(|&value| value != 0.0)).then_some(sum)
     }
 
     /// Adds the vector of each n-gram to `sum`, and gives their number.

@@ -1,9 +1,11 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use ndarray::array;
 use tempfile::TempDir;
 
 use super::*;
+use crate::progress::Silent;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats").join(name)
@@ -134,7 +136,8 @@ fn a_description_has_sizes_norms_and_oddities() {
     {
         assert!(text.contains(part), "{text} lacks {part}");
     }
-    let table = Embeddings::inspect(&fixture("floret.floret"), &ReadOptions::default(), &Silent);
+    let input = crate::io::input::Input::open(&fixture("floret.floret")).unwrap();
+    let table = Embeddings::inspect(input, &ReadOptions::default(), &Silent);
     let table = table.unwrap();
     assert_eq!((table.format.as_str(), table.words, table.ngrams), ("floret", 0, Some(20)));
 }
@@ -145,7 +148,7 @@ fn write_options_choose_the_format_and_the_decimals() {
     let path = folder.path().join("out.bin");
     let write = |format, decimals| {
         cased().select(Some(3), false).unwrap().write_with(
-            &crate::output::Output::new(&path, Vec::new()).unwrap(),
+            &crate::io::output::Output::new(&path, Vec::new()).unwrap(),
             &WriteOptions { format, decimals },
             &Silent,
         )

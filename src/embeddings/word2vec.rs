@@ -2,12 +2,13 @@
 
 use std::io::BufRead;
 
-use super::rows::check_shape;
+use super::checks::check_shape;
+use super::rows::Rows;
 use super::spelling::Decoder;
 use super::text::{header, line};
-use super::{ReadOptions, Rows, binary};
+use super::{ReadOptions, binary};
 use crate::error::{Error, Result};
-use crate::input::{HEAD_BYTES, Input, quoted, truncated};
+use crate::io::input::{HEAD_BYTES, Input, quoted, truncated};
 use crate::progress::Task;
 
 /// A header, followed by lines that do not end in numbers and are not text.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::spelling::Decoder;
 use super::{ReadOptions, list_columns};
 use crate::error::Result;
-use crate::input::{Compression, Foreign, Input, Repairs};
+use crate::io::input::{Compression, Foreign, Input, Repairs};
 use crate::limits::MAX_TABLE_BYTES;
 
 /// The first is the one that is written.

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use rayon::prelude::*;
-
+use super::sink::Sink;
 use super::{Embeddings, Format, fifu, npy, side_list, text};
-use crate::error::{Error, Result, ensure};
-use crate::input::{Compression, quoted};
-use crate::output::Output;
-use crate::paths::is_standard;
-use crate::progress::{Progress, Task};
+use crate::error::{Result, ensure};
+use crate::io::input::{Compression, quoted};
+use crate::io::output::Output;
+use crate::io::paths::is_standard;
+use crate::progress::{Progress, Silent, Task};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub(crate) struct WriteOptions {
@@ -132,41 +131,12 @@ fn spelling(word: &str, format: Format) -> Cow<'_, str> {
     if word.contains(breaks) { word.replace(breaks, "_").into() } else { word.into() }
 }
 
-/// The file that is being written.
-pub(super) struct Sink<'a> {
-    out: &'a mut dyn Write,
-    path: &'a Path,
-    task: &'a Task<'a>,
-}
-
-impl Sink<'_> {
-    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        self.out.write_all(bytes).map_err(Error::writing(self.path))
-    }
-
-    /// Encodes every row, in parallel and a few megabytes at a time.
-    pub fn rows(
-        &mut self,
-        space: &Embeddings,
-        encode: impl Fn(&mut Vec<u8>, &str, &[f32]) + Sync,
-    ) -> Result<()> {
-        let (count, dimension) = space.vectors.dim();
-        let vectors = space.vectors.as_standard_layout();
-        let values = vectors.as_slice().unwrap_or_default();
-        let piece_rows = (16_384 / dimension.max(1)).max(1);
-        let mut pieces = vec![Vec::new(); 64];
-        for start in (0..count).step_by(piece_rows * pieces.len()) {
-            let end = count.min(start + piece_rows * pieces.len());
-            pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
-                piece.clear();
-                for row in (start + index * piece_rows..end).take(piece_rows) {
-                    let vector = &values[row * dimension..][..dimension];
-                    encode(piece, space.vocabulary.word(row as u32), vector);
-                }
-            });
-            pieces.iter().try_for_each(|piece| self.bytes(piece))?;
-            self.task.advance((end - start) as u64)?;
-        }
-        Ok(())
+impl Embeddings {
+    /// Writes a whole file or none. The extension picks the format: `.vec` or `.txt` for text,
+    /// `.bin` for word2vec binary, `.fifu`, or `.npy` with a `.vocab` word list beside it. A further
+    /// `.gz`, `.bz2`, `.xz` or `.zst` compresses it.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let output = crate::io::output::Output::new(path.as_ref(), Vec::new())?;
+        self.write_with(&output, &WriteOptions::default(), &Silent)
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{WordOutcome, mean};
-use crate::lexicon::cut_for_precision;
+use super::WordOutcome;
+use super::outcome::mean;
+use crate::rerank::cut_for_precision;
 
 const BINS: usize = 10;
 const PRECISIONS: [f64; 2] = [0.8, 0.9];

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::linalg;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Goodness {
+pub(crate) struct FitScores {
     /// `1 − SSE / SSTO` over all pairs and dimensions; `None` if the targets do not vary.
     pub r2: Option<f64>,
     /// Per component.
     pub rmse: Option<f64>,
 }
 
-impl Goodness {
+impl FitScores {
     pub fn of(mapped: ArrayView2<f32>, targets: ArrayView2<f32>) -> Self {
         let squares =
             mapped.iter().zip(targets).map(|(&a, &b)| (f64::from(a) - f64::from(b)).powi(2));
@@ -34,7 +34,7 @@ mod tests {
     fn pools_all_dimensions() {
         let targets = ndarray::array![[0.0, 0.0], [2.0, 4.0]];
         let fit =
-            super::Goodness::of(ndarray::array![[1.0, 0.0], [2.0, 4.0]].view(), targets.view());
+            super::FitScores::of(ndarray::array![[1.0, 0.0], [2.0, 4.0]].view(), targets.view());
         assert_eq!((fit.r2, fit.rmse), (Some(0.9), Some(0.5)));
     }
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Goodness, Scores};
+use super::{FitScores, Scores};
 use crate::dictionary::Counts;
-use crate::input::Origin;
-use crate::lexicon::{Calibration, Choice, Growth, Recipe};
+use crate::io::input::Origin;
+use crate::lexicon::{Choice, Recipe, SelfLearningLog};
 use crate::mapping::Diagnostics;
+use crate::rerank::Calibration;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,7 +33,7 @@ pub(crate) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Tuning>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub self_learning: Option<Growth>,
+    pub self_learning: Option<SelfLearningLog>,
     pub fit: Diagnostics,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
@@ -54,12 +55,17 @@ pub(crate) struct SpaceSummary {
     pub explained_variance: Option<Vec<f64>>,
 }
 
+impl Record {
+    /// The version of the layout of results.json.
+    pub const FORMAT: u32 = 1;
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Training {
     pub words: usize,
     pub pairs: usize,
     #[serde(flatten)]
-    pub fit: Goodness,
+    pub fit: FitScores,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

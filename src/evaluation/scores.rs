@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConfidenceScores, Evaluation, Goodness, Status, WordOutcome, interval, mean};
+use super::outcome::mean;
+use super::{ConfidenceScores, Evaluation, FitScores, Status, WordOutcome, interval};
 
 /// A figure for each cut-off; `None` where there is no word to measure it on.
 pub(crate) type ByCutoff<T> = BTreeMap<usize, Option<T>>;
@@ -40,7 +41,7 @@ pub(crate) struct ThresholdRow {
 
 pub(crate) fn scores(
     words: &[WordOutcome],
-    fit: Goodness,
+    fit: FitScores,
     settings: &Evaluation,
     seed: u64,
 ) -> Scores {
@@ -110,7 +111,7 @@ mod tests {
             word(Status::Covered, 0, 0.55),
             word(Status::NoTargetVector, 0, 0.9),
         ];
-        let scores = scores(&words, Goodness::default(), &Evaluation::default(), 0);
+        let scores = scores(&words, FitScores::default(), &Evaluation::default(), 0);
         assert_eq!((scores.covered, scores.covered_by_subwords, scores.coverage), (3, 1, 0.75));
         assert_eq!(scores.precision_at[&5], Some(2.0 / 3.0));
         assert_eq!(scores.mrr_at[&10], Some(1.25 / 3.0));

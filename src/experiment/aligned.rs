@@ -1,28 +1,28 @@
 //! Scores two spaces that were aligned elsewhere, exactly as a run scores its own.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::digest::{digest, of_space, of_words};
 use super::score;
-use super::signature::{self, Signature};
-use super::spaces::without_zero_rows;
+use super::signature::Signature;
 use crate::dictionary::{Dictionary, Lookup, TableOptions};
 use crate::embeddings::{Embeddings, Match, ReadOptions, Vocabulary};
 use crate::error::{Error, Result};
 use crate::evaluation::{Evaluation, Record, SpaceSummary};
-use crate::input::Origin;
-use crate::lexicon::{Shared, Translator};
+use crate::io::input::Origin;
+use crate::lexicon::Translator;
 use crate::linalg;
 use crate::progress::Progress;
 use crate::search::Retrieval;
-use crate::store::FORMAT;
+use crate::space::without_zero_rows;
+use crate::space::{Mapped, Queries};
 
 type Raw = (Arc<Vocabulary>, Array2<f32>);
 
-pub(crate) struct Aligned {
+pub(crate) struct AlignedFiles {
     pub source: PathBuf,
     pub target: PathBuf,
     pub dictionary: PathBuf,
@@ -33,14 +33,14 @@ pub(crate) struct Aligned {
     pub seed: u64,
 }
 
-pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record> {
-    let Aligned { matching, retrieval, seed, .. } = *job;
+pub(crate) fn evaluate(job: &AlignedFiles, progress: &dyn Progress) -> Result<Record> {
+    let AlignedFiles { matching, retrieval, seed, .. } = *job;
     retrieval.validate()?;
     job.evaluation.validate()?;
     let dictionary = Dictionary::read(&job.dictionary, &TableOptions::default(), progress)?;
     let (source, source_origin) = read(&job.source, &job.read, progress)?;
     let (target, target_origin) = read(&job.target, &job.read, progress)?;
-    let spaces = [&source, &target].map(|space| signature::of_space(&space.0, space.1.view()));
+    let spaces = [&source, &target].map(|space| of_space(&space.0, space.1.view()));
     let [source, target] = within_range([source, target], [&job.source, &job.target])?;
     let [from, to] = [&source, &target].map(|space| SpaceSummary {
         words: space.vectors.len(),
@@ -59,15 +59,12 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
     let lookup = Lookup { path: &job.dictionary, vocabularies, matching, may_miss: false };
     let resolved = dictionary.look_up(lookup, progress)?;
 
-    let mut translator = Translator::new(retrieval, source, target, None);
-    let (scores, _) = score::assess(
-        &mut translator,
-        &resolved,
-        &HashMap::new(),
-        &job.evaluation,
-        seed,
-        progress,
-    )?;
+    let of_rows = |rows: &[u32]| Ok(Queries::of_mapped(&source, rows));
+    let queries =
+        Queries::find(&resolved.words(), &source.vocabulary, matching, of_rows, |_| Ok(None))?;
+    let mut translator = Translator::new(retrieval, [source, target], None)?;
+    let (scores, _) =
+        score::assess(&mut translator, &resolved, &queries, &job.evaluation, seed, progress)?;
     let version = env!("CARGO_PKG_VERSION");
     let signature = Signature {
         recipe: format!("aligned+{}", retrieval.name()),
@@ -76,8 +73,8 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
         matching,
         seed,
         pairs: 0,
-        settings: signature::digest(&retrieval),
-        data: signature::digest(&(spaces, signature::of_words(&resolved))),
+        settings: digest(&retrieval),
+        data: digest(&(spaces, of_words(&resolved))),
     };
     let inputs = [
         ("source", source_origin),
@@ -85,7 +82,7 @@ pub(crate) fn evaluate(job: &Aligned, progress: &dyn Progress) -> Result<Record>
         ("dictionary.test", dictionary.origin),
     ];
     Ok(Record {
-        format: FORMAT,
+        format: Record::FORMAT,
         version: version.into(),
         signature: signature.line(),
         inputs: inputs.map(|(key, origin)| (key.to_owned(), origin)).into(),
@@ -109,7 +106,7 @@ fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(
 
 /// Scales extreme values so that their squares neither vanish nor overflow. Spaces of a similar
 /// scale take the same factor, which keeps the distances between them in proportion.
-fn within_range(mut spaces: [Raw; 2], paths: [&Path; 2]) -> Result<[Shared; 2]> {
+fn within_range(mut spaces: [Raw; 2], paths: [&Path; 2]) -> Result<[Mapped; 2]> {
     let factor = |spaces: &[Raw; 2], side: usize| {
         let factor = linalg::rescaling(spaces[side].1.view());
         factor.map_err(|error| Error::in_file(paths[side], error.to_string()))
@@ -119,5 +116,5 @@ fn within_range(mut spaces: [Raw; 2], paths: [&Path; 2]) -> Result<[Shared; 2]> 
     for (space, factor) in spaces.iter_mut().zip([if alike { common } else { own }, common]) {
         factor.into_iter().for_each(|factor| space.1 *= factor);
     }
-    Ok(spaces.map(|(vocabulary, vectors)| Shared { vocabulary, vectors: vectors.into() }))
+    Ok(spaces.map(|(vocabulary, vectors)| Mapped { vocabulary, vectors: vectors.into() }))
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
 use crate::evaluation::{Record, interval};
-use crate::input::{quoted, read_text};
+use crate::io::input::{quoted, read_text};
 
 /// How one run differs from the baseline.
 #[derive(Debug, Serialize)]

@@ -12,7 +12,7 @@ use crate::config::Plan;
 use crate::dictionary::tsv_field;
 use crate::error::{Error, Result};
 use crate::evaluation::WordOutcome;
-use crate::paths::relative;
+use crate::io::paths::relative;
 use crate::report::html::{self, RunReport};
 
 impl Outcome {
@@ -20,7 +20,7 @@ impl Outcome {
         let absolute = std::path::absolute(folder).map_err(Error::writing(folder))?;
         let mut model = self.model.clone();
         for side in [&mut model.source, &mut model.target] {
-            side.relative_path = relative(&absolute, &side.plan.path);
+            side.relative_path = relative(&absolute, &side.file.path);
         }
         let plan = Plan { output: Some(absolute), ..self.plan.clone() };
         let mut files = vec![

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::config::Config;
+use crate::dictionary::spare_verdicts;
 use crate::error::{Error, Result};
-use crate::output::folder::{Folder, MANIFEST};
+use crate::io::output::folder::{Folder, MANIFEST};
 
 const RESULTS: &str = "results.json";
 const CONFIG: &str = "config.yaml";
@@ -28,6 +30,7 @@ pub(super) fn check(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
         let message = "this folder holds a sweep; choose another for the run with `--out`";
         return Err(Error::in_file(folder, message));
     }
+    spare_verdicts(&folder.join("translations.tsv"))?;
     at(folder, inputs).check(&[&RUN[..], &[UNUSABLE]].concat())
 }
 
@@ -54,8 +57,7 @@ fn ours(folder: &Path) -> Vec<String> {
 
 /// Someone may have saved a config of their own over the run's.
 fn is_users_config(path: &Path) -> bool {
-    let is_saved = |text: &str| text.lines().any(|line| line.starts_with("recorded:"));
-    fs::read(path).is_ok_and(|bytes| !is_saved(&String::from_utf8_lossy(&bytes)))
+    path.is_file() && !Config::read(path).is_ok_and(|config| config.has("recorded"))
 }
 
 fn is_record(text: &str) -> bool {

@@ -4,14 +4,14 @@ use ndarray::Array2;
 
 use crate::dictionary::Resolved;
 use crate::error::Result;
-use crate::evaluation::{Goodness, Picture};
-use crate::lexicon::Space;
+use crate::evaluation::{FitScores, Picture};
 use crate::linalg;
-use crate::mapping::{Map, Pair};
+use crate::mapping::{Map, RowPair};
+use crate::space::Space;
 
 type Ends = (Array2<f32>, Array2<f32>);
 
-fn normalized([source, target]: [&Space; 2], pairs: &[Pair]) -> Ends {
+fn normalized([source, target]: [&Space; 2], pairs: &[RowPair]) -> Ends {
     let (sources, targets): (Vec<u32>, Vec<u32>) = pairs.iter().copied().unzip();
     (
         linalg::gather(source.vectors.view(), &sources),
@@ -19,14 +19,14 @@ fn normalized([source, target]: [&Space; 2], pairs: &[Pair]) -> Ends {
     )
 }
 
-fn shared(map: &Map, spaces: [&Space; 2], pairs: &[Pair]) -> Result<Ends> {
+fn shared(map: &Map, spaces: [&Space; 2], pairs: &[RowPair]) -> Result<Ends> {
     let (x, y) = normalized(spaces, pairs);
     Ok((map.source.apply_owned(x)?, map.target.apply_owned(y)?))
 }
 
-pub(super) fn goodness(map: &Map, spaces: [&Space; 2], pairs: &[Pair]) -> Result<Goodness> {
+pub(super) fn fit_scores(map: &Map, spaces: [&Space; 2], pairs: &[RowPair]) -> Result<FitScores> {
     let (mapped, expected) = shared(map, spaces, pairs)?;
-    Ok(Goodness::of(mapped.view(), expected.view()))
+    Ok(FitScores::of(mapped.view(), expected.view()))
 }
 
 /// Of test pairs if there are any, since they show the map as it is on new words.
@@ -34,13 +34,13 @@ pub(super) fn picture(
     map: &Map,
     spaces: [&Space; 2],
     test: Option<&Resolved>,
-    seeds: &[Pair],
+    seeds: &[RowPair],
 ) -> Result<Option<Picture>> {
     let entries = test.iter().flat_map(|test| &test.entries);
-    let tested: Vec<Pair> =
+    let tested: Vec<RowPair> =
         entries.filter_map(|entry| Some((entry.source?, *entry.targets.first()?))).collect();
     let all = if tested.is_empty() { seeds } else { &tested };
-    let shown: Vec<Pair> =
+    let shown: Vec<RowPair> =
         linalg::spread(all.len(), Picture::PAIRS).iter().map(|&i| all[i as usize]).collect();
     let word = |side: usize, row| spaces[side].vocabulary.word(row).to_owned();
     let words = shown.iter().map(|&(x, y)| (word(0, x), word(1, y))).collect();

@@ -2,20 +2,20 @@
 
 pub(crate) mod aligned;
 pub(crate) mod compare;
+mod digest;
 mod files;
 pub(crate) mod folder;
 pub(crate) mod languages;
 mod mapped;
-mod model;
 mod pairs;
 mod provenance;
 mod run;
 pub(crate) mod score;
+mod seeds;
 mod signature;
 pub(crate) mod spaces;
 pub(crate) mod sweep;
 mod tune;
 
-pub(crate) use model::{Model, Side};
 pub(crate) use run::{Outcome, run_plan};
 pub(crate) use spaces::Loader;

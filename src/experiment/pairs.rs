@@ -1,20 +1,22 @@
 //! The dictionaries of a plan: read, divided, and looked up among the vectors.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::config::DictionaryPlan;
-use crate::dictionary::{Counts, Dictionary, Lookup, Resolved};
+use crate::config::{DictionaryPlan, Files};
+use crate::dictionary::{Counts, Dictionary, Lookup, Resolved, ReviewSheet};
 use crate::embeddings::{Match, Vocabulary};
 use crate::error::{Result, ensure};
-use crate::input::Origin;
-use crate::lexicon::{Seeds, Space, bootstrap};
+use crate::io::input::Origin;
+use crate::lexicon::Verdict;
 use crate::progress::Progress;
-use crate::random::{Purpose, permutation};
 
 /// Read before the vectors, so that a mistake in a small file costs no wait.
 pub(super) struct Dictionaries {
     train: Option<(PathBuf, Dictionary)>,
+    /// The files that `train` was joined from, if there are several.
+    seed_files: Vec<(PathBuf, Dictionary)>,
+    verdicts: Vec<Verdict>,
     dev: Option<(PathBuf, Dictionary)>,
     test: Option<(PathBuf, Dictionary)>,
     /// By config key.
@@ -24,6 +26,9 @@ pub(super) struct Dictionaries {
 /// The dictionaries as rows.
 pub(super) struct Pairs {
     pub train: Option<Resolved>,
+    /// The training pairs as they were typed.
+    pub seeds: Dictionary,
+    pub verdicts: Vec<Verdict>,
     pub dev: Option<Resolved>,
     pub test: Option<Resolved>,
 }
@@ -40,14 +45,29 @@ pub(crate) struct Unusable {
 impl Dictionaries {
     pub fn read(plan: &DictionaryPlan, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let mut origins = BTreeMap::new();
-        let mut read = |key: &str, path: &Option<PathBuf>| -> Result<_> {
+        let mut read = |key: &str, path: Option<&PathBuf>| -> Result<_> {
             let Some(path) = path else { return Ok(None) };
             let dictionary = Dictionary::read(path, &plan.table, progress)?;
             origins.insert(format!("dictionary.{key}"), dictionary.origin.clone());
             Ok(Some((path.clone(), dictionary)))
         };
-        let mut train = read("train", &plan.train)?.or(read("path", &plan.path)?);
-        let (mut dev, mut test) = (read("dev", &plan.dev)?, read("test", &plan.test)?);
+        let mut seed_files = Vec::from_iter(read("path", plan.path.as_ref())?);
+        for (key, path) in keyed("train", &plan.train) {
+            seed_files.extend(read(&key, Some(path))?);
+        }
+        let (mut dev, mut test) =
+            (read("dev", plan.dev.as_ref())?, read("test", plan.test.as_ref())?);
+        let mut verdicts = Vec::new();
+        for (key, path) in keyed("reviews", &plan.reviews) {
+            let sheet = ReviewSheet::read(path, progress)?;
+            verdicts.extend(Verdict::all_in(&sheet));
+            origins.insert(format!("dictionary.{key}"), sheet.origin);
+        }
+        let mut train =
+            if seed_files.len() > 1 { seed_files.first().cloned() } else { seed_files.pop() };
+        if let Some((_, joined)) = &mut train {
+            seed_files.iter().skip(1).for_each(|(_, other)| joined.extend(other));
+        }
         if let (Some(split), Some((path, whole))) = (plan.split, &mut train) {
             let [rest, dev_part, test_part] = whole.split(split.dev, split.test, seed);
             ensure!(
@@ -59,13 +79,18 @@ impl Dictionaries {
             let part = |part: Dictionary| (!part.pairs.is_empty()).then(|| (path.clone(), part));
             (*whole, dev, test) = (rest, dev.or(part(dev_part)), test.or(part(test_part)));
         }
-        Ok(Self { train, dev, test, origins })
+        Ok(Self { train, seed_files, verdicts, dev, test, origins })
     }
 
     /// Keeps the dev words out of the other parts, and warns of test words that are seeds too.
     pub fn separate(&mut self, plan: &DictionaryPlan, progress: &dyn Progress) {
         let matching = plan.matching;
-        if let (Some((_, test)), Some((_, train))) = (&mut self.test, &self.train) {
+        // The run learns from a reviewed word too, even if all it learns is a rejection.
+        let mut learned = self.train.clone().unwrap_or_default();
+        let reviewed = self.verdicts.iter().map(|verdict| verdict.words.clone().into());
+        learned.1.extend(&Dictionary::of_pairs(reviewed.collect()));
+        let learned = Some(learned);
+        if let (Some((_, test)), Some((_, train))) = (&mut self.test, &learned) {
             let (unseen, count) = test.without_sources_of(train, matching);
             if count > 0 && plan.drop_overlap {
                 progress.warn(&format!(
@@ -79,7 +104,7 @@ impl Dictionaries {
                 ));
             }
         }
-        for (name, other) in [("training", &self.train), ("test", &self.test)] {
+        for (name, other) in [("training", &learned), ("test", &self.test)] {
             if let (Some((_, dev)), Some((_, other))) = (&mut self.dev, other) {
                 let count;
                 (*dev, count) = dev.without_sources_of(other, matching);
@@ -106,7 +131,18 @@ impl Dictionaries {
                 .look_up(Lookup { path, vocabularies, matching, may_miss }, progress)
                 .map(Some)
         };
-        let (train, dev) = (part(self.train, false)?, part(self.dev, true)?);
+        let seeds = self.train.as_ref().map(|train| train.1.clone()).unwrap_or_default();
+        let train = match self.seed_files.is_empty() {
+            true => part(self.train, false)?,
+            false => {
+                // Each file is checked alone, since one of them may be the wrong way round.
+                self.seed_files
+                    .into_iter()
+                    .try_for_each(|file| part(Some(file), true).map(drop))?;
+                Some(seeds.resolve(vocabularies[0], vocabularies[1], matching))
+            }
+        };
+        let dev = part(self.dev, true)?;
         let test = part(self.test, true)?;
         for (name, held_out) in [("dev", &dev), ("test", &test)] {
             let both = train.as_ref().zip(held_out.as_ref());
@@ -118,8 +154,18 @@ impl Dictionaries {
                 ));
             }
         }
-        Ok(Pairs { train, dev, test })
+        Ok(Pairs { train, seeds, verdicts: self.verdicts, dev, test })
     }
+}
+
+/// Each file with its key: the setting's own, followed by a number if there are several.
+fn keyed<'a>(
+    key: &'a str,
+    files: &'a Option<Files>,
+) -> impl Iterator<Item = (String, &'a PathBuf)> {
+    let paths = files.as_ref().map_or(&[][..], |files| &files.0);
+    let name = move |place| if paths.len() > 1 { format!("{key}.{place}") } else { key.to_owned() };
+    paths.iter().enumerate().map(move |(place, path)| (name(place), path))
 }
 
 impl Pairs {
@@ -151,39 +197,5 @@ impl Pairs {
             }
         }
         pairs
-    }
-
-    /// The training pairs, with a bootstrap's if the plan has one.
-    pub fn seeds(
-        &self,
-        plan: &DictionaryPlan,
-        [source, target]: [&Space; 2],
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Seeds> {
-        let entries = self.train.iter().flat_map(|train| &train.entries);
-        let pairs = entries
-            .flat_map(|entry| entry.targets.iter().filter_map(|&row| Some((entry.source?, row))));
-        let mut seeds = Seeds { pairs: pairs.collect(), bootstrap: plan.bootstrap, guessed: 0 };
-        if let Some(size) = plan.size {
-            // One order serves every size, so a larger dictionary holds each smaller one.
-            let words = seeds.words();
-            if size > words.len() {
-                progress.warn(&format!(
-                    "`dictionary.size` is {size}, but only {} words have usable pairs",
-                    words.len()
-                ));
-            }
-            let left_out = permutation(words.len(), seed, Purpose::Subset).into_iter().skip(size);
-            seeds = seeds.without(&left_out.map(|index| words[index].clone()).collect::<Vec<_>>());
-        }
-        if let Some(kind) = plan.bootstrap {
-            let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
-            let mut guesses = bootstrap(kind, source, target, progress)?;
-            guesses.retain(|pair| !given.contains(&pair.0));
-            seeds.guessed = guesses.len();
-            seeds.pairs.append(&mut guesses);
-        }
-        Ok(seeds)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::Recorded;
-use crate::input::Origin;
+use crate::io::input::Origin;
 use crate::progress::Progress;
 
 impl Recorded {

@@ -7,17 +7,17 @@ use std::time::Instant;
 use ndarray::Array2;
 
 use super::pairs::{Dictionaries, Unusable};
-use super::signature;
 use super::spaces::Prepared;
-use super::{Loader, Model, Side, folder, mapped, score, tune};
+use super::{Loader, folder, mapped, score, seeds, signature, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
+use crate::dictionary::{LemmaTable, Resolved};
 use crate::error::Result;
 use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome};
-use crate::lexicon::{self, Shared, Space, Translator};
+use crate::lexicon::{self, Translator, Word};
 use crate::mapping::Projection;
+use crate::model::{Model, ModelSide, VectorFile};
 use crate::progress::{Progress, WarnOnce};
-use crate::space::{Probes, Transform};
-use crate::store::FORMAT;
+use crate::space::{Probes, Queries, Side, Transform};
 
 /// Everything that a run produces.
 pub(crate) struct Outcome {
@@ -49,12 +49,18 @@ pub(crate) fn run_plan(
 fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Outcome> {
     let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
     let mut dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
+    let table =
+        |side: &SpacePlan| side.lemmas.as_deref().map(|path| LemmaTable::read(path, progress));
+    let lemmas = [table(&given.source).transpose()?, table(&given.target).transpose()?];
     let raw = loader.load([&given.source, &given.target], progress)?;
     let mut inputs = dictionaries.origins.clone();
     inputs.extend([
         ("source".into(), raw[0].origin.clone()),
         ("target".into(), raw[1].origin.clone()),
     ]);
+    for (key, table) in ["source.lemmas", "target.lemmas"].into_iter().zip(&lemmas) {
+        inputs.extend(table.as_ref().map(|table| (key.to_owned(), table.origin.clone())));
+    }
     let recorded = Recorded::of(&inputs);
     given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
     clock.lap("read");
@@ -66,7 +72,20 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let notes = WarnOnce::new(progress);
     dictionaries.separate(&given.dictionary, &notes);
     let pairs = dictionaries.resolve(given.dictionary.matching, vocabularies, progress)?;
-    let seeds = pairs.seeds(
+    let [source_lemmas, target_lemmas] = [Side::Source, Side::Target].map(|side| {
+        let Some(table) = &lemmas[side as usize] else { return Vec::new() };
+        let rows = table.of_rows(vocabularies[side as usize], given.dictionary.matching);
+        if rows.is_empty() {
+            notes.warn(&format!(
+                "`{}.lemmas` has no inflected form that has a vector; check its language",
+                side.name()
+            ));
+        }
+        rows
+    });
+    drop(lemmas);
+    let (seeds, glossary) = seeds::gather(
+        &pairs,
         &given.dictionary,
         sides.each_ref().map(|side| &side.space),
         given.seed,
@@ -86,18 +105,18 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let learned = lexicon::learn(
         &plan.recipe(),
         plan.confidence,
-        &source.space,
-        &target.space,
+        [&source.space, &target.space],
         &seeds,
         &notes,
     )?;
     clock.lap("fit");
+    let has_failed = learned.has_failed();
     let map = learned.fit.map;
     let spaces = [&source.space, &target.space];
-    let fit = mapped::goodness(&map, spaces, &seeds.pairs)?;
+    let fit = mapped::fit_scores(&map, spaces, &seeds.pairs)?;
     let picture = mapped::picture(&map, spaces, pairs.test.as_ref(), &seeds.pairs)?;
     let mut record = Record {
-        format: FORMAT,
+        format: Record::FORMAT,
         version: recorded.version.clone(),
         signature: signature::of_run(&plan, &learned.recipe, [&source, &target], &seeds, &pairs),
         inputs,
@@ -107,37 +126,50 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         recipe: Some(learned.recipe.clone()),
         auto: learned.choice,
         tuning,
-        self_learning: learned.growth,
+        self_learning: learned.log,
         fit: learned.fit.diagnostics,
-        calibration: learned.judge.as_ref().map(|judge| judge.calibration.clone()),
-        train: Some(Training { words: seeds.words().len(), pairs: seeds.pairs.len(), fit }),
+        calibration: learned.reranker.as_ref().map(|reranker| reranker.calibration.clone()),
+        train: Some(Training {
+            words: Word::all_of(&seeds.pairs).len(),
+            pairs: seeds.pairs.len(),
+            fit,
+        }),
         warnings: notes.into_warnings(),
         ..Record::default()
     };
     let model = Model {
-        source: side(&plan.source, &source, map.source),
-        target: side(&plan.target, &target, map.target),
+        source: side(&plan.source, &source, map.source, source_lemmas),
+        target: side(&plan.target, &target, map.target, target_lemmas),
         recipe: learned.recipe,
         matching: plan.dictionary.matching,
         seeds,
-        judge: learned.judge.map(Arc::new),
+        glossary: Some(glossary),
+        reranker: learned.reranker.map(Arc::new),
     };
 
     let mut words = Vec::new();
     if pairs.dev.is_some() || pairs.test.is_some() {
-        let held_out = pairs.dev.iter().chain(&pairs.test);
-        let queries = score::queries(held_out, &source, &model.source)?;
-        let mut translator = translator(&model, source.space, target.space)?;
+        let held_out = [&pairs.dev, &pairs.test].map(Option::as_ref);
+        let queries = held_out.map(|part| part.map(|part| queries(part, &source, &model)));
+        let projections = [&model.source, &model.target].map(|side| &side.transform.projection);
+        let (retrieval, spaces) = (model.recipe.retrieval(), [source.space, target.space]);
+        let mut translator =
+            Translator::mapping(retrieval, spaces, projections, model.reranker.clone())?;
         clock.lap("map");
-        let (settings, seed) = (&plan.evaluation, plan.seed);
-        let mut assess =
-            |words| score::assess(&mut translator, words, &queries, settings, seed, progress);
-        record.dev = pairs.dev.as_ref().map(&mut assess).transpose()?.map(|found| found.0);
-        if let Some((scores, outcomes)) = pairs.test.as_ref().map(assess).transpose()? {
+        let mut scores = [None, None];
+        for ((scores, part), queries) in scores.iter_mut().zip(held_out).zip(queries) {
+            let (Some(part), Some(queries)) = (part, queries) else { continue };
+            let (settings, seed) = (&plan.evaluation, plan.seed);
+            *scores =
+                Some(score::assess(&mut translator, part, &queries?, settings, seed, progress)?);
+        }
+        let [dev, test] = scores;
+        record.dev = dev.map(|found| found.0);
+        if let Some((scores, outcomes)) = test {
             (record.test, words) = (Some(scores), outcomes);
         }
         clock.lap("search");
-        if !record.warnings.iter().any(|said| said.starts_with(lexicon::FAILED)) {
+        if !has_failed {
             let parts = [("test", &record.test), ("dev", &record.dev)];
             let warning = parts.into_iter().find_map(|(name, part)| failure(name, part.as_ref()?));
             warning.inspect(|warning| progress.warn(warning));
@@ -161,21 +193,28 @@ fn failure(part: &str, scores: &Scores) -> Option<String> {
     lexicon::failure((*scores.precision_at.first_key_value()?.1)?, scores.covered, part)
 }
 
-/// Maps the source space only if ranking looks beyond the queries.
-fn translator(model: &Model, source: Space, target: Space) -> Result<Translator> {
-    let retrieval = model.recipe.retrieval();
-    let source = match retrieval.needs_sources() || model.judge.is_some() {
-        true => Shared::of(source, &model.source.transform.projection)?,
-        false => Shared::head_of(&source, &model.source.transform.projection, 0)?,
-    };
-    let target = Shared::of(target, &model.target.transform.projection)?;
-    Ok(Translator::new(retrieval, source, target, model.judge.clone()))
+/// Maps only the dictionary's own words. An unknown one may get a vector from subwords.
+fn queries(dictionary: &Resolved, source: &Prepared, model: &Model) -> Result<Queries> {
+    let (space, transform) = (&source.space, &model.source.transform);
+    Queries::find(
+        &dictionary.words(),
+        &space.vocabulary,
+        model.matching,
+        |rows| Queries::mapping(space, &transform.projection, rows),
+        |word| transform.of_ngrams(source.subwords.as_deref(), word),
+    )
 }
 
-fn side(plan: &SpacePlan, prepared: &Prepared, projection: Projection) -> Side {
-    Side {
-        plan: plan.clone(),
+fn side(
+    plan: &SpacePlan,
+    prepared: &Prepared,
+    projection: Projection,
+    lemmas: Vec<(u32, String)>,
+) -> ModelSide {
+    ModelSide {
+        file: VectorFile::new(plan.path.clone(), plan.name.clone(), plan.read_options()),
         relative_path: None,
+        lemmas,
         hash: prepared.origin.hash.clone(),
         words: prepared.summary.words,
         words_hash: prepared.space.vocabulary.hash(),

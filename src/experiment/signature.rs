@@ -1,17 +1,12 @@
 //! The line to quote beside a score. It changes whenever the score can, and stays the same when
 //! files are only moved, renamed, compressed or converted.
 
-use ndarray::ArrayView2;
-use serde::Serialize;
-use serde_json::json;
-
+use super::digest::{digest, of_words};
 use super::pairs::Pairs;
 use super::spaces::Prepared;
 use crate::config::{DictionaryPlan, Plan, SpacePlan};
-use crate::dictionary::Resolved;
-use crate::embeddings::{Match, Vocabulary};
+use crate::embeddings::Match;
 use crate::evaluation::Evaluation;
-use crate::input::crc32;
 use crate::lexicon::{Recipe, Seeds};
 
 /// The fields that can be read, and hashes of all the settings and all the data.
@@ -77,11 +72,13 @@ fn without_files(plan: &Plan) -> Plan {
         name: None,
         format: None,
         words: None,
+        lemmas: None,
         encoding: None,
         ..side.clone()
     };
     let dictionary = DictionaryPlan {
         train: None,
+        reviews: None,
         dev: None,
         test: None,
         path: None,
@@ -97,27 +94,4 @@ fn without_files(plan: &Plan) -> Plan {
         recorded: None,
         ..plan.clone()
     }
-}
-
-/// Identifies words and their vectors, whatever file they came from.
-pub(super) fn of_space(vocabulary: &Vocabulary, vectors: ArrayView2<f32>) -> String {
-    let values = vectors.as_standard_layout();
-    let bytes = bytemuck::cast_slice(values.as_slice().unwrap_or_default());
-    digest(&(vocabulary.hash(), vectors.ncols(), crc32(&[], bytes)))
-}
-
-/// Identifies test words and their answers, in any order.
-pub(super) fn of_words(dictionary: &Resolved) -> String {
-    let entries = dictionary.entries.iter().map(|entry| {
-        let mut targets = entry.targets.clone();
-        targets.sort_unstable();
-        json!([entry.source, entry.source.is_none().then_some(&entry.word), targets]).to_string()
-    });
-    let mut entries: Vec<String> = entries.collect();
-    entries.sort_unstable();
-    digest(&entries)
-}
-
-pub(super) fn digest(parts: &impl Serialize) -> String {
-    blake3::hash(&serde_json::to_vec(parts).unwrap_or_default()).to_hex()[..10].to_owned()
 }

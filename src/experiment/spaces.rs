@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ndarray::Array2;
-
-use super::signature;
+use super::digest::of_space;
 use crate::config::{Plan, SpacePlan};
-use crate::embeddings::{Embeddings, ReadOptions, Subwords, Vocabulary};
+use crate::embeddings::{Embeddings, ReadOptions, Subwords};
 use crate::error::{Error, Result};
 use crate::evaluation::SpaceSummary;
-use crate::input::Origin;
-use crate::lexicon::Space;
-use crate::linalg;
+use crate::io::input::Origin;
 use crate::normalize::{Normalizer, Step};
 use crate::progress::Progress;
+use crate::space::Space;
+use crate::space::without_zero_rows;
 
 /// Hands out vectors by path: from memory if it has them, or else from the file.
 #[derive(Default)]
@@ -84,24 +82,6 @@ impl Loader {
     }
 }
 
-/// An all-zero vector says nothing about its word, so the word counts as having none.
-pub(crate) fn without_zero_rows(embeddings: Embeddings) -> (Arc<Vocabulary>, Array2<f32>) {
-    let Embeddings { vocabulary, vectors, .. } = embeddings;
-    let filled = (0..).zip(vectors.rows()).filter(|(_, row)| row.iter().any(|&value| value != 0.0));
-    let rows: Vec<u32> = filled.map(|(row, _)| row).collect();
-    if rows.len() == vocabulary.len() {
-        return (vocabulary, vectors.into_owned());
-    }
-    let words = Vocabulary::from_words(rows.iter().map(|&row| vocabulary.word(row)));
-    let mut vectors = vectors.into_owned();
-    let width = vectors.ncols();
-    let elements = linalg::elements_mut(&mut vectors);
-    for (to, &from) in rows.iter().enumerate() {
-        elements.copy_within(from as usize * width..(from as usize + 1) * width, to * width);
-    }
-    (Arc::new(words), vectors.slice_move(ndarray::s![..rows.len(), ..]))
-}
-
 /// A normalised space, and what is known of where it came from.
 #[derive(Clone)]
 pub(super) struct Prepared {
@@ -130,7 +110,7 @@ impl Prepared {
                 "every vector is zero; check how the file was written",
             ));
         }
-        let content = signature::of_space(&vocabulary, vectors.view());
+        let content = of_space(&vocabulary, vectors.view());
         let normalizer = Normalizer::fit(steps, &mut vectors)
             .map_err(|error| Error::in_file(path, error.to_string()))?;
         let explained_variance = normalizer.explained_variance.clone();

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::mapped::goodness;
+use super::mapped::fit_scores;
 use super::spaces::Prepared;
 use crate::config::{Plan, Tune, TuneMetric};
 use crate::dictionary::Resolved;
 use crate::embeddings::Embeddings;
 use crate::error::{Error, Result, ensure};
 use crate::evaluation::{Trial, Tuning};
-use crate::lexicon::{self, Judge, Query, Recipe, Seeds, Shared, Space, Translator, Word};
-use crate::linalg;
-use crate::mapping::{Map, Pair, Trainer};
+use crate::lexicon::{self, HeldOut, Recipe, Seeds, Translator, Word};
+use crate::mapping::{RowPair, Trainer};
 use crate::progress::{Muted, Progress, Task};
-use crate::search::Retriever;
+use crate::search::Retrieval;
+use crate::space::Space;
 
 const DEFAULT_FOLDS: usize = 5;
 
@@ -142,7 +142,7 @@ struct Fold<'a> {
     held: &'a [Word],
     trainer: Trainer<'a>,
     /// The search over the target space as it is, for the methods that leave it so.
-    unmoved: Option<(crate::search::Retrieval, Retriever<'static>)>,
+    unmoved: Option<(Retrieval, Translator)>,
 }
 
 impl Fold<'_> {
@@ -156,12 +156,11 @@ impl Fold<'_> {
             && !recipe.reranks()
             && recipe.self_learning().is_none()
             && self.rest.bootstrap.is_none();
-        let (recipe, map, judge) = if single_fit {
+        let (recipe, map, reranker) = if single_fit {
             (recipe.clone(), self.trainer.fit(&recipe.mapping, progress)?.map, None)
         } else {
-            let learned =
-                lexicon::learn(recipe, false, self.spaces[0], self.spaces[1], self.rest, progress)?;
-            (learned.recipe, learned.fit.map, learned.judge)
+            let learned = lexicon::learn(recipe, false, self.spaces, self.rest, progress)?;
+            (learned.recipe, learned.fit.map, learned.reranker)
         };
         let (k, worth): (usize, fn(usize) -> f64) = match metric {
             TuneMetric::Precision(k) => (k, |_| 1.0),
@@ -171,51 +170,26 @@ impl Fold<'_> {
                     .held
                     .iter()
                     .flat_map(|word| word.answers.iter().map(|&row| (word.row, row)));
-                let r2 = goodness(&map, self.spaces, &pairs.collect::<Vec<Pair>>())?.r2;
+                let r2 = fit_scores(&map, self.spaces, &pairs.collect::<Vec<RowPair>>())?.r2;
                 return r2.ok_or_else(|| {
                     Error::invalid("r² needs several pairs in each fold; lower `tune.folds`")
                 });
             }
         };
-        let rankings = self.rank(&recipe, &map, judge, k, progress)?;
-        let places = self.held.iter().zip(rankings).filter_map(|(word, ranking)| {
-            ranking.candidates.iter().position(|candidate| word.answers.contains(&candidate.row))
-        });
-        Ok(places.map(worth).fold(0.0, |sum, worth| sum + worth) / self.held.len() as f64)
-    }
-
-    fn rank(
-        &mut self,
-        recipe: &Recipe,
-        map: &Map,
-        judge: Option<Judge>,
-        k: usize,
-        progress: &dyn Progress,
-    ) -> Result<Vec<crate::search::Ranking>> {
-        let ([source, target], retrieval) = (self.spaces, recipe.retrieval());
-        let rows: Vec<u32> = self.held.iter().map(|word| word.row).collect();
-        let vectors = map.source.apply_owned(linalg::gather(source.vectors.view(), &rows))?;
-        let whole_source = retrieval.needs_sources() || judge.is_some();
-        let reusable = !whole_source && map.target.is_identity();
-        if let Some((_, retriever)) =
-            self.unmoved.as_mut().filter(|known| reusable && known.0 == retrieval)
-        {
-            return retriever.rank(vectors.view(), k, progress);
-        }
-        let mut translator = Translator::new(
-            retrieval,
-            Shared::head_of(source, &map.source, if whole_source { usize::MAX } else { 0 })?,
-            Shared::of(target.clone(), &map.target)?,
-            judge.map(Arc::new),
-        );
-        let query = |&row: &u32| Query { word: source.vocabulary.word(row), row: Some(row) };
-        let rankings = translator.translate(
-            &rows.iter().map(query).collect::<Vec<_>>(),
-            vectors.view(),
-            k,
-            progress,
-        );
-        self.unmoved = reusable.then_some((retrieval, translator.retriever));
-        rankings
+        let retrieval = recipe.retrieval();
+        let reusable = !retrieval.needs_sources() && reranker.is_none() && map.target.is_identity();
+        let mut translator = match self.unmoved.take_if(|known| reusable && known.0 == retrieval) {
+            Some((_, translator)) => translator,
+            None => {
+                let (spaces, projections) =
+                    (self.spaces.map(Space::clone), [&map.source, &map.target]);
+                Translator::mapping(retrieval, spaces, projections, reranker.map(Arc::new))?
+            }
+        };
+        let held = HeldOut::new(self.held, self.spaces[0], &map)?;
+        let places = held.places(&mut translator, k, progress)?;
+        self.unmoved = reusable.then_some((retrieval, translator));
+        let worths = places.into_iter().flatten().map(worth);
+        Ok(worths.fold(0.0, |sum, worth| sum + worth) / self.held.len() as f64)
     }
 }

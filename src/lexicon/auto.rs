@@ -1,44 +1,27 @@
 //! `method: auto`: starts from the recipe that is best on most data, and drops a part when
 //! held-out seeds show that it does harm.
 
-use serde::{Deserialize, Serialize};
-
-use super::judge::{self, ENOUGH_WORDS};
-use super::seeds::Word;
+use super::alignment::{Alignment, Spaces, align};
+use super::cross_fitting;
+use super::failure::failure;
+use super::held_out::HeldOut;
+use super::learned::{Choice, Learned, Tried};
+use super::recipe::{Recipe, Rerank, SelfLearning};
+use super::seeds::{ENOUGH_WORDS, Seeds, Word};
 use super::self_learning::FEW_PAIRS;
-use super::{
-    Aligned, Learned, Recipe, Rerank, Seeds, SelfLearning, Shared, Spaces, align, failure,
-};
+use super::translator::Translator;
 use crate::error::Result;
-use crate::linalg;
 use crate::mapping::{Contrastive, Map, Method, Trainer, Whitened};
 use crate::progress::{Muted, Progress, Task};
-use crate::search::{Retrieval, Retriever};
+use crate::search::Retrieval;
+use crate::space::Mapped;
 
 /// Recipes are compared on this many of each side's first words, which ranks them as the whole
 /// vocabulary does in a fraction of the time.
-const TRIAL_WORDS: usize = 30_000;
+const COMPARED_WORDS: usize = 30_000;
 /// The weight of spelling in self-learning.
 const SPELLING: f64 = 0.3;
 const MANY_WORDS: usize = 2000;
-
-/// What `auto` chose, and why.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Choice {
-    pub summary: String,
-    pub reasons: Vec<String>,
-    pub held_out: Vec<Tried>,
-    /// The warning that the held-out precision calls for, if any.
-    #[serde(skip)]
-    pub failure: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tried {
-    pub recipe: String,
-    /// P@1 on held-out seed words.
-    pub precision: f64,
-}
 
 pub(super) fn learn(
     asked: &Recipe,
@@ -55,7 +38,7 @@ pub(super) fn learn(
     } else {
         10
     };
-    let spelling = if asked.rerank.unwrap_or_default().spelling { SPELLING } else { 0.0 };
+    let spelling = if asked.switches().spelling { SPELLING } else { 0.0 };
     let mut recipe = Recipe {
         mapping: Method::Contrastive(Contrastive::default()),
         self_learning: asked.self_learning.clone().or(Some(SelfLearning {
@@ -71,13 +54,14 @@ pub(super) fn learn(
     let mut first_fold = None;
     if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
-        let held = judge::held_out(seeds, recipe.seed).swap_remove(0);
-        let trial = Trial { spaces, rest: seeds.without(&held), held, progress };
-        first_fold = Some(trial.choose(asked, &mut recipe, &mut choice)?);
+        let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
+        let selection = Selection { spaces, rest: seeds.without(&held), held, progress };
+        first_fold = Some(selection.choose(asked, &mut recipe, &mut choice)?);
     } else if words >= FEW_PAIRS {
         choice.reasons.push(format!("{words} seed words are too few to choose a recipe on"));
-        let held = judge::held_out(seeds, recipe.seed).swap_remove(0);
-        Trial { spaces, rest: seeds.without(&held), held, progress }.check(&recipe, &mut choice)?;
+        let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
+        Selection { spaces, rest: seeds.without(&held), held, progress }
+            .check(&recipe, &mut choice)?;
     } else {
         choice.reasons.push(format!("{words} seed words are too few to hold any out"));
     }
@@ -90,35 +74,40 @@ pub(super) fn learn(
     }));
 
     let aligned = align(&recipe, spaces, seeds, progress)?;
-    let mut judge = if judge::can_train(seeds, &aligned) {
-        Some(judge::train(&recipe, spaces, seeds, &aligned, first_fold, progress)?)
+    let mut reranker = if cross_fitting::can_train(seeds, &aligned) {
+        Some(cross_fitting::train(&recipe, spaces, seeds, &aligned, first_fold, progress)?)
     } else {
         progress.warn("there are too few pairs to learn re-ranking or confidence from");
         None
     };
-    if recipe.reranks() && !judge.as_ref().is_some_and(|judge| judge.reorders()) {
+    if recipe.reranks() && !reranker.as_ref().is_some_and(|reranker| reranker.reorders) {
         choice.reasons.push("re-ranking showed no gain".into());
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
         if asked.retrieval.is_none() {
             recipe.retrieval = Some(Retrieval::CSLS);
-            let again = |_| judge::train(&recipe, spaces, seeds, &aligned, None, progress);
-            judge = judge.map(again).transpose()?;
+            let again = |_| cross_fitting::train(&recipe, spaces, seeds, &aligned, None, progress);
+            reranker = reranker.map(again).transpose()?;
         }
     }
     choice.summary = recipe.summary();
-    Ok(Learned { recipe, fit: aligned.fit, growth: aligned.growth, judge, choice: Some(choice) })
+    Ok(Learned { recipe, fit: aligned.fit, log: aligned.log, reranker, choice: Some(choice) })
 }
 
-struct Trial<'a> {
+struct Selection<'a> {
     spaces: Spaces<'a>,
     rest: Seeds,
     held: Vec<Word>,
     progress: &'a dyn Progress,
 }
 
-impl Trial<'_> {
+impl Selection<'_> {
     /// Settles self-learning and the mapping, and returns the winner's fit without the held words.
-    fn choose(&self, asked: &Recipe, recipe: &mut Recipe, choice: &mut Choice) -> Result<Aligned> {
+    fn choose(
+        &self,
+        asked: &Recipe,
+        recipe: &mut Recipe,
+        choice: &mut Choice,
+    ) -> Result<Alignment> {
         let task = Task::start(self.progress, "choosing a recipe", 3);
         let quiet = &Muted(self.progress);
         let mut score = |recipe: &Recipe, map: &Map| -> Result<Vec<bool>> {
@@ -175,20 +164,22 @@ impl Trial<'_> {
     /// Whether each held word's first candidate is right.
     fn hits(&self, map: &Map, retrieval: Retrieval) -> Result<Vec<bool>> {
         let Spaces { source, target, .. } = self.spaces;
-        let mut rows: Vec<u32> = (0..TRIAL_WORDS.min(target.vectors.nrows()) as u32).collect();
+        let mut rows: Vec<u32> = (0..COMPARED_WORDS.min(target.vectors.nrows()) as u32).collect();
         rows.extend(self.held.iter().flat_map(|word| &word.answers));
         rows.sort_unstable();
         rows.dedup();
-        let targets = map.target.apply_owned(linalg::gather(target.vectors.view(), &rows))?;
-        let sources = Shared::head_of(source, &map.source, TRIAL_WORDS)?.vectors;
-        let held: Vec<u32> = self.held.iter().map(|word| word.row).collect();
-        let queries = map.source.apply_owned(linalg::gather(source.vectors.view(), &held))?;
-        let mut retriever = Retriever::new(retrieval, sources, targets.into());
-        let rankings = retriever.rank(queries.view(), 1, &Muted(self.progress))?;
-        let right = self.held.iter().zip(rankings).map(|(word, ranking)| {
-            ranking.candidates.iter().any(|best| word.answers.contains(&rows[best.row as usize]))
-        });
-        Ok(right.collect())
+        let place = |row: &u32| rows.partition_point(|other| other < row) as u32;
+        let renumbered =
+            |word: &Word| Word { row: word.row, answers: word.answers.iter().map(place).collect() };
+        let words: Vec<Word> = self.held.iter().map(renumbered).collect();
+        let mapped = [
+            Mapped::head_of(source, &map.source, COMPARED_WORDS)?,
+            Mapped::of(target.select(&rows), &map.target)?,
+        ];
+        let mut translator = Translator::new(retrieval, mapped, None)?;
+        let held = HeldOut::new(&words, source, map)?;
+        let places = held.places(&mut translator, 1, &Muted(self.progress))?;
+        Ok(places.iter().map(Option::is_some).collect())
     }
 }
 

@@ -4,14 +4,14 @@ use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
 use super::matching::Matches;
+use super::recipe::Bootstrap;
 use super::self_learning::CORE_WORDS;
-use super::space::head;
-use super::{Bootstrap, Space};
 use crate::error::{Result, ensure};
 use crate::linalg;
-use crate::mapping::Pair;
+use crate::mapping::RowPair;
 use crate::normalize::{Normalizer, Step};
 use crate::progress::{Muted, Progress, Task};
+use crate::space::{Space, head};
 
 /// Rare words that are spelled alike add time and noise, so only the most frequent are taken.
 const MOST_IDENTICAL: usize = 10_000;
@@ -21,7 +21,7 @@ pub(crate) fn bootstrap(
     source: &Space,
     target: &Space,
     progress: &dyn Progress,
-) -> Result<Vec<Pair>> {
+) -> Result<Vec<RowPair>> {
     let (what, mut pairs) = match kind {
         Bootstrap::Identical => ("word", identical(source, target, |_| true)),
         Bootstrap::Numerals => {
@@ -39,14 +39,14 @@ pub(crate) fn bootstrap(
     Ok(pairs)
 }
 
-fn identical(source: &Space, target: &Space, wanted: fn(&str) -> bool) -> Vec<Pair> {
+fn identical(source: &Space, target: &Space, wanted: fn(&str) -> bool) -> Vec<RowPair> {
     let words = (0..).zip(source.vocabulary.iter()).filter(|(_, word)| wanted(word));
     words.filter_map(|(row, word)| Some((row, target.vocabulary.row(word)?))).collect()
 }
 
 /// A word and its translation are similar to the rest of their languages in similar degrees
 /// (Artetxe, Labaka and Agirre, ACL 2018).
-fn unsupervised(source: &Space, target: &Space, progress: &dyn Progress) -> Result<Vec<Pair>> {
+fn unsupervised(source: &Space, target: &Space, progress: &dyn Progress) -> Result<Vec<RowPair>> {
     let _task = Task::start(progress, "comparing similarity distributions", 0);
     let words = CORE_WORDS.min(source.vectors.nrows()).min(target.vectors.nrows());
     let source = signatures(head(source.vectors.view(), words))?;

@@ -1,7 +1,9 @@
 //! Telling the user that a map has probably failed.
 
+use crate::rerank::Calibration;
+
 /// How every such warning begins.
-pub(crate) const FAILED: &str = "the alignment has probably failed";
+pub(super) const FAILED: &str = "the alignment has probably failed";
 /// A working map gets a fifth of its held-out words right or far more, and chance gets none.
 const LEAST_PRECISION: f64 = 0.05;
 /// Fewer words can all be missed by bad luck.
@@ -17,4 +19,9 @@ pub(crate) fn failure(precision: f64, words: usize, kind: &str) -> Option<String
             100.0 * precision
         )
     })
+}
+
+/// The warning for the words that a re-ranker was calibrated on.
+pub(crate) fn calibration_failure(calibration: &Calibration) -> Option<String> {
+    failure(calibration.precision_before?, calibration.words, "held-out seed")
 }

@@ -1,17 +1,15 @@
 //! Matches the words of two spaces to each other, for self-learning.
 
-use std::collections::HashSet;
-
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::letters::{edit_similarity, romanize};
-use super::space::head;
 use crate::embeddings::Vocabulary;
 use crate::error::Result;
-use crate::mapping::{Map, Pair};
+use crate::mapping::{Map, RowPair};
 use crate::progress::Progress;
+use crate::rerank::{edit_similarity, romanize};
 use crate::search::{Hit, Index, mean_score};
+use crate::space::head;
 
 /// The size of a CSLS neighbourhood.
 const NEIGHBORS: usize = 10;
@@ -95,7 +93,7 @@ impl Matches {
     }
 
     /// The pairs in which each word is the other's best.
-    pub fn mutual(&self) -> Vec<Pair> {
+    pub fn mutual(&self) -> Vec<RowPair> {
         let best = |hits: &Vec<Hit>| hits.first().map(|hit| hit.row);
         let pair = |(source, hits)| {
             let target = best(hits)?;
@@ -105,9 +103,9 @@ impl Matches {
     }
 
     /// A pair for every word of both sides. `place` says how far down its list to go.
-    pub fn pick(&self, mut place: impl FnMut() -> usize) -> Vec<Pair> {
+    pub fn pick(&self, mut place: impl FnMut() -> usize) -> Vec<RowPair> {
         let mut choose = |hits: &Vec<Hit>| Some(hits.get(place() % hits.len().max(1))?.row);
-        let mut pairs: Vec<Pair> =
+        let mut pairs: Vec<RowPair> =
             (0..).zip(&self.forward).filter_map(|(row, hits)| Some((row, choose(hits)?))).collect();
         pairs
             .extend((0..).zip(&self.backward).filter_map(|(row, hits)| Some((choose(hits)?, row))));
@@ -118,11 +116,4 @@ impl Matches {
     pub fn mutual_share(&self) -> f64 {
         self.mutual().len() as f64 / self.forward.len().min(self.backward.len()).max(1) as f64
     }
-}
-
-/// The induced pairs that share no word with a seed.
-pub(super) fn untouched_by(seeds: &[Pair], mut induced: Vec<Pair>) -> Vec<Pair> {
-    let (sources, targets): (HashSet<u32>, HashSet<u32>) = seeds.iter().copied().unzip();
-    induced.retain(|pair| !sources.contains(&pair.0) && !targets.contains(&pair.1));
-    induced
 }

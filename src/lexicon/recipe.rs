@@ -3,10 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, ensure};
+use crate::error::{BadSetting, Result, require};
 use crate::limits::MAX_PASSES;
-use crate::mapping::Method;
+use crate::mapping::{Method, Problem};
+use crate::rerank::Switches;
 use crate::search::Retrieval;
+use crate::space::Space;
 
 /// Under `auto`, a part that is `None` is still to be chosen; otherwise it is off or the default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,15 +81,19 @@ impl Default for Rerank {
 }
 
 impl Recipe {
-    pub fn validate(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<(), BadSetting> {
         self.mapping.validate()?;
         self.retrieval().validate()?;
         let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
-        ensure!(vocabulary != Some(0), "`self_learning.vocabulary` must be at least 1");
+        require!(vocabulary != Some(0), "self_learning.vocabulary", "must be at least 1");
         let rounds = self.self_learning.as_ref().map_or(0, |settings| settings.rounds);
-        ensure!(rounds <= MAX_PASSES, "`self_learning.rounds` must be at most {MAX_PASSES}");
+        require!(rounds <= MAX_PASSES, "self_learning.rounds", "must be at most {MAX_PASSES}");
         let spelling = self.self_learning.as_ref().map_or(0.0, |settings| settings.spelling);
-        ensure!((0.0..=10.0).contains(&spelling), "`self_learning.spelling` must be from 0 to 10");
+        require!(
+            (0.0..=10.0).contains(&spelling),
+            "self_learning.spelling",
+            "must be from 0 to 10"
+        );
         Ok(())
     }
 
@@ -105,6 +111,17 @@ impl Recipe {
 
     pub fn reranks(&self) -> bool {
         self.rerank.is_some_and(|settings| settings.enabled)
+    }
+
+    /// What re-ranking and confidence may rest on.
+    pub fn switches(&self) -> Switches {
+        let Rerank { spelling, frequency, .. } = self.rerank.unwrap_or_default();
+        Switches { spelling, frequency }
+    }
+
+    pub fn problem<'a>(&self, source: &'a Space, target: &'a Space) -> Problem<'a> {
+        let (source, target) = (source.vectors.view(), target.vectors.view());
+        Problem { source, target, keep_target: self.keep_target, seed: self.seed }
     }
 
     /// The parts in use, as in `self-learning + contrastive + cosine + re-ranking`.

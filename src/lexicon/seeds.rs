@@ -5,15 +5,24 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Bootstrap;
-use crate::mapping::Pair;
+use crate::mapping::RowPair;
 use crate::random::{Purpose, permutation};
+
+/// With fewer seed words, too few can be held out to choose a recipe or to train a re-ranker.
+pub(super) const ENOUGH_WORDS: usize = 150;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seeds {
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<RowPair>,
     pub bootstrap: Option<Bootstrap>,
     /// How many of the pairs, at their end, are the bootstrap's guesses.
     pub guessed: usize,
+    /// How many of the pairs before those are lexmap's own proposals, which nobody has reviewed.
+    #[serde(default)]
+    pub unreviewed: usize,
+    /// The pairs that a reviewer has turned down, in order of row.
+    #[serde(default)]
+    pub rejected: Vec<RowPair>,
 }
 
 /// A source row with all its translations.
@@ -25,24 +34,35 @@ pub(crate) struct Word {
 
 impl Seeds {
     /// The pairs that come from a dictionary.
-    pub fn given(&self) -> &[Pair] {
+    pub fn given(&self) -> &[RowPair] {
         &self.pairs[..self.pairs.len().saturating_sub(self.guessed)]
     }
 
-    pub fn reversed(&self) -> Self {
-        Self {
-            pairs: self.pairs.iter().map(|&(source, target)| (target, source)).collect(),
-            ..*self
-        }
+    /// The pairs that a person has given or accepted.
+    pub fn trusted(&self) -> &[RowPair] {
+        &self.given()[..self.given().len().saturating_sub(self.unreviewed)]
     }
 
-    /// In order of row.
+    pub fn reversed(&self) -> Self {
+        let swapped = |pairs: &[RowPair]| pairs.iter().map(|&(x, y)| (y, x)).collect::<Vec<_>>();
+        let mut rejected = swapped(&self.rejected);
+        rejected.sort_unstable();
+        Self { pairs: swapped(&self.pairs), rejected, ..*self }
+    }
+
+    pub fn is_rejected(&self, pair: &RowPair) -> bool {
+        self.rejected.binary_search(pair).is_ok()
+    }
+
+    /// The words that can be held out, in order of row. An unreviewed pair is no answer to test on.
     pub fn words(&self) -> Vec<Word> {
-        let mut words = BTreeMap::<u32, Vec<u32>>::new();
-        self.pairs
-            .iter()
-            .for_each(|&(source, target)| words.entry(source).or_default().push(target));
-        words.into_iter().map(|(row, answers)| Word { row, answers }).collect()
+        Word::all_of(self.trusted().iter().chain(&self.pairs[self.given().len()..]))
+    }
+
+    /// The words that have only been told what they do not mean, each with those rows.
+    pub fn rejections(&self) -> Vec<Word> {
+        let answered: HashSet<u32> = self.pairs.iter().map(|pair| pair.0).collect();
+        Word::all_of(self.rejected.iter().filter(|pair| !answered.contains(&pair.0)))
     }
 
     /// The source words, dealt at random into `count` folds.
@@ -58,8 +78,25 @@ impl Seeds {
 
     pub fn without(&self, words: &[Word]) -> Self {
         let held: HashSet<u32> = words.iter().map(|word| word.row).collect();
-        let stays = |pair: &&Pair| !held.contains(&pair.0);
-        let guessed = self.pairs[self.given().len()..].iter().filter(stays).count();
-        Self { pairs: self.pairs.iter().filter(stays).copied().collect(), guessed, ..*self }
+        let stays = |pair: &&RowPair| !held.contains(&pair.0);
+        let kept = |pairs: &[RowPair]| pairs.iter().filter(stays).copied().collect::<Vec<_>>();
+        Self {
+            pairs: kept(&self.pairs),
+            guessed: kept(&self.pairs[self.given().len()..]).len(),
+            unreviewed: kept(&self.given()[self.trusted().len()..]).len(),
+            rejected: kept(&self.rejected),
+            ..*self
+        }
+    }
+}
+
+impl Word {
+    /// The source words of these pairs, in order of row.
+    pub fn all_of<'a>(pairs: impl IntoIterator<Item = &'a RowPair>) -> Vec<Self> {
+        let mut words = BTreeMap::<u32, Vec<u32>>::new();
+        pairs
+            .into_iter()
+            .for_each(|&(source, target)| words.entry(source).or_default().push(target));
+        words.into_iter().map(|(row, answers)| Self { row, answers }).collect()
     }
 }

@@ -6,14 +6,16 @@ use std::collections::HashSet;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::judge::ENOUGH_WORDS;
-use super::matching::{Matches, untouched_by};
-use super::{Bootstrap, FAILED, Recipe, Seeds, SelfLearning, Spaces};
+use super::failure::FAILED;
+use super::matching::Matches;
+use super::recipe::{Bootstrap, Recipe, SelfLearning};
+use super::seeds::{ENOUGH_WORDS, Seeds};
 use crate::error::Result;
 use crate::linalg::spread;
-use crate::mapping::{Method, Pair, Problem, Procrustes, Trainer, Whitened};
+use crate::mapping::{Method, Problem, Procrustes, RowPair, Trainer, Whitened, untouched_by};
 use crate::progress::{Muted, Progress, Task};
 use crate::random::{Purpose, generator};
+use crate::space::Space;
 
 /// The stochastic rounds work on this many of each side's first words.
 pub(super) const CORE_WORDS: usize = 4000;
@@ -31,7 +33,7 @@ const SETTLED: f64 = 0.9;
 const LEAST_AGREEMENT: f64 = 0.4;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Growth {
+pub(crate) struct SelfLearningLog {
     pub rounds: Vec<Round>,
     /// After a weak start: the share of the matches that a map fitted on other matches finds again.
     pub agreement: Option<f64>,
@@ -51,8 +53,9 @@ pub(crate) struct Round {
 struct Learner<'a, 'p> {
     problem: Problem<'p>,
     /// Pairs that stay in every round.
-    kept: &'a [Pair],
-    growth: Growth,
+    kept: &'a [RowPair],
+    seeds: &'a Seeds,
+    log: SelfLearningLog,
     progress: &'a dyn Progress,
 }
 
@@ -61,18 +64,19 @@ impl SelfLearning {
     pub(super) fn grow(
         &self,
         recipe: &Recipe,
-        spaces: Spaces,
+        [source, target]: [&Space; 2],
         seeds: &Seeds,
         progress: &dyn Progress,
-    ) -> Result<(Vec<Pair>, Growth)> {
-        let problem = recipe.problem(spaces.source, spaces.target);
+    ) -> Result<(Vec<RowPair>, SelfLearningLog)> {
+        let problem = recipe.problem(source, target);
         let guessed = seeds.bootstrap.is_some();
         let kept = match self.keep_seeds {
             None => seeds.given(),
             Some(true) => &seeds.pairs,
             Some(false) => &[],
         };
-        let mut learner = Learner { problem, kept, growth: Growth::default(), progress };
+        let mut learner =
+            Learner { problem, kept, seeds, log: SelfLearningLog::default(), progress };
         let weak =
             seeds.bootstrap == Some(Bootstrap::Unsupervised) || seeds.pairs.len() < FEW_PAIRS;
         let mut pairs = seeds.pairs.clone();
@@ -90,12 +94,13 @@ impl SelfLearning {
             let mut matches = learner.round(method, &pairs, self.vocabulary, 0)?;
             if self.spelling > 0.0 {
                 matches.favor_look_alikes(
-                    [&spaces.source.vocabulary, &spaces.target.vocabulary],
+                    [&source.vocabulary, &target.vocabulary],
                     self.spelling as f32,
                 );
             }
             let next = learner.with_kept(matches.mutual());
-            let before: HashSet<Pair> = std::mem::replace(&mut pairs, next).into_iter().collect();
+            let before: HashSet<RowPair> =
+                std::mem::replace(&mut pairs, next).into_iter().collect();
             task.advance(1)?;
             let same = pairs.iter().filter(|pair| before.contains(pair)).count();
             if same as f64 >= SETTLED * pairs.len() as f64 {
@@ -104,21 +109,21 @@ impl SelfLearning {
         }
         // With more seed words, those that are held out tell better whether it has failed.
         let unchecked = weak || guessed || seeds.words().len() < ENOUGH_WORDS;
-        learner.growth.agreement = unchecked.then(|| learner.agreement(&pairs)).transpose()?;
-        if learner.growth.agreement.is_some_and(|share| share < LEAST_AGREEMENT) {
-            learner.growth.probably_failed = true;
+        learner.log.agreement = unchecked.then(|| learner.agreement(&pairs)).transpose()?;
+        if learner.log.agreement.is_some_and(|share| share < LEAST_AGREEMENT) {
+            learner.log.probably_failed = true;
             progress.warn(&format!(
                 "{FAILED}: its matches do not predict one another; give more seed pairs, try \
                  another `seed`, or use vectors from more similar text"
             ));
         }
-        Ok((pairs, learner.growth))
+        Ok((pairs, learner.log))
     }
 }
 
 impl Learner<'_, '_> {
     /// Rounds in which each match is dropped at random for the next best, at first nine in ten.
-    fn explore(&mut self, mut pairs: Vec<Pair>, words: usize) -> Result<Vec<Pair>> {
+    fn explore(&mut self, mut pairs: Vec<RowPair>, words: usize) -> Result<Vec<RowPair>> {
         let task = Task::start(self.progress, "searching for an alignment", 0);
         let mut rng = generator(self.problem.seed, Purpose::Dropout);
         let (mut keep, mut best, mut stalled) = (0.1f64, f64::MIN, 0);
@@ -146,20 +151,20 @@ impl Learner<'_, '_> {
     fn round(
         &mut self,
         method: &Method,
-        pairs: &[Pair],
+        pairs: &[RowPair],
         words: usize,
         width: usize,
     ) -> Result<Matches> {
         let matches = self.matches(method, pairs, words, width)?;
         let (mean_cosine, mutual_share) = (matches.mean_cosine, matches.mutual_share());
-        self.growth.rounds.push(Round { pairs: pairs.len(), mean_cosine, mutual_share });
+        self.log.rounds.push(Round { pairs: pairs.len(), mean_cosine, mutual_share });
         Ok(matches)
     }
 
     fn matches(
         &self,
         method: &Method,
-        pairs: &[Pair],
+        pairs: &[RowPair],
         words: usize,
         width: usize,
     ) -> Result<Matches> {
@@ -170,13 +175,14 @@ impl Learner<'_, '_> {
         Matches::under(&map, [problem.source, problem.target], words, width, quiet)
     }
 
-    /// The kept pairs, and the induced ones that touch none of their words.
-    fn with_kept(&self, induced: Vec<Pair>) -> Vec<Pair> {
+    /// The kept pairs, and the induced ones that touch none of their words and were not rejected.
+    fn with_kept(&self, mut induced: Vec<RowPair>) -> Vec<RowPair> {
+        induced.retain(|pair| !self.seeds.is_rejected(pair));
         [self.kept, &untouched_by(self.kept, induced)].concat()
     }
 
     /// Any map yields many mutual matches, but only true ones predict each other.
-    fn agreement(&self, pairs: &[Pair]) -> Result<f64> {
+    fn agreement(&self, pairs: &[RowPair]) -> Result<f64> {
         let rotation = Method::Procrustes(Procrustes {});
         let mutual = self.matches(&rotation, pairs, CORE_WORDS, 0)?.mutual();
         // More pairs than this pin down even a wrong map.
@@ -184,10 +190,10 @@ impl Learner<'_, '_> {
         if count == 0 {
             return Ok(0.0);
         }
-        let shown: Vec<Pair> =
+        let shown: Vec<RowPair> =
             spread(mutual.len(), count).iter().map(|&i| mutual[i as usize]).collect();
         let again = self.matches(&rotation, &shown, CORE_WORDS, 0)?.mutual();
-        let found: HashSet<Pair> = untouched_by(&shown, again).into_iter().collect();
+        let found: HashSet<RowPair> = untouched_by(&shown, again).into_iter().collect();
         Ok(mutual.iter().filter(|pair| found.contains(pair)).count() as f64
             / (mutual.len() - count) as f64)
     }

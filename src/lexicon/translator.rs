@@ -1,42 +1,47 @@
-//! Ranks target words for source words, with a judge's order and confidence if there is one.
+//! Ranks target words for source words, with a re-ranker's order and confidence if there is one.
 
 use std::sync::Arc;
 
-use ndarray::ArrayView2;
+use rayon::prelude::*;
 
-use super::Shared;
-use super::judge::{Evidence, Judge};
 use crate::error::Result;
+use crate::mapping::Projection;
 use crate::progress::Progress;
+use crate::rerank::{Extractor, Reranker};
 use crate::search::{Ranking, Retrieval, Retriever};
-
-/// A source word to translate. It has no row if its vector was built from subwords.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Query<'a> {
-    pub word: &'a str,
-    pub row: Option<u32>,
-}
+use crate::space::{Mapped, Queries, Space};
 
 pub(crate) struct Translator {
-    pub source: Shared,
-    pub target: Shared,
+    pub source: Mapped,
+    pub target: Mapped,
     pub retriever: Retriever<'static>,
-    judge: Option<(Arc<Judge>, Evidence)>,
+    reranker: Option<(Arc<Reranker>, Extractor)>,
 }
 
 impl Translator {
     pub fn new(
         retrieval: Retrieval,
-        source: Shared,
-        target: Shared,
-        judge: Option<Arc<Judge>>,
-    ) -> Self {
+        [source, target]: [Mapped; 2],
+        reranker: Option<Arc<Reranker>>,
+    ) -> Result<Self> {
         let retriever = Retriever::new(retrieval, source.vectors.clone(), target.vectors.clone());
-        let judge = judge.map(|judge| {
-            let evidence = judge.evidence(&source, &target);
-            (judge, evidence)
-        });
-        Self { source, target, retriever, judge }
+        let extractor = reranker.as_ref().map(|r| Extractor::new(&r.features, &source, &target));
+        Ok(Self { reranker: reranker.zip(extractor.transpose()?), source, target, retriever })
+    }
+
+    /// Maps the spaces, in place where nothing else holds them. The source is mapped only if
+    /// ranking looks beyond the queries.
+    pub fn mapping(
+        retrieval: Retrieval,
+        [source, target]: [Space; 2],
+        projections: [&Projection; 2],
+        reranker: Option<Arc<Reranker>>,
+    ) -> Result<Self> {
+        let source = match retrieval.needs_sources() || reranker.is_some() {
+            true => Mapped::of(source, projections[0])?,
+            false => Mapped::head_of(&source, projections[0], 0)?,
+        };
+        Self::new(retrieval, [source, Mapped::of(target, projections[1])?], reranker)
     }
 
     pub fn translate_rows(
@@ -45,26 +50,27 @@ impl Translator {
         k: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<Ranking>> {
-        let vocabulary = self.source.vocabulary.clone();
-        let query = |&row: &u32| Query { word: vocabulary.word(row), row: Some(row) };
-        let queries: Vec<Query> = rows.iter().map(query).collect();
-        self.translate(&queries, self.source.vectors.gather(rows).view(), k, progress)
+        self.translate(&Queries::of_mapped(&self.source, rows), k, progress)
     }
 
-    /// `vectors` are the queries' vectors in the shared space.
     pub fn translate(
         &mut self,
-        queries: &[Query],
-        vectors: ArrayView2<f32>,
+        queries: &Queries,
         k: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<Ranking>> {
-        let Some((judge, evidence)) = &mut self.judge else {
-            return self.retriever.rank(vectors, k, progress);
+        let Some((reranker, extractor)) = &mut self.reranker else {
+            return self.retriever.rank(queries.vectors.view(), k, progress);
         };
-        let mut rankings = self.retriever.rank(vectors, k.max(judge.depth()), progress)?;
-        judge.review(evidence, queries, vectors, &mut rankings, progress)?;
-        rankings.iter_mut().for_each(|ranking| ranking.candidates.truncate(k));
+        let depth = k.max(reranker.features.shortlist.retrieved);
+        let mut rankings = self.retriever.rank(queries.vectors.view(), depth, progress)?;
+        let features = extractor.extract(queries, &mut rankings, progress)?;
+        rankings.par_iter_mut().zip(features).zip(&queries.words).for_each(
+            |((ranking, features), query)| {
+                reranker.apply(ranking, features.view(), query.row);
+                ranking.candidates.truncate(k);
+            },
+        );
         Ok(rankings)
     }
 }

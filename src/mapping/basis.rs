@@ -4,11 +4,12 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, ensure};
+use super::checks::positive;
+use crate::error::{BadSetting, Result, require};
+use crate::io::store::Store;
 use crate::linalg;
 use crate::normalize::principal_axes;
 use crate::random::{Purpose, permutation};
-use crate::store::Store;
 
 /// A fit's time grows with the cube of this.
 const MAX_FEATURES: usize = 6000;
@@ -52,27 +53,29 @@ impl Default for Radial {
     }
 }
 
-pub(super) fn validate(basis: &Option<Basis>) -> Result<()> {
+pub(super) fn validate(basis: &Option<Basis>) -> Result<(), BadSetting> {
     match *basis {
         Some(Basis::Polynomial(Polynomial { degree, components })) => {
-            ensure!((2..=5).contains(&degree), "`mapping.basis.degree` must be 2 to 5");
-            ensure!(components > 0, "`mapping.basis.components` must be at least 1");
+            require!((2..=5).contains(&degree), "mapping.basis.degree", "must be 2 to 5");
+            require!(components > 0, "mapping.basis.components", "must be at least 1");
             let with_lower: f64 =
                 (1..=degree).map(|d| 1.0 + components as f64 / d as f64).product();
             let terms = with_lower - 1.0 - components as f64;
-            ensure!(
+            require!(
                 terms <= MAX_FEATURES as f64,
-                "`mapping.basis` would add {terms:.0} features, and the limit is {MAX_FEATURES}; \
+                "mapping.basis",
+                "would add {terms:.0} features, and the limit is {MAX_FEATURES}; \
                  lower its `components` or `degree`"
             );
         }
         Some(Basis::Radial(Radial { centers, gamma })) => {
             let allowed = 1..=MAX_FEATURES;
-            ensure!(
+            require!(
                 allowed.contains(&centers),
-                "`mapping.basis.centers` must be 1 to {MAX_FEATURES}"
+                "mapping.basis.centers",
+                "must be 1 to {MAX_FEATURES}"
             );
-            gamma.map_or(Ok(()), |gamma| super::positive("basis.gamma", gamma))?;
+            gamma.map_or(Ok(()), |gamma| positive("basis.gamma", gamma))?;
         }
         None => {}
     }

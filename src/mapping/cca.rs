@@ -5,9 +5,10 @@ use ndarray::Array1;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::whitened::{Canonical, Side, validate_shrinkage};
-use super::{Fit, Map, Projection, Trainer, at_least_one};
-use crate::error::Result;
+use super::checks::at_least_one;
+use super::whitened::{Canonical, Whitening, validate_shrinkage};
+use super::{Fit, Map, Projection, Trainer};
+use crate::error::{BadSetting, Result};
 use crate::linalg;
 use crate::progress::Progress;
 
@@ -22,7 +23,7 @@ pub(crate) struct Cca {
 }
 
 impl Cca {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         validate_shrinkage(self.shrinkage)?;
         at_least_one("components", self.components)
     }
@@ -33,7 +34,7 @@ impl Cca {
         let (x_mean, y_mean) = (linalg::center(&mut x), linalg::center(&mut y));
         let canonical = Canonical::new(&x, &y, self.shrinkage, self.components, progress)?;
         // Scaled so that each variate has a variance of one over the seeds.
-        let projection = |side: &Side, mean: Array1<f64>| {
+        let projection = |side: &Whitening, mean: Array1<f64>| {
             let matrix = side.directions() * (x.nrows() as f64 - 1.0).sqrt();
             Projection::affine(&matrix, &-mean.dot(&matrix), None)
         };

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostics, Fit, Map, Pair, Projection, Trainer, Whitened, at_least_one, positive};
-use crate::error::{Result, ensure};
+use super::checks::{at_least_one, at_most_passes, positive};
+use super::{Diagnostics, Fit, Map, Projection, RowPair, Trainer, Whitened};
+use crate::error::{BadSetting, Result, require};
 use crate::linalg;
 use crate::progress::{Muted, Progress, Task};
 use crate::search::{Index, Matrix, add_scaled, dot};
@@ -64,15 +65,16 @@ struct Mapped {
 type Rivals = Vec<[Vec<u32>; 2]>;
 
 impl Contrastive {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         positive("learning_rate", self.learning_rate)?;
         positive("temperature", self.temperature)?;
-        ensure!(
+        require!(
             (0.0..1.0).contains(&self.momentum),
-            "`mapping.momentum` must be from 0 to below 1"
+            "mapping.momentum",
+            "must be from 0 to below 1"
         );
-        ensure!((1..=1000).contains(&self.negatives), "`mapping.negatives` must be 1 to 1000");
-        super::at_most_passes("steps", self.steps)?;
+        require!((1..=1000).contains(&self.negatives), "mapping.negatives", "must be 1 to 1000");
+        at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))?;
         at_least_one("mine_every", Some(self.mine_every))
     }
@@ -125,7 +127,8 @@ impl Contrastive {
         ends: &[Vec<u32>; 2],
         progress: &dyn Progress,
     ) -> Result<Rivals> {
-        let known: HashSet<Pair> = ends[0].iter().copied().zip(ends[1].iter().copied()).collect();
+        let known: HashSet<RowPair> =
+            ends[0].iter().copied().zip(ends[1].iter().copied()).collect();
         let mut rivals: Rivals = vec![Default::default(); ends[0].len()];
         for (this, other) in [(0, 1), (1, 0)] {
             let queries = mapped[other].unit.gather(&ends[other]);

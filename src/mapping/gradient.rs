@@ -8,8 +8,9 @@ use ndarray::{Array2, Axis};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::least_squares::Descent;
 use super::regression::Regression;
 use super::{Diagnostics, Fit};
 use crate::error::{Error, Result};
@@ -139,5 +140,24 @@ impl Objective<'_> {
             );
         }
         moved + &anchor.weights
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Descent {
+    /// The gradient solver's step, on the loss per pair. By default, the largest that is safe.
+    pub learning_rate: Option<f64>,
+    /// Pairs per step of the gradient solver. By default, all.
+    pub batch_size: Option<usize>,
+    /// The most passes that the gradient solver makes over the pairs.
+    pub epochs: usize,
+    /// The gradient solver stops when the gradient is this share of its size at zero weights.
+    pub tolerance: f64,
+}
+
+impl Default for Descent {
+    fn default() -> Self {
+        Self { learning_rate: None, batch_size: None, epochs: 2000, tolerance: 1e-6 }
     }
 }

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
+use super::checks::{at_least_one, at_most_passes, not_negative};
 use super::regression::Regression;
-use super::{Diagnostics, Fit, at_least_one, not_negative};
-use crate::error::Result;
+use super::{Diagnostics, Fit};
+use crate::error::{BadSetting, Result};
 use crate::progress::{Progress, Task};
 use crate::search::vectorized;
 
@@ -33,11 +34,11 @@ impl Default for Lasso {
 }
 
 impl Lasso {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         not_negative("lambda", self.lambda)?;
         not_negative("tolerance", self.tolerance)?;
         at_least_one("epochs", Some(self.epochs))?;
-        super::at_most_passes("epochs", self.epochs)?;
+        at_most_passes("epochs", self.epochs)?;
         basis::validate(&self.basis)
     }
 

@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
+use super::checks::{at_least_one, at_most_passes, not_negative, positive};
+use super::gradient::{self, Descent};
 use super::regression::Regression;
-use super::{Diagnostics, Fit, at_least_one, gradient, not_negative, positive};
-use crate::error::Result;
+use super::{Diagnostics, Fit};
+use crate::error::{BadSetting, Result};
 use crate::progress::Progress;
 
 /// How the minimum is found.
@@ -42,25 +44,6 @@ pub(crate) struct Ridge {
     pub basis: Option<Basis>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct Descent {
-    /// The gradient solver's step, on the loss per pair. By default, the largest that is safe.
-    pub learning_rate: Option<f64>,
-    /// Pairs per step of the gradient solver. By default, all.
-    pub batch_size: Option<usize>,
-    /// The most passes that the gradient solver makes over the pairs.
-    pub epochs: usize,
-    /// The gradient solver stops when the gradient is this share of its size at zero weights.
-    pub tolerance: f64,
-}
-
-impl Default for Descent {
-    fn default() -> Self {
-        Self { learning_rate: None, batch_size: None, epochs: 2000, tolerance: 1e-6 }
-    }
-}
-
 impl Default for Ridge {
     fn default() -> Self {
         Self { lambda: 1.0, ..Linear::default().as_ridge() }
@@ -75,14 +58,14 @@ impl Linear {
 }
 
 impl Ridge {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         let descent = &self.descent;
         not_negative("lambda", self.lambda)?;
         descent.learning_rate.map_or(Ok(()), |rate| positive("learning_rate", rate))?;
         at_least_one("batch_size", descent.batch_size)?;
         at_least_one("epochs", Some(descent.epochs))?;
         not_negative("tolerance", descent.tolerance)?;
-        super::at_most_passes("epochs", descent.epochs)?;
+        at_most_passes("epochs", descent.epochs)?;
         basis::validate(&self.basis)
     }
 

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::basis::Expansion;
-use super::knn::Neighbors;
+use super::neighbors::Neighbors;
 use crate::error::{Error, Result};
+use crate::io::store::Store;
 use crate::linalg;
-use crate::store::Store;
 
 #[derive(Clone, Default)]
 pub(crate) struct Map {

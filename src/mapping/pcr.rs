@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
+use super::checks::{at_least_one, available_components};
 use super::regression::Regression;
-use super::{Diagnostics, Fit, at_least_one, available_components};
-use crate::error::Result;
+use super::{Diagnostics, Fit};
+use crate::error::{BadSetting, Result};
 use crate::progress::Progress;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +26,7 @@ impl Default for Pcr {
 }
 
 impl Pcr {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         at_least_one("components", Some(self.components))?;
         basis::validate(&self.basis)
     }

@@ -6,9 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
+use super::checks::{at_least_one, available_components};
+use super::plsr_path::{Component, Path};
 use super::regression::Regression;
-use super::{Diagnostics, Fit, at_least_one, available_components};
-use crate::error::Result;
+use super::{Diagnostics, Fit};
+use crate::error::{BadSetting, Result};
 use crate::linalg::{self, add_outer, times};
 use crate::progress::{Progress, Task};
 
@@ -31,34 +33,8 @@ impl Default for Plsr {
     }
 }
 
-/// The components found so far, and the state to find more. A fit with fewer is a prefix.
-pub(super) struct Path {
-    scale: bool,
-    x_spread: Array1<f64>,
-    y_spread: Array1<f64>,
-    xx: Array2<f64>,
-    /// `XᵀY`, deflated.
-    xy: Array2<f64>,
-    /// `xy · xyᵀ`, whose leading eigenvector is the next weight.
-    square: Array2<f64>,
-    /// The trace of `square` at the start, and when it was last computed afresh.
-    first_trace: f64,
-    fresh_trace: f64,
-    components: Vec<Component>,
-}
-
-struct Component {
-    weight: Array1<f64>,
-    /// Gives the score from the source vector as it was before deflation.
-    rotation: Array1<f64>,
-    x_loading: Array1<f64>,
-    y_loading: Array1<f64>,
-    /// The scores' sum of squares.
-    size: f64,
-}
-
 impl Plsr {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         at_least_one("components", Some(self.components))?;
         basis::validate(&self.basis)
     }

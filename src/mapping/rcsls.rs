@@ -5,10 +5,9 @@ use ndarray::{Array2, ArrayView2, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Diagnostics, Fit, Map, Projection, Trainer, at_least_one, at_most_passes, positive, procrustes,
-};
-use crate::error::{Result, ensure};
+use super::checks::{at_least_one, at_most_passes, positive};
+use super::{Diagnostics, Fit, Map, Projection, Trainer, procrustes};
+use crate::error::{BadSetting, Result, require};
 use crate::linalg::{self, cross, product};
 use crate::progress::{Muted, Progress, Task};
 use crate::search::{Hit, Index};
@@ -33,9 +32,9 @@ impl Default for Rcsls {
 }
 
 impl Rcsls {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         positive("learning_rate", self.learning_rate)?;
-        ensure!((1..=1000).contains(&self.neighbors), "`mapping.neighbors` must be 1 to 1000");
+        require!((1..=1000).contains(&self.neighbors), "mapping.neighbors", "must be 1 to 1000");
         at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))
     }

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
 use super::basis::Expansion;
-use super::plsr::Path;
+use super::plsr_path::Path;
 use super::{Diagnostics, Fit, Map, Projection};
 use crate::error::Result;
 use crate::linalg::{self, Eigen};

@@ -5,9 +5,9 @@ use ndarray::{Array1, Array2, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::checks::{at_least_one, available_components, not_negative};
 use super::{Diagnostics, Fit, Map, Projection, Trainer};
-use super::{at_least_one, available_components, not_negative};
-use crate::error::{Result, ensure};
+use crate::error::{BadSetting, Result, ensure, require};
 use crate::linalg::{self, product};
 use crate::progress::Progress;
 
@@ -30,7 +30,7 @@ impl Default for Whitened {
 }
 
 impl Whitened {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<(), BadSetting> {
         validate_shrinkage(self.shrinkage)?;
         not_negative("reweight", self.reweight)?;
         at_least_one("components", self.components)
@@ -53,8 +53,8 @@ impl Whitened {
         let canonical = Canonical::new(&x, &y, self.shrinkage, self.components, progress)?;
         let weights = canonical.correlations.mapv(|value| value.powf(self.reweight));
         let [source, target] = &canonical.sides;
-        let weighted = |side: &Side| side.directions() * &weights;
-        let restored = |side: &Side| {
+        let weighted = |side: &Whitening| side.directions() * &weights;
+        let restored = |side: &Whitening| {
             let back = product(side.rotation.t(), side.coloring.view());
             product(weighted(side).view(), product(back.view(), side.rotation.view()).view())
         };
@@ -68,26 +68,26 @@ impl Whitened {
     }
 }
 
-pub(super) fn validate_shrinkage(shrinkage: Option<f64>) -> Result<()> {
+pub(super) fn validate_shrinkage(shrinkage: Option<f64>) -> Result<(), BadSetting> {
     let valid = shrinkage.is_none_or(|share| (0.0..=1.0).contains(&share));
-    ensure!(valid, "`mapping.shrinkage` must be between 0 and 1");
+    require!(valid, "mapping.shrinkage", "must be between 0 and 1");
     Ok(())
 }
 
 /// The directions in which two whitened sides agree best.
 pub(super) struct Canonical {
-    pub sides: [Side; 2],
+    pub sides: [Whitening; 2],
     correlations: Array1<f64>,
 }
 
-pub(super) struct Side {
+pub(super) struct Whitening {
     whitening: Array2<f64>,
     /// The inverse of `whitening`.
     coloring: Array2<f64>,
     rotation: Array2<f64>,
 }
 
-impl Side {
+impl Whitening {
     pub fn directions(&self) -> Array2<f64> {
         product(self.whitening.view(), self.rotation.view())
     }
@@ -109,7 +109,7 @@ impl Canonical {
         )?;
         let count = available_components(components.unwrap_or(svd.rank()), svd.rank(), progress);
         ensure!(count > 0, "the seed pairs have no direction in common; give a larger dictionary");
-        let side = |(whitening, coloring), rotation: Array2<f64>| Side {
+        let side = |(whitening, coloring), rotation: Array2<f64>| Whitening {
             whitening,
             coloring,
             rotation: rotation.slice_move(s![.., ..count]),

@@ -60,11 +60,11 @@ fn facts(record: &Record) -> Vec<Vec<String>> {
     if let Some(tuning) = &record.tuning {
         tuned(tuning).into_iter().zip(["Tuning", ""]).for_each(|(text, name)| add(name, text));
     }
-    if let Some(growth) = &record.self_learning
-        && let Some(last) = growth.rounds.last()
+    if let Some(log) = &record.self_learning
+        && let Some(last) = log.rounds.last()
     {
-        let verdict = if growth.probably_failed { "; it probably failed" } else { "" };
-        let (rounds, pairs) = (growth.rounds.len(), count(last.pairs));
+        let verdict = if log.probably_failed { "; it probably failed" } else { "" };
+        let (rounds, pairs) = (log.rounds.len(), count(last.pairs));
         add("Self-learning", format!("{pairs} pairs after round {rounds}{verdict}"));
     }
     let fit = &record.fit;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{Run, Side};
+use super::Run;
 use crate::embeddings::{Embeddings, ReadOptions, WriteOptions, files_read};
 use crate::error::{Error, Result, ensure};
 use crate::progress::Progress;
-use crate::space::Transform;
+use crate::space::{Side, Transform};
 
 pub(crate) struct ApplyOptions {
     pub side: Side,

@@ -12,11 +12,13 @@ use std::time::SystemTime;
 use memmap2::Mmap;
 use serde::Serialize;
 
-use crate::input::crc32;
-use crate::output::Output;
+use crate::io::input::crc32;
+use crate::io::output::Output;
+use crate::io::store::Store;
 use crate::progress::Progress;
-use crate::store::Store;
 
+/// The version of the entries' layout. It is part of every name, so no other version is ever read.
+const FORMAT: u32 = 2;
 const EXTENSION: &str = "lexmap-cache";
 const DEFAULT_MEGABYTES: u64 = 4000;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
@@ -29,7 +31,7 @@ pub(super) struct Cache {
 
 /// The name of the entry that depends on exactly these things.
 pub(super) fn key(parts: &impl Serialize) -> String {
-    let text = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), parts)).unwrap_or_default();
+    let text = serde_json::to_vec(&(FORMAT, env!("CARGO_PKG_VERSION"), parts)).unwrap_or_default();
     blake3::hash(&text).to_hex()[..32].to_owned()
 }
 
@@ -70,11 +72,11 @@ impl Cache {
     }
 
     pub fn store(&self, key: &str) -> Option<Store> {
-        Store::read(&self.used(key)?).ok()
+        Store::read(&self.used(key)?, FORMAT).ok()
     }
 
     pub fn put_store(&self, key: &str, store: &Store, progress: &dyn Progress) {
-        if let Ok(bytes) = store.to_bytes() {
+        if let Ok(bytes) = store.to_bytes(FORMAT) {
             self.write(key, &[&bytes], progress);
         }
     }

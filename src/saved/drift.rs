@@ -3,13 +3,14 @@
 
 use serde::Serialize;
 
+use super::Run;
 use super::neighbors::nearest_others;
 use super::vectors::Stage;
-use super::{Run, Side};
 use crate::embeddings::warn_if_alphabetical;
 use crate::error::{Result, ensure};
 use crate::progress::Progress;
 use crate::search::{Hit, Index, cosine};
+use crate::space::Side;
 
 const NEIGHBORS: usize = 5;
 

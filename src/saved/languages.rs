@@ -1,13 +1,15 @@
 //! Any two languages of a folder whose runs share a pivot.
 
-use std::fs;
 use std::path::Path;
 
-use super::rank::Direction;
+use super::Run;
+use super::direction::Direction;
+use super::run::{MODEL_FILE, runs_in};
 use super::vectors::Stage;
-use super::{MODEL_FILE, Run, Side};
 use crate::error::{Error, Result, ensure};
-use crate::input::quoted;
+use crate::io::input::quoted;
+use crate::lexicon::Glossary;
+use crate::space::Side;
 
 impl Run {
     /// Opens a many-language run, to translate between two of its languages, the pivot included.
@@ -49,6 +51,7 @@ impl Run {
     fn swapped(mut self) -> Self {
         self.languages.reverse();
         self.directions.reverse();
+        self.glossary = self.glossary.map(Glossary::reversed);
         self.swapped = true;
         self.seeds = self.seeds.map(|seeds| seeds.reversed());
         self
@@ -69,17 +72,7 @@ impl Run {
         let [target, _] = other.languages;
         self.languages[Side::Target as usize] = target;
         self.directions = [Direction::new(None), Direction::new(None)];
-        self.seeds = None;
+        (self.seeds, self.glossary) = (None, None);
         Ok(self)
     }
-}
-
-/// The names of the folders in this one that hold a run, sorted.
-pub(super) fn runs_in(folder: &Path) -> Vec<String> {
-    let inner = fs::read_dir(folder).into_iter().flatten().flatten();
-    let runs = inner.filter(|entry| entry.path().join(MODEL_FILE).is_file());
-    let names = runs.filter_map(|entry| entry.file_name().into_string().ok());
-    let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
-    names.sort();
-    names
 }

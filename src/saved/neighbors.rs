@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::Run;
 use super::vectors::Stage;
-use super::{Run, Side};
 use crate::error::{Error, Result, ensure};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::progress::Progress;
 use crate::search::{Hit, Index, mean_score};
+use crate::space::Side;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Comparison {
@@ -114,8 +115,9 @@ impl Run {
         rows: &[u32],
         progress: &dyn Progress,
     ) -> Result<Vec<Option<u32>>> {
-        let judge = self.judge_for(from, false, progress)?;
-        let rankings = self.translator(from, judge, progress)?.translate_rows(rows, 1, progress)?;
+        let reranker = self.reranker_for(from, false, progress)?;
+        let rankings =
+            self.translator(from, reranker, progress)?.translate_rows(rows, 1, progress)?;
         Ok(rankings.iter().map(|ranking| Some(ranking.candidates.first()?.row)).collect())
     }
 

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use crate::config::Config;
+use crate::dictionary::spare_verdicts;
 use crate::embeddings::files_read;
 use crate::error::Result;
 use crate::experiment::folder::run_files;
-use crate::output::Output;
+use crate::io::output::Output;
 
 impl Run {
     /// The file that a command may write, or else standard output. Fails now if that is a file of
@@ -26,6 +27,10 @@ impl Run {
             let plan = Config::read(language.folder.join("config.yaml")).and_then(|c| c.plan());
             files.extend(plan.iter().flat_map(|plan| plan.files()));
         }
+        files.extend(
+            self.reviews.iter().filter_map(|v| Some(v.source.as_ref()?.path.to_path_buf())),
+        );
+        spare_verdicts(file)?;
         Output::new(file, files)
     }
 }

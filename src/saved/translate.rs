@@ -1,14 +1,17 @@
 //! Translating given words.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::rank::Ranked;
-use super::{Run, Side};
-use crate::embeddings::Vocabulary;
+use super::Run;
+use super::editor::{Editor, Proposal, WordEntry};
 use crate::error::{Result, ensure};
+use crate::lexicon::PairOrigin;
 use crate::progress::Progress;
-use crate::search::Candidate;
+use crate::rerank::Reranker;
+use crate::space::Side;
 
 const SUGGESTIONS: usize = 3;
 
@@ -25,11 +28,13 @@ pub struct TranslateOptions {
     /// Give each candidate a confidence, as by default. If the run has none for this direction,
     /// the first call calibrates it, which costs about five fits.
     pub confidence: bool,
+    /// Ignore the seeds and the verdicts, to see what the model alone says.
+    pub map_only: bool,
 }
 
 impl Default for TranslateOptions {
     fn default() -> Self {
-        Self { k: 5, threshold: None, reverse: false, confidence: true }
+        Self { k: 5, threshold: None, reverse: false, confidence: true, map_only: false }
     }
 }
 
@@ -52,13 +57,13 @@ pub struct Translation {
 #[serde(into = "&str")]
 #[non_exhaustive]
 pub enum Status {
-    /// It has a vector and candidates.
+    /// It has candidates.
     Ok,
     /// It has candidates, for a vector that was built from its n-grams.
     Subwords,
     /// None of its candidates has a cosine above the threshold.
     BelowThreshold,
-    /// It has no vector.
+    /// It has no vector, and nobody has given its translation.
     Unknown,
 }
 
@@ -79,23 +84,25 @@ impl From<Status> for &'static str {
 pub struct Pair {
     /// The word that was translated.
     pub source: String,
-    /// The candidate's place among that word's, from 1, before any were filtered out.
+    /// The candidate's place among that word's, from 1, before any fell below a threshold or a cut.
     pub rank: usize,
     /// The candidate.
     pub target: String,
-    /// The cosine between the two in the shared space.
+    /// The cosine between the two in the shared space. It is NaN, and so is `score`, for a
+    /// seed or a correction that lacks a vector.
     pub cosine: f32,
     /// What the run's retrieval gave it; higher is better.
     pub score: f32,
-    /// The estimated probability that it is right.
+    /// The estimated probability that it is right, which is 1 where a person has said so.
     pub confidence: Option<f32>,
+    /// Who vouches for it.
+    pub origin: PairOrigin,
 }
 
 impl Pair {
-    pub(super) fn new(source: &str, rank: usize, found: &Candidate, targets: &Vocabulary) -> Self {
-        let Candidate { row, cosine, score, confidence } = *found;
-        let (source, target) = (source.to_owned(), targets.word(row).to_owned());
-        Self { source, rank, target, cosine, score, confidence }
+    pub(super) fn new(source: &str, rank: usize, proposal: Proposal) -> Self {
+        let Proposal { word, cosine, score, confidence, origin, .. } = proposal;
+        Self { source: source.to_owned(), rank, target: word, cosine, score, confidence, origin }
     }
 }
 
@@ -106,13 +113,13 @@ pub(super) fn check_limits(k: usize, threshold: Option<f64>) -> Result<()> {
     Ok(())
 }
 
-/// The candidates whose cosine is above the threshold, each with its rank.
+/// The proposals that are known or have a cosine above the threshold, each with its rank.
 pub(super) fn above(
-    ranked: &Ranked,
+    proposals: Vec<Proposal>,
     threshold: Option<f64>,
-) -> impl Iterator<Item = (usize, &Candidate)> {
+) -> impl Iterator<Item = (usize, Proposal)> {
     let passes = move |cosine: f32| threshold.is_none_or(|lowest| f64::from(cosine) > lowest);
-    (1..).zip(&ranked.ranking.candidates).filter(move |(_, found)| passes(found.cosine))
+    (1..).zip(proposals).filter(move |(_, proposal)| proposal.is_known() || passes(proposal.cosine))
 }
 
 impl Run {
@@ -128,8 +135,9 @@ impl Run {
         Ok(!words.is_empty() && words.iter().all(known))
     }
 
-    /// Translates each word as the run translated its test words. There is one result for each
-    /// word, in order, whether or not it is known.
+    /// Translates each word. Its seeds and accepted pairs come first, and then the candidates that
+    /// the model ranks as it did for the test words. There is one result for each word, in order,
+    /// whether or not it is known.
     pub fn translate(
         &mut self,
         words: &[impl AsRef<str>],
@@ -138,30 +146,51 @@ impl Run {
     ) -> Result<Vec<Translation>> {
         check_limits(options.k, options.threshold)?;
         let from = Side::translating(options.reverse);
-        let [source, target] = self.mapped(from, progress)?;
-        let judge = self.judge_for(from, options.confidence, progress)?;
+        let reranker = self.reranker_for(from, options.confidence, progress)?;
+        let editor = self.kept_editor(from, options.map_only, reranker, progress)?;
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-        let ranked = self.rank(from, &words, options.k, judge, progress)?;
+        let entries = self.entries(&editor, &words, options.k, progress)?;
 
-        let translation = |(word, ranked): (&str, Option<Ranked>)| {
-            let (mut candidates, mut suggestions) = (Vec::new(), Vec::new());
-            for (rank, found) in ranked.iter().flat_map(|ranked| above(ranked, options.threshold)) {
-                let confidence = found.confidence.filter(|_| options.confidence);
-                let pair = Pair::new(word, rank, found, &target.vocabulary);
-                candidates.push(Pair { confidence, ..pair });
-            }
-            let status = match ranked {
-                Some(_) if candidates.is_empty() => Status::BelowThreshold,
-                Some(Ranked { row: Some(_), .. }) => Status::Ok,
-                Some(_) => Status::Subwords,
-                None => {
-                    let near = source.vocabulary.near(word, SUGGESTIONS);
-                    suggestions.extend(near.into_iter().map(str::to_owned));
-                    Status::Unknown
-                }
+        let translation = |(word, entry): (&str, WordEntry)| {
+            let pair = |(rank, proposal)| {
+                let pair = Pair::new(word, rank, proposal);
+                Pair { confidence: pair.confidence.filter(|_| options.confidence), ..pair }
             };
+            let candidates: Vec<Pair> =
+                above(entry.proposals, options.threshold).map(pair).collect();
+            let status = match (entry.has_vector, candidates.is_empty()) {
+                (false, true) => Status::Unknown,
+                (true, true) => Status::BelowThreshold,
+                (true, false) if entry.row.is_none() => Status::Subwords,
+                (_, false) => Status::Ok,
+            };
+            let vocabulary = &editor.sides[0].vocabulary;
+            let near = (status == Status::Unknown).then(|| vocabulary.near(word, SUGGESTIONS));
+            let suggestions = near.into_iter().flatten().map(str::to_owned).collect();
             Translation { source: word.to_owned(), status, candidates, suggestions }
         };
-        Ok(words.into_par_iter().zip(ranked).map(translation).collect())
+        Ok(words.into_par_iter().zip(entries).map(translation).collect())
+    }
+
+    /// Kept from call to call, so that a prompt recalibrates and warns only once.
+    fn kept_editor(
+        &mut self,
+        from: Side,
+        map_only: bool,
+        reranker: Option<Arc<Reranker>>,
+        progress: &dyn Progress,
+    ) -> Result<Arc<Editor>> {
+        let kind = [map_only, reranker.is_some()];
+        if let Some((_, editor)) =
+            self.directions[from as usize].editor.as_ref().filter(|kept| kept.0 == kind)
+        {
+            return Ok(editor.clone());
+        }
+        self.translator(from, reranker.clone(), progress)?;
+        let mut editor = self.plain_editor(from, reranker, progress)?;
+        if !map_only {
+            editor = self.edition(editor, progress)?.editor;
+        }
+        Ok(self.directions[from as usize].editor.insert((kind, editor.into())).1.clone())
     }
 }

@@ -9,16 +9,15 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, Cache};
-use super::{Side, Vectors};
 use crate::embeddings::{Embeddings, Format, ReadOptions, Subwords, Vocabulary};
 use crate::error::{Error, Result};
-use crate::experiment::{self, spaces::without_zero_rows};
-use crate::lexicon::{Shared, Space};
+use crate::io::paths::file_of;
+use crate::io::store::Store;
 use crate::mapping::Projection;
-use crate::paths::file_of;
+use crate::model::ModelSide;
 use crate::progress::Progress;
 use crate::search::Matrix;
-use crate::store::Store;
+use crate::space::{Mapped, Side, Space, without_zero_rows};
 
 /// How far along the way to the shared space vectors are wanted.
 #[derive(Clone, Copy)]
@@ -29,7 +28,7 @@ pub(super) enum Stage {
 
 /// One side of an opened run.
 pub(super) struct Language {
-    pub saved: experiment::Side,
+    pub saved: ModelSide,
     pub folder: PathBuf,
     given: Option<Vectors>,
     /// The hash of the vectors in use, once they are known to be acceptable.
@@ -37,7 +36,7 @@ pub(super) struct Language {
     /// Kept, because calibration may follow and a pipe can be read only once.
     loaded: Option<(Space, Option<Arc<Subwords>>)>,
     /// By [`Stage`].
-    ready: [Option<Shared>; 2],
+    ready: [Option<Mapped>; 2],
 }
 
 /// What the cache knows of a file as it was at one time.
@@ -48,7 +47,7 @@ struct Listing {
 }
 
 impl Language {
-    pub fn new(saved: experiment::Side, folder: &Path) -> Self {
+    pub fn new(saved: ModelSide, folder: &Path) -> Self {
         let folder = folder.to_owned();
         Self { saved, folder, given: None, hash: None, loaded: None, ready: [None, None] }
     }
@@ -65,7 +64,7 @@ impl Language {
             Some(Vectors::Memory(_)) => Vec::new(),
             None => {
                 let relative = self.saved.relative_path.as_ref().map(|path| self.folder.join(path));
-                let all = [self.saved.plan.path.clone()].into_iter().chain(relative);
+                let all = [self.saved.file.path.clone()].into_iter().chain(relative);
                 let mut found: Vec<PathBuf> = all.filter(|path| stamp(path).is_some()).collect();
                 found.dedup_by_key(|path| stamp(path));
                 found
@@ -99,7 +98,7 @@ impl Language {
         side: Side,
         cache: &Cache,
         progress: &dyn Progress,
-    ) -> Result<Shared> {
+    ) -> Result<Mapped> {
         if let Some(ready) = &self.ready[stage as usize] {
             return Ok(ready.clone());
         }
@@ -109,7 +108,7 @@ impl Language {
             Some(shared) => shared,
             None => {
                 let shared =
-                    Shared::of(self.space(side, cache, progress)?, self.projection(stage))?;
+                    Mapped::of(self.space(side, cache, progress)?, self.projection(stage))?;
                 if self.places().iter().any(|path| stamp(path).is_some()) {
                     let bytes = bytemuck::cast_slice(shared.vectors.elements());
                     cache.put_blob(&self.identity(stage), bytes, progress);
@@ -126,7 +125,7 @@ impl Language {
         stage: Stage,
         cache: &Cache,
         progress: &dyn Progress,
-    ) -> Option<Shared> {
+    ) -> Option<Mapped> {
         let listing = cache.blob(&self.listing_key(path)?)?;
         let Listing { hash, words } = serde_json::from_slice(listing.bytes()).ok()?;
         let key = self.identity_with(Some(&hash), stage);
@@ -136,7 +135,7 @@ impl Language {
         );
         let dimension = blob.as_ref()?.as_ref().len().checked_div(vocabulary.len())?;
         let vectors = Matrix::new(blob?, dimension);
-        self.accept(path, hash, progress).then(|| Shared { vocabulary: vocabulary.into(), vectors })
+        self.accept(path, hash, progress).then(|| Mapped { vocabulary: vocabulary.into(), vectors })
     }
 
     fn listing_key(&self, path: &Path) -> Option<String> {
@@ -152,7 +151,7 @@ impl Language {
             return Ok(space.clone());
         }
         if let Some(Vectors::Memory(given)) = &self.given {
-            let selected = given.select(self.saved.plan.max_words, self.saved.plan.lowercase)?;
+            let selected = given.select(self.saved.file.max_words, self.saved.file.lowercase)?;
             let name = format!("the {} vectors in memory", side.name());
             return self.take(selected, Path::new(&name), side, progress);
         }
@@ -180,7 +179,7 @@ impl Language {
                 "the run's {0} vectors are not here; say where they are with --{0}",
                 side.name()
             );
-            Error::in_file(&self.saved.plan.path, message)
+            Error::in_file(&self.saved.file.path, message)
         }))
     }
 
@@ -203,8 +202,8 @@ impl Language {
 
     /// A copy may be in another format, and a word list may have moved along with its matrix.
     fn read_options(&self, path: &Path) -> ReadOptions {
-        let mut options = self.saved.plan.read_options();
-        let same_kind = path.extension() == self.saved.plan.path.extension();
+        let mut options = self.saved.file.read_options();
+        let same_kind = path.extension() == self.saved.file.path.extension();
         options.format = options.format.filter(|_| same_kind);
         options.words = options.words.and_then(|list| {
             let beside = path.with_file_name(list.file_name()?);
@@ -268,7 +267,7 @@ impl Language {
         cache: &Cache,
         progress: &dyn Progress,
     ) -> Result<Option<Arc<Subwords>>> {
-        if !self.saved.plan.subwords {
+        if !self.saved.file.subwords {
             return Ok(None);
         }
         self.space(side, cache, progress)?;
@@ -281,4 +280,14 @@ fn stamp(path: &Path) -> Option<(PathBuf, u64, SystemTime)> {
     let file = file_of(path)?;
     let metadata = fs::metadata(&file).ok()?;
     Some((file, metadata.len(), metadata.modified().ok()?))
+}
+
+/// Where a side's vectors are, when they are not where the run recorded them.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Vectors {
+    /// A file in any format that [`Embeddings::read`] takes.
+    File(PathBuf),
+    /// Vectors that are loaded already.
+    Memory(Embeddings),
 }

@@ -7,7 +7,8 @@
 use ndarray::ArrayView2;
 
 use super::kernel::{Heads, Job, QUERIES, STRIP, Strip, TARGETS, set_bits};
-use super::quantize::{CUTS, Panels, Tiles};
+use super::layout::CUTS;
+use super::quantize::{Panels, Tiles};
 use super::scan::{Query, Scan};
 use super::simd;
 use crate::error::Result;

@@ -7,8 +7,10 @@
 mod bytes;
 mod csls;
 mod density;
+mod driver;
 mod index;
 mod kernel;
+mod layout;
 mod matrix;
 mod pack;
 mod quantize;
@@ -25,6 +27,7 @@ pub(crate) use index::Index;
 pub(crate) use matrix::Matrix;
 pub(crate) use retrieval::{Candidate, Ranking, Retrieval, Retriever};
 pub(crate) use simd::{add_scaled, cosine, dot, vectorized};
+pub use top::{Hit, Metric};
 pub(crate) use top::{batch_size, mean_score};
 
 use ndarray::ArrayView2;
@@ -32,26 +35,6 @@ use ndarray::ArrayView2;
 use crate::error::{Result, ensure};
 use crate::linalg;
 use crate::progress::Progress;
-
-/// How nearness is measured.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The score is the cosine. A zero vector has no neighbours and is nobody's neighbour.
-    Cosine,
-    /// The score is minus the Euclidean distance.
-    Euclidean,
-}
-
-/// One neighbour of a query.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The neighbour's row.
-    pub row: u32,
-    /// Higher is nearer; see [`Metric`].
-    pub score: f32,
-}
 
 /// The `k` rows of `targets` nearest to each row of `queries`, best first. Exact, on all threads.
 ///

@@ -3,7 +3,7 @@
 use ndarray::ArrayView2;
 
 use super::kernel::{Grid, Kernel};
-use super::quantize::{CUTS, Group, Terms, depth, rounding};
+use super::layout::{CUTS, Group, Terms, depth, rounding};
 use super::rotation::Rotation;
 use super::round::{Rounded, Rounder};
 use super::simd;

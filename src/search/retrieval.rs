@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::csls::Csls;
 use super::scan::make_comparable;
 use super::{Hit, Index, Matrix, Metric, density, mean_score};
-use crate::error::{Result, ensure};
+use crate::error::{BadSetting, Result, require};
 use crate::linalg;
 use crate::progress::{Muted, Progress};
 
@@ -67,14 +67,18 @@ impl Retrieval {
         matches!(self, Self::Csls { .. } | Self::InvertedSoftmax { .. })
     }
 
-    pub fn validate(self) -> Result<()> {
+    pub fn validate(self) -> Result<(), BadSetting> {
         match self {
             Self::Csls { neighbors } => {
-                ensure!((1..=1000).contains(&neighbors), "`retrieval.neighbors` must be 1 to 1000");
+                require!(
+                    (1..=1000).contains(&neighbors),
+                    "retrieval.neighbors",
+                    "must be 1 to 1000"
+                );
             }
             Self::InvertedSoftmax { beta, sample } => {
-                ensure!((1e-3..=1e4).contains(&beta), "`retrieval.beta` must be 0.001 to 10000");
-                ensure!(sample > 0, "`retrieval.sample` must be at least 1");
+                require!((1e-3..=1e4).contains(&beta), "retrieval.beta", "must be 0.001 to 10000");
+                require!(sample > 0, "retrieval.sample", "must be at least 1");
             }
             _ => {}
         }

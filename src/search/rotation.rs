@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use ndarray::{Array2, ArrayView2, s};
 
 use super::Matrix;
-use super::quantize::rounding;
+use super::layout::rounding;
 use crate::linalg;
 
 /// How many rows the principal axes are estimated from.

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
 use super::index::weight;
 use super::kernel::TARGETS;
-use super::quantize::{Panels, rounding};
+use super::layout::rounding;
 use super::top::Top;
-use super::{Hit, Index, Metric, bytes, simd};
+use super::{Hit, Index, Metric, simd};
 use crate::error::Result;
 use crate::linalg;
 use crate::progress::Task;
@@ -32,7 +32,7 @@ pub(super) struct Query<'a> {
     length: f32,
     /// At least the part of every score that depends on the query alone.
     offset: f32,
-    top: Top,
+    pub(super) top: Top,
 }
 
 impl Query<'_> {
@@ -57,32 +57,6 @@ impl<'a> Scan<'a> {
         Self { index, k, bias, offsets, task }
     }
 
-    /// One block of queries against every target, on this thread. `floors` may be empty.
-    pub fn block(
-        &self,
-        block: ArrayView2<f32>,
-        floors: &[f32],
-        panels: Option<&Panels>,
-    ) -> Result<Vec<Vec<Hit>>> {
-        let vectors = self.prepare(block);
-        let mut queries = self.queries(&vectors, floors);
-        let unproven = match panels {
-            Some(panels) => bytes::search(self, &mut queries, vectors.view(), panels)?,
-            None => (0..queries.len()).collect(),
-        };
-        let mut hits: Vec<_> = queries.into_iter().map(|query| query.top.into_hits()).collect();
-        if !unproven.is_empty() {
-            let vectors = vectors.select(Axis(0), &unproven);
-            let mut queries = self.queries(&vectors, &[]);
-            self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?;
-            for (number, query) in unproven.into_iter().zip(queries) {
-                hits[number] = query.top.into_hits();
-            }
-        }
-        self.task.advance(hits.len() as u64)?;
-        Ok(hits)
-    }
-
     /// Too few queries to share out, so the threads share the targets.
     pub fn few(&self, block: ArrayView2<f32>) -> Result<Vec<Vec<Hit>>> {
         let vectors = self.prepare(block);
@@ -103,7 +77,7 @@ impl<'a> Scan<'a> {
         Ok(merged.into_iter().map(|query| query.top.into_hits()).collect())
     }
 
-    fn prepare(&self, block: ArrayView2<f32>) -> Array2<f32> {
+    pub(super) fn prepare(&self, block: ArrayView2<f32>) -> Array2<f32> {
         let mut vectors = block.as_standard_layout().into_owned();
         for vector in linalg::elements_mut(&mut vectors).chunks_mut(block.ncols().max(1)) {
             make_comparable(self.index.metric, vector);
@@ -111,7 +85,7 @@ impl<'a> Scan<'a> {
         vectors
     }
 
-    fn queries<'v>(&self, vectors: &'v Array2<f32>, floors: &[f32]) -> Vec<Query<'v>> {
+    pub(super) fn queries<'v>(&self, vectors: &'v Array2<f32>, floors: &[f32]) -> Vec<Query<'v>> {
         let query = |(number, vector): (usize, &'v [f32])| {
             let floor = floors.get(number).copied().unwrap_or(f32::MIN);
             let length = simd::length(vector) as f32;
@@ -128,7 +102,7 @@ impl<'a> Scan<'a> {
             .collect()
     }
 
-    fn in_floats(
+    pub(super) fn in_floats(
         &self,
         queries: &mut [Query],
         vectors: ArrayView2<f32>,

@@ -4,7 +4,8 @@ use ndarray::{Array2, s};
 use proptest::prelude::*;
 
 use super::kernel::{Heads, Job, Kernel, QUERIES, TARGETS, plain};
-use super::quantize::{CUTS, Panels, Tiles};
+use super::layout::CUTS;
+use super::quantize::{Panels, Tiles};
 use super::scan::make_comparable;
 use super::*;
 use crate::progress::Silent;

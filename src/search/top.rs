@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::Hit;
-
 impl Hit {
     /// Best first: the higher score, then the earlier row.
     pub(crate) fn order(&self, other: &Self) -> Ordering {
@@ -78,4 +76,24 @@ impl Top {
         hits.sort_unstable_by(Hit::order);
         hits
     }
+}
+
+/// How nearness is measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The score is the cosine. A zero vector has no neighbours and is nobody's neighbour.
+    Cosine,
+    /// The score is minus the Euclidean distance.
+    Euclidean,
+}
+
+/// One neighbour of a query.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The neighbour's row.
+    pub row: u32,
+    /// Higher is nearer; see [`Metric`].
+    pub score: f32,
 }

@@ -4,9 +4,9 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::embeddings::{Embeddings, Vocabulary};
 use crate::error::Result;
+use crate::io::store::Store;
 use crate::linalg;
 use crate::normalize::Normalizer;
-use crate::store::Store;
 
 /// This many of the first words are kept, and as many from all over the file.
 const WORDS: usize = 16;

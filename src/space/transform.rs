@@ -1,11 +1,12 @@
 //! The way from a side's raw vectors to the shared space.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 
+use crate::embeddings::Subwords;
 use crate::error::{Error, Result, ensure};
+use crate::io::store::Store;
 use crate::mapping::Projection;
 use crate::normalize::Normalizer;
-use crate::store::Store;
 
 /// A fitted normalisation, followed by a fitted map.
 #[derive(Clone, Default)]
@@ -45,6 +46,12 @@ impl Transform {
         }
         let message = "mapping these vectors overflows; scale them like those it was fitted on";
         Err(Error::Numerical(message.into()))
+    }
+
+    /// The mapped vector that a subword model gives a word which it has no row for.
+    pub fn of_ngrams(&self, ngrams: Option<&Subwords>, word: &str) -> Result<Option<Array1<f32>>> {
+        let Some(raw) = ngrams.and_then(|ngrams| ngrams.vector(word)) else { return Ok(None) };
+        Ok(Some(self.apply(Array1::from(raw).insert_axis(Axis(0)))?.remove_axis(Axis(0))))
     }
 
     pub fn save(&self, store: &mut Store, side: &str) {

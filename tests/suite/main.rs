@@ -6,6 +6,7 @@ mod common;
 mod compatibility;
 mod config;
 mod dictionaries;
+mod dictionary_formats;
 mod folder;
 mod nothing_lost;
 mod report;

@@ -6,7 +6,8 @@ use super::{Context, RunArgs};
 use crate::cli::convert::report_written;
 use crate::embeddings::{ReadOptions, WriteOptions};
 use crate::error::Result;
-use crate::saved::{ApplyOptions, Side};
+use crate::saved::ApplyOptions;
+use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::input::read_text;
+use crate::io::input::read_text;
 use crate::limits::MAX_TABLE_BYTES;
-use crate::saved::{Run, Side, Vectors};
+use crate::progress::Progress;
+use crate::saved::{Run, Vectors};
+use crate::space::Side;
 
 const FINDING: &str = "Finding the run";
 
@@ -40,6 +42,52 @@ impl RunArgs {
             }
         }
         Ok(run)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ReviewArgs {
+    /// Apply the verdicts of a sheet that `lexmap review` wrote; repeat it for several
+    #[arg(long, value_name = "SHEET")]
+    reviews: Vec<PathBuf>,
+}
+
+impl ReviewArgs {
+    pub(super) fn add_to(&self, run: &mut Run, progress: &dyn Progress) -> Result<()> {
+        self.reviews.iter().try_for_each(|sheet| run.add_reviews(sheet, progress))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct FilterArgs {
+    /// Propose only the translations in this file, one a line
+    #[arg(long, value_name = "FILE")]
+    targets: Option<PathBuf>,
+    /// Leave out this file's words, on either side
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+    /// Propose no word that has a digit or a symbol
+    #[arg(long)]
+    pub letters_only: bool,
+}
+
+impl FilterArgs {
+    pub(super) fn targets(&self) -> Result<Option<Vec<String>>> {
+        self.targets.as_deref().map(read_words).transpose()
+    }
+
+    pub(super) fn exclude(&self) -> Result<Vec<String>> {
+        Ok(self.exclude.as_deref().map(read_words).transpose()?.unwrap_or_default())
+    }
+
+    /// The files that no output may replace: these, the `list` and the sheets.
+    pub(super) fn inputs(&self, list: &Option<PathBuf>, sheets: &ReviewArgs) -> Vec<PathBuf> {
+        [&self.targets, &self.exclude, list]
+            .into_iter()
+            .flatten()
+            .chain(&sheets.reviews)
+            .cloned()
+            .collect()
     }
 }
 

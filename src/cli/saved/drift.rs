@@ -5,7 +5,7 @@ use std::io::Write;
 use super::{Context, RunArgs};
 use crate::dictionary::tsv_field;
 use crate::error::Result;
-use crate::output::Output;
+use crate::io::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,7 @@ use super::Context;
 use crate::embeddings::{Match, ReadOptions};
 use crate::error::Result;
 use crate::evaluation::Evaluation;
-use crate::experiment::aligned::{self, Aligned};
+use crate::experiment::aligned::{self, AlignedFiles};
 use crate::report::table;
 use crate::search::Retrieval;
 
@@ -77,8 +77,16 @@ impl Args {
         let Self { max_words, lowercase, encoding, .. } = self;
         let read = ReadOptions { max_words, lowercase, encoding, ..ReadOptions::default() };
         let evaluation = Evaluation { k, thresholds };
-        let job =
-            Aligned { source, target, dictionary, read, matching, retrieval, evaluation, seed };
+        let job = AlignedFiles {
+            source,
+            target,
+            dictionary,
+            read,
+            matching,
+            retrieval,
+            evaluation,
+            seed,
+        };
         let record = aligned::evaluate(&job, context.progress())?;
         match context.json {
             true => context.print_json(&record),

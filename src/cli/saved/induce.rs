@@ -1,23 +1,26 @@
 //! `lexmap induce`
 
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use super::{Context, RunArgs, output_file, read_words};
-use crate::dictionary::{ExportFormat, ExportRow, Exporter};
-use crate::error::{Error, Result, ensure};
-use crate::saved::{InduceOptions, Induced, Pair, Side};
+use super::{Context, FilterArgs, ReviewArgs, RunArgs, output_file, read_words};
+use crate::dictionary::ExportFormat;
+use crate::error::{Result, ensure};
+use crate::evaluation::MeasuredPrecision;
+use crate::saved::{InduceOptions, Induced, export_format, write_pairs};
 
 const EXAMPLES: &str = "\
 Examples:
   lexmap induce runs/demo --words 1000 > dictionary.tsv
   lexmap induce runs/demo --precision 0.8 -o dictionary.csv
+  lexmap induce runs/demo --reviews round-1.xlsx --precision 0.9 --with-known -o dictionary.lift
   lexmap induce runs/demo --list terms.txt -k 3 -o glossary.tbx
   lexmap induce runs/demo --mutual --one-to-one --format muse";
 
 /// Make a dictionary for the source words outside the seed
 ///
-/// Prints TSV: source, rank, target, cosine, score, confidence. Any export can be corrected and
-/// used as the next run's seed dictionary.
+/// Prints TSV: source, rank, target, cosine, score, confidence, origin. `lexmap review` has a sample
+/// judged, and --reviews then measures the precision.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
@@ -38,6 +41,19 @@ pub(in crate::cli) struct Args {
     /// Keep as many pairs as are expected to have this share of right ones, such as 0.9
     #[arg(long, value_name = "P", value_parser = share, conflicts_with = "threshold")]
     precision: Option<f64>,
+    /// Keep only the N surest induced pairs
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    best: Option<usize>,
+    /// Keep only induced pairs that have at least this confidence
+    #[arg(long, value_name = "C", value_parser = probability)]
+    min_confidence: Option<f64>,
+    /// Give the whole dictionary: the seeds and accepted pairs, and then the induced ones
+    #[arg(long)]
+    with_known: bool,
+    #[command(flatten)]
+    reviews: ReviewArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
     /// Keep a pair only if the source is also among the target's -k best
     #[arg(long)]
     mutual: bool,
@@ -53,7 +69,7 @@ pub(in crate::cli) struct Args {
     /// Write to this file; its extension picks the format (.txt is muse)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// tsv, jsonl, muse, csv (for spreadsheets) or tbx
+    /// tsv, jsonl, muse, csv or xlsx (for spreadsheets), tbx, lift or tei
     #[arg(long)]
     format: Option<ExportFormat>,
 }
@@ -63,12 +79,22 @@ fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(is_share).ok_or("give a share above 0 and at most 1, such as 0.9")
 }
 
+fn probability(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("give a number from 0 to 1, such as 0.8")
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (file, progress) = (output_file(&self.output), context.progress());
-        let format = self.format.map_or_else(|| format_of(file), Ok)?;
+        let format = self.format.map_or_else(|| export_format(file), Ok)?;
+        let is_shown = file.is_none() && io::stdout().is_terminal();
+        ensure!(format != ExportFormat::Xlsx || !is_shown, "a workbook is no text; add -o FILE");
         let mut run = self.run.open()?;
-        let output = run.output(file, self.list.clone())?;
+        self.reviews.add_to(&mut run, progress)?;
+        let output = run.output(file, self.filter.inputs(&self.list, &self.reviews))?;
         let Self {
             words, k, threshold, precision, mutual, one_to_one, confidence, reverse, ..
         } = self;
@@ -83,8 +109,14 @@ impl Args {
             one_to_one,
             confidence,
             reverse,
+            best: self.best,
+            min_confidence: self.min_confidence,
+            targets: self.filter.targets()?,
+            exclude: self.filter.exclude()?,
+            letters_only: self.filter.letters_only,
+            with_known: self.with_known,
         };
-        if run.must_calibrate(reverse, confidence || precision.is_some(), progress)?
+        if run.must_calibrate(reverse, confidence || options.needs_confidence(), progress)?
             || (mutual && run.must_calibrate(!reverse, false, progress)?)
         {
             context.note("calibrating confidence, once for this run");
@@ -97,21 +129,11 @@ impl Args {
             return context.print_json(&run.induce(&options, progress)?);
         }
 
-        let names = [reverse, !reverse].map(|reverse| run.name(Side::translating(reverse)));
+        let names = run.names(reverse);
         format.check_languages(&names, progress);
-        let induction = run.induction(&options, progress)?;
-        let mut summary = Induced::default();
-        let failed = &output.failed();
-        output.write(|out| {
-            let mut exporter =
-                Exporter::new(out, format, [&names[0], &names[1]]).map_err(failed)?;
-            let mut export = |Pair { source, rank, target, cosine, score, confidence }| {
-                let (source, target) = (source.as_str(), target.as_str());
-                let row = ExportRow { source, rank, target, cosine, score, confidence };
-                exporter.write(&row).map_err(failed)
-            };
-            summary = induction.stream(&mut export, progress)?;
-            exporter.finish().map_err(failed)
+        let (induction, mut summary) = (run.induction(&options, progress)?, Induced::default());
+        write_pairs(&output, format, &names, |write| {
+            induction.stream(write, progress).map(|all| summary = all)
         })?;
         if context.json {
             return context.print_json(&summary);
@@ -121,26 +143,26 @@ impl Args {
     }
 }
 
-fn format_of(file: Option<&Path>) -> Result<ExportFormat> {
-    let Some(path) = file.filter(|path| path.extension().is_some()) else {
-        return Ok(ExportFormat::Tsv);
-    };
-    ExportFormat::from_path(path).ok_or_else(|| {
-        let message = "the name does not tell the format; end it in .tsv, .jsonl, .txt, .csv or \
-                       .tbx, or give --format";
-        Error::in_file(path, message)
-    })
-}
-
 fn describe(summary: &Induced, precision: Option<f64>) -> String {
-    let kept = format!("kept {} pairs for {} words", summary.kept, summary.words);
+    let Induced { kept, known, words, .. } = *summary;
+    let mut text = format!("kept {} pairs for {words} words", kept - known);
+    if known > 0 {
+        text += &format!(", beside {known} seeds and accepted pairs");
+    }
     match (summary.estimated_precision, &summary.basis, precision) {
         (Some(estimate), Some(basis), _) => {
-            format!("{kept}; estimated precision {estimate:.3}, calibrated on {basis}")
+            text += &format!("; estimated precision {estimate:.3}, calibrated on {basis}");
         }
         (None, Some(basis), Some(wanted)) => {
-            format!("{kept}: none has a confidence of {wanted}, calibrated on {basis}")
+            text += &format!(": none has a confidence of {wanted}, calibrated on {basis}");
         }
-        _ => kept,
+        _ => {}
     }
+    if let Some(MeasuredPrecision { estimate, low, high, reviewed }) = summary.measured_precision {
+        text += &format!(
+            "\nmeasured precision {estimate:.3} (95% interval {low:.3} to {high:.3}), from {reviewed} \
+             verdicts on such pairs"
+        );
+    }
+    text
 }

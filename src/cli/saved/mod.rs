@@ -7,18 +7,20 @@ mod evaluate;
 mod induce;
 mod neighbors;
 mod printing;
+mod review;
 mod transfer;
 mod translate;
 
 use super::terminal::Context;
 use crate::error::Result;
-use arguments::{RunArgs, cosine, count, read_words};
+use arguments::{FilterArgs, ReviewArgs, RunArgs, cosine, count, read_words};
 use printing::{decimals, output_file, write_columns};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Translate(translate::Args),
     Induce(induce::Args),
+    Review(review::Args),
     Apply(apply::Args),
     Evaluate(evaluate::Args),
     Neighbors(neighbors::Args),
@@ -31,6 +33,7 @@ impl Command {
         match self {
             Self::Translate(args) => args.run(context),
             Self::Induce(args) => args.run(context),
+            Self::Review(args) => args.run(context),
             Self::Apply(args) => args.run(context),
             Self::Evaluate(args) => args.run(context),
             Self::Neighbors(args) => args.run(context),

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::{Context, RunArgs, write_columns};
 use crate::error::Result;
-use crate::saved::{Comparison, Neighborhood, Side};
+use crate::saved::{Comparison, Neighborhood};
+use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::paths::is_standard;
+use crate::io::paths::is_standard;
 use crate::report::text::columns;
 
 /// The file that `-o` names, unless it is standard output.

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Context, RunArgs, decimals, output_file, read_words, write_columns};
+use crate::cli::inspect::columns;
 use crate::dictionary::{Column, ExportFormat, TableOptions, csv_field, tsv_field};
 use crate::error::Result;
-use crate::saved::{Agreement, Kind, Side, Transfer, TransferOptions, Value};
+use crate::saved::{Agreement, Kind, Transfer, TransferOptions, Value};
+use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,14 +58,6 @@ pub(in crate::cli) struct Args {
 enum KindName {
     Labels,
     Scores,
-}
-
-fn columns(text: &str) -> Result<[Column; 2], &'static str> {
-    let column =
-        |name: &str| name.parse().map_or_else(|_| Column::Name(name.into()), Column::Number);
-    let (word, value) =
-        text.split_once(',').ok_or("give two columns, as in 1,3 or Word,Valence")?;
-    Ok([column(word), column(value)])
 }
 
 impl Args {

@@ -6,14 +6,16 @@ use std::path::Path;
 use serde::Serializer;
 use serde::ser::SerializeSeq;
 
-use super::{Context, RunArgs, decimals, read_words, write_columns};
+use super::{Context, ReviewArgs, RunArgs, decimals, read_words, write_columns};
 use crate::dictionary::tsv_field;
 use crate::error::{Error, Result};
-use crate::output::Output;
-use crate::saved::{Run, Side, Status, TranslateOptions, Translation};
+use crate::io::output::Output;
+use crate::lexicon::PairOrigin;
+use crate::saved::{Pair, Run, Status, TranslateOptions, Translation};
 use crate::search::batch_size;
+use crate::space::Side;
 
-const HEADER: &str = "source\trank\ttarget\tcosine\tconfidence\tstatus\tsuggestions";
+const HEADER: &str = "source\trank\ttarget\tcosine\tconfidence\tstatus\tsuggestions\torigin";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,8 +26,8 @@ Examples:
 
 /// Translate words with a saved run
 ///
-/// Prints TSV: source, rank, target, cosine, confidence, status, suggestions. A word that is
-/// unknown, or has no candidate above the threshold, gets one row that says so.
+/// Prints TSV: source, rank, target, cosine, confidence, status, suggestions, origin. Seeds and
+/// accepted pairs come first. A word that is unknown, or has no candidate above the threshold, gets one row that says so.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
@@ -46,13 +48,20 @@ pub(in crate::cli) struct Args {
     /// Leave confidence empty, and so skip calibrating it on first use
     #[arg(long)]
     no_confidence: bool,
+    #[command(flatten)]
+    reviews: ReviewArgs,
+    /// Ignore the seeds and the verdicts, to see what the model alone says
+    #[arg(long)]
+    map_only: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut run = self.run.open()?;
-        let Self { k, threshold, reverse, no_confidence, .. } = self;
-        let options = TranslateOptions { k, threshold, reverse, confidence: !no_confidence };
+        self.reviews.add_to(&mut run, context.progress())?;
+        let Self { k, threshold, reverse, no_confidence, map_only, .. } = self;
+        let options =
+            TranslateOptions { k, threshold, reverse, confidence: !no_confidence, map_only };
         let words = match self.words.is_empty() {
             true if io::stdin().is_terminal() => return prompt(&mut run, &options, context),
             true => read_words(Path::new("-"))?,
@@ -131,16 +140,21 @@ fn prepare(run: &mut Run, options: &TranslateOptions, context: &Context) -> Resu
     run.translate(&[""; 0], options, context.progress()).map(drop)
 }
 
+fn cosine_of(pair: &Pair) -> Option<f32> {
+    Some(pair.cosine).filter(|cosine| !cosine.is_nan())
+}
+
 fn write_rows(out: &mut dyn Write, translation: &Translation) -> io::Result<()> {
     let (source, status) = (tsv_field(&translation.source), <&str>::from(translation.status));
     if translation.candidates.is_empty() {
         let suggestions = translation.suggestions.join(", ");
-        writeln!(out, "{source}\t\t\t\t\t{status}\t{}", tsv_field(&suggestions))?;
+        writeln!(out, "{source}\t\t\t\t\t{status}\t{}\t", tsv_field(&suggestions))?;
     }
     for pair in &translation.candidates {
-        let (rank, target, cosine) = (pair.rank, tsv_field(&pair.target), pair.cosine);
-        let confidence = decimals(pair.confidence);
-        writeln!(out, "{source}\t{rank}\t{target}\t{cosine:.4}\t{confidence}\t{status}\t")?;
+        let (rank, target, cosine) =
+            (pair.rank, tsv_field(&pair.target), decimals(cosine_of(pair)));
+        let (confidence, origin) = (decimals(pair.confidence), <&str>::from(pair.origin));
+        writeln!(out, "{source}\t{rank}\t{target}\t{cosine}\t{confidence}\t{status}\t\t{origin}")?;
     }
     Ok(())
 }
@@ -180,8 +194,12 @@ fn write_answer(out: &mut dyn Write, translation: &Translation) -> io::Result<()
     };
     write_columns(out, &Vec::from_iter(remark.map(|remark| vec![remark])))?;
     let rows = translation.candidates.iter().map(|pair| {
-        let confidence = pair.confidence.map(|value| format!("confidence {value:.2}"));
-        let cosine = format!("cosine {:.2}", pair.cosine);
+        let confidence = match pair.origin {
+            PairOrigin::Induced => pair.confidence.map(|value| format!("confidence {value:.2}")),
+            origin => Some(<&str>::from(origin).to_owned()),
+        };
+        let cosine =
+            cosine_of(pair).map(|cosine| format!("cosine {cosine:.2}")).unwrap_or_default();
         vec![pair.rank.to_string(), pair.target.clone(), cosine, confidence.unwrap_or_default()]
     });
     write_columns(out, &rows.collect::<Vec<_>>())

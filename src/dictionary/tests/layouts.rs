@@ -1,4 +1,6 @@
 use super::*;
+use crate::dictionary::file::TableFile;
+use crate::io::input::Repairs;
 
 #[test]
 fn any_punctuation_may_part_the_words() {

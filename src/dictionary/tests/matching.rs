@@ -1,5 +1,7 @@
+use std::path::Path;
+
 use super::*;
-use crate::embeddings::Vocabulary;
+use crate::embeddings::{Match, Vocabulary, fold};
 
 fn dictionary(listed: &[(&str, &str)]) -> Dictionary {
     Dictionary { pairs: pairs(listed), ..Dictionary::default() }

@@ -1,13 +1,17 @@
 mod exports;
 mod layouts;
+mod lexicons;
 mod matching;
 mod reading;
 mod termbases;
+mod wiktionaries;
 mod workbooks;
 
 use std::sync::Mutex;
 
+use super::word_pairs::WordPair;
 use super::*;
+use crate::progress::Progress;
 
 const CLEAN: [(&str, &str); 5] = [
     ("house", "Haus"),
@@ -50,7 +54,7 @@ impl Warnings {
 }
 
 /// The pairs and the warning, or the error. `options` is YAML, as in a config.
-fn read_with(bytes: impl AsRef<[u8]>, options: &str) -> Result<(Vec<Pair>, String), String> {
+fn read_with(bytes: impl AsRef<[u8]>, options: &str) -> Result<(Vec<WordPair>, String), String> {
     let folder = tempfile::TempDir::new().unwrap();
     let (path, warnings) = (folder.path().join("input"), Warnings::default());
     std::fs::write(&path, bytes).unwrap();
@@ -60,11 +64,11 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &str) -> Result<(Vec<Pair>, Strin
 }
 
 #[track_caller]
-fn read(bytes: impl AsRef<[u8]>) -> Vec<Pair> {
+fn read(bytes: impl AsRef<[u8]>) -> Vec<WordPair> {
     read_with(bytes, "").unwrap().0
 }
 
-fn pairs(pairs: &[(&str, &str)]) -> Vec<Pair> {
+fn pairs(pairs: &[(&str, &str)]) -> Vec<WordPair> {
     pairs.iter().map(|&(source, target)| (source.to_owned(), target.to_owned())).collect()
 }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::dictionary::word_pairs::WordPair;
 
 fn termbase(entries: &[&[(&str, &str)]]) -> String {
     let section = |&(language, term): &(&str, &str)| {
@@ -51,7 +52,7 @@ fn a_termbase_needs_no_xml_declaration() {
 
 #[test]
 fn an_export_has_valid_languages_and_one_entry_for_a_word() {
-    let mut listed: Vec<Pair> =
+    let mut listed: Vec<WordPair> =
         (0..150).map(|n| ("house".to_owned(), format!("Haus{n}"))).collect();
     listed.push(("door".into(), "Tür".into()));
     let cases = [
@@ -65,9 +66,7 @@ fn an_export_has_valid_languages_and_one_entry_for_a_word() {
         let mut out = Vec::new();
         let mut exporter = Exporter::new(&mut out, ExportFormat::Tbx, names).unwrap();
         for (source, target) in &listed {
-            let row =
-                ExportRow { source, rank: 1, target, cosine: 0.5, score: 0.5, confidence: None };
-            exporter.write(&row).unwrap();
+            exporter.write(&super::exports::row(source, 1, target)).unwrap();
         }
         exporter.finish().unwrap();
         let text = String::from_utf8(out).unwrap();

@@ -1,26 +1,25 @@
 //! finalfusion's own format, plain or quantised, through a memory map.
 
+mod chunks;
 mod verify;
+
+pub(super) use chunks::MAGIC;
 
 use std::io::{BufReader, Seek};
 
-use finalfusion::prelude::{Embeddings as Model, MmapEmbeddings, StorageWrap, VocabWrap};
+use finalfusion::io::MmapEmbeddings;
+use finalfusion::prelude::{Embeddings as Model, StorageWrap, VocabWrap};
 use finalfusion::storage::Storage;
 use finalfusion::vocab::Vocab;
 
-use super::write::Sink;
-use super::{Embeddings, ReadOptions, Rows, Subwords};
+use super::rows::Rows;
+use super::sink::Sink;
+use super::{Embeddings, ReadOptions, Subwords};
 use crate::error::{Error, Result};
-use crate::input::{Input, truncated};
+use crate::io::input::{Input, truncated};
 use crate::progress::Task;
+use chunks::{FLOAT, MATRIX, NORMS, SIMPLE_VOCABULARY};
 use verify::Fault;
-
-pub(super) const MAGIC: &[u8] = b"FiFu\0\0\0\0";
-
-const SIMPLE_VOCABULARY: u32 = 1;
-const MATRIX: u32 = 2;
-const NORMS: u32 = 6;
-const FLOAT: u32 = 10;
 
 pub(super) fn read(
     input: &mut Input,

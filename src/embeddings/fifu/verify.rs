@@ -4,8 +4,9 @@
 
 use hashbrown::HashSet;
 
-use super::{FLOAT, MAGIC, MATRIX, NORMS, SIMPLE_VOCABULARY};
-use crate::embeddings::rows::check_shape;
+use super::MAGIC;
+use super::chunks::{FLOAT, MATRIX, NORMS, SIMPLE_VOCABULARY};
+use crate::embeddings::checks::check_shape;
 use crate::embeddings::subwords::lengths_are_sound;
 
 const BUCKET_VOCABULARY: u32 = 3;

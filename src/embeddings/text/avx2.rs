@@ -25,7 +25,7 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    /// As [`number::PlainRows::parse`]. It is fast only when inlined into `V3::vectorize`.
+    /// As [`PlainRows::parse`]. It is fast only when inlined into `V3::vectorize`.
     #[inline(always)]
     pub fn parse(
         &mut self,

@@ -3,10 +3,11 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::header::Layout;
-use super::{cells, line, number, refusal};
+use super::layout::Layout;
+use super::plain_rows::{PADDING, PlainRows};
+use super::{cells, line, refusal};
 use crate::error::Error;
-use crate::input::Input;
+use crate::io::input::Input;
 use crate::limits::MAX_LINE_BYTES;
 
 /// Small enough that a block and its numbers stay in a core's cache.
@@ -20,7 +21,7 @@ pub(super) struct Block {
     length: usize,
     words: Vec<Range<usize>>,
     values: Vec<f32>,
-    plain: number::PlainRows,
+    plain: PlainRows,
     /// Lines parsed without fault, blank ones included.
     pub lines: u64,
     /// What is wrong with the line after those.
@@ -71,8 +72,8 @@ impl Block {
     }
 
     fn grow(&mut self, length: usize) {
-        if self.bytes.len() < length + number::PADDING {
-            self.bytes.resize(length + number::PADDING, 0);
+        if self.bytes.len() < length + PADDING {
+            self.bytes.resize(length + PADDING, 0);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The top of a table: its delimiter, its row of column names, and where its words are.
 
 use super::cells::{self, count_up, names_words, number, whole};
-use super::header::{Layout, Line, SAMPLE_ROWS, usual};
+use super::layout::{Layout, Line, SAMPLE_ROWS, usual};
 use super::table::Table;
 
 /// Of those that give equally many numbers the first wins, so that `0,5` stays one number.

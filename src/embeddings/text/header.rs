@@ -1,40 +1,11 @@
 //! The top of a text file: whether there is a header, and how wide the rows are.
 
-use std::cmp::Reverse;
-
 use super::columns::Sample;
-use super::table::Table;
+use super::layout::{Layout, Line, SAMPLE_ROWS, usual};
 use super::{line, refusal};
-use crate::embeddings::rows::check_shape;
+use crate::embeddings::checks::check_shape;
 
 pub(in crate::embeddings) const BOM: &[u8] = b"\xEF\xBB\xBF";
-/// Rows that vote on the width, so that one bad row at the top is blamed, and not all the others.
-pub(super) const SAMPLE_ROWS: usize = 25;
-
-#[derive(Default)]
-pub(in crate::embeddings) struct Layout {
-    pub dimension: usize,
-    /// The header's count of rows.
-    pub claimed: Option<usize>,
-    /// Where the rows begin.
-    pub skip_bytes: usize,
-    pub skip_lines: u64,
-    /// None if each row is a word and its numbers, separated by spaces or tabs.
-    pub table: Option<Table>,
-    /// Whether a header or a row of column names was passed over.
-    pub headed: bool,
-    /// Whether that row could also have been a word's.
-    pub doubtful_heading: bool,
-}
-
-/// A line that is not blank, with its ending.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub text: &'a [u8],
-    pub number: u64,
-    /// Where the next begins.
-    pub end: usize,
-}
 
 /// What is wrong, and at which line.
 pub(super) type Fault = (u64, String);
@@ -48,13 +19,6 @@ pub(in crate::embeddings) fn counts(line: &[u8]) -> Option<(u64, u64)> {
     let mut fields = line::fields(line).map(whole);
     let counts = (fields.next()??, fields.next()??);
     fields.next().is_none().then_some(counts)
-}
-
-/// The most frequent value, and the first of those that tie.
-pub(super) fn usual(values: impl Iterator<Item = usize>) -> Option<usize> {
-    let values: Vec<usize> = values.take(SAMPLE_ROWS).collect();
-    let votes = |value: &usize| values.iter().filter(|other| *other == value).count();
-    values.iter().copied().min_by_key(|value| Reverse(votes(value)))
 }
 
 /// Rows whose word a tab ends are sure of their width, so they alone vote if there are any.

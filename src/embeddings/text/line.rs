@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::number::{self, PlainRows};
-use crate::embeddings::rows;
-use crate::input::quoted;
+use super::number;
+use super::plain_rows::PlainRows;
+use crate::embeddings::checks::{long_word, not_finite};
+use crate::io::input::quoted;
 use crate::limits::MAX_WORD_BYTES;
 
 /// Only these separate fields. Every other kind of space can be part of a word.
@@ -44,7 +45,7 @@ pub(in crate::embeddings) fn width(line: &[u8]) -> usize {
 }
 
 /// Parses the line `text[..length]` into `vector`, and gives the place of its word, which is empty
-/// if the word is a space. `text` runs on past the line by [`number::PADDING`].
+/// if the word is a space. `text` runs on past the line by [`PADDING`].
 pub(super) fn parse(
     text: &[u8],
     length: usize,
@@ -56,7 +57,7 @@ pub(super) fn parse(
         plain.parse(&text[end + 1..], length - end - 1, line[end], vector).map(|()| 0..end)
     });
     let word = quickly.map_or_else(|| parse_carefully(line, vector), Ok)?;
-    if word.len() > MAX_WORD_BYTES { Err(rows::long_word()) } else { Ok(word) }
+    if word.len() > MAX_WORD_BYTES { Err(long_word()) } else { Ok(word) }
 }
 
 fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, String> {
@@ -97,7 +98,7 @@ fn parse_carefully(line: &[u8], vector: &mut [f32]) -> Result<Range<usize>, Stri
     for (index, (slot, field)) in vector.iter_mut().zip(numbers).enumerate() {
         *slot = match number::parse(field) {
             Some(value) if value.is_finite() => value,
-            Some(_) => return Err(rows::not_finite(&shown(&line[word]))),
+            Some(_) => return Err(not_finite(&shown(&line[word]))),
             None => {
                 let width =
                     if index == 0 { wrong_width(&line[word.clone()]) } else { String::new() };

@@ -6,23 +6,28 @@ mod block;
 pub(super) mod cells;
 mod columns;
 pub(super) mod header;
+pub(super) mod layout;
 pub(super) mod line;
 pub(super) mod number;
 mod pipeline;
+mod plain_rows;
 pub(super) mod refusal;
 mod table;
 #[cfg(test)]
 mod tests;
 pub(super) mod write;
 
+pub(super) use pipeline::read_rows;
+
+use super::rows::Rows;
 use super::spelling::Decoder;
-use super::{Format, ReadOptions, Rows, word_list};
+use super::{Format, ReadOptions, word_list};
 use crate::error::{Error, Result};
-use crate::input::{HEAD_BYTES, Input};
+use crate::io::input::{HEAD_BYTES, Input};
 use crate::limits::MAX_LINE_BYTES;
 use crate::progress::Task;
-use header::{BOM, Layout, Top};
-pub(super) use pipeline::read_rows;
+use header::{BOM, Top};
+use layout::Layout;
 
 pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Result<Rows> {
     let (path, size) = (input.path().to_owned(), input.size());

@@ -11,11 +11,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::block::Block;
-use super::header::Layout;
+use super::layout::Layout;
 use super::{cells, line};
-use crate::embeddings::Rows;
+use crate::embeddings::rows::Rows;
 use crate::error::{Error, Result};
-use crate::input::Input;
+use crate::io::input::Input;
 use crate::progress::Task;
 
 /// More would only queue for the two steps that are done one at a time.

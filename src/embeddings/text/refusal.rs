@@ -1,8 +1,8 @@
 //! What to tell someone whose text file does not hold words and their vectors.
 
-use super::header::{Line, SAMPLE_ROWS};
+use super::layout::{Line, SAMPLE_ROWS};
 use super::{line, number};
-use crate::input::{HEAD_BYTES, quoted};
+use crate::io::input::{HEAD_BYTES, quoted};
 use crate::limits::MAX_LINE_BYTES;
 
 pub(super) const NO_WORDS: &str = "this is a matrix of numbers with no words; name a list of its \

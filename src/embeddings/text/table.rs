@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::number::PlainRows;
+use super::plain_rows::PlainRows;
 use super::{cells, line};
-use crate::embeddings::rows;
-use crate::input::quoted;
+use crate::embeddings::checks::not_finite;
+use crate::io::input::quoted;
 
 /// What each column holds. A column that is neither the word nor the vector numbers the rows.
 #[derive(Clone)]
@@ -58,7 +58,7 @@ impl Table {
         for (slot, cell) in vector.iter_mut().zip(row().skip(self.vector.start)) {
             *slot = match cells::number(cell) {
                 Some(value) if value.is_finite() => value,
-                Some(_) => return Err(rows::not_finite(&name())),
+                Some(_) => return Err(not_finite(&name())),
                 None => {
                     let (cell, name) = (shown(cell), name());
                     return Err(format!(

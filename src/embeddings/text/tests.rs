@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::number::{PADDING, PlainRows, one_by_one};
+use super::plain_rows::{PADDING, PlainRows, one_by_one};
 use super::write;
 
 /// Both row parsers must give the bits that the standard parser gives, or refuse as it does.

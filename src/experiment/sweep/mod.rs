@@ -1,10 +1,11 @@
 //! Many runs in one folder: resumable, divisible among machines, and summed up in one table.
 
+mod cell;
 mod stamp;
 mod summary;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use super::{Loader, folder, run_plan};
@@ -13,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::evaluation::Record;
 use crate::progress::{Progress, Task, WarnOnce};
 use crate::report::sweep_table::SweepTable;
+use cell::{cell_folder, title};
 use stamp::Fingerprints;
 
 /// One of several parts of a sweep.
@@ -124,19 +126,4 @@ pub(crate) fn run(
 
 fn spaces(cell: &Cell) -> [&Path; 2] {
     [&cell.plan.source.path, &cell.plan.target.path]
-}
-
-fn title(sweep: &Sweep, cell: &Cell) -> String {
-    let settings = sweep.keys.iter().zip(&cell.labels).filter(|(_, label)| !label.is_empty());
-    settings.map(|(key, label)| format!("{key}={label}")).collect::<Vec<_>>().join(" ")
-}
-
-/// Named after the cell's values, not its number, so that it survives a longer list.
-fn cell_folder(sweep: &Sweep, cell: &Cell) -> PathBuf {
-    let labels = cell.labels.join(" ");
-    let words = labels.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
-    let words: Vec<&str> = words.map(|w| w.trim_matches('.')).filter(|w| !w.is_empty()).collect();
-    let readable: String = words.join("-").chars().take(60).collect();
-    let hash = blake3::hash(title(sweep, cell).as_bytes()).to_hex();
-    Path::new(folder::CELLS).join(format!("{readable}_{}", &hash[..10]))
 }

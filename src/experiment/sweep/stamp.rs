@@ -8,10 +8,10 @@ use crate::config::Plan;
 use crate::embeddings::files_read;
 use crate::error::{Error, Result};
 use crate::evaluation::Record;
-use crate::experiment::folder::run_files;
-use crate::input::{Input, Repairs};
-use crate::output::Output;
-use crate::paths::is_standard;
+use crate::experiment::folder::{at, run_files};
+use crate::io::input::{Input, Repairs};
+use crate::io::output::Output;
+use crate::io::paths::is_standard;
 
 const STAMP: &str = ".lexmap-cell";
 
@@ -57,6 +57,8 @@ fn stamp(folder: &Path, fingerprint: &str) -> Result<String> {
 }
 
 pub(super) fn write(folder: &Path, fingerprint: &str) -> Result<()> {
+    // Another shard may be replacing the same cell.
+    let _turn = at(folder, &[]).take_turn()?;
     Output::new(&folder.join(STAMP), Vec::new())?
         .write_bytes(stamp(folder, fingerprint)?.as_bytes())
 }

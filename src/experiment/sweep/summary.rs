@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::cell_folder;
+use super::cell::cell_folder;
 use crate::config::Sweep;
 use crate::error::Result;
 use crate::evaluation::Scores;

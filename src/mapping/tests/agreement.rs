@@ -1,8 +1,9 @@
 //! The closed forms against `scripts/make_reference.py`: 30 pairs, from 6 dimensions to 4.
 
-use ndarray::s;
+use ndarray::{Array2, s};
 
 use super::*;
+use crate::linalg;
 use crate::progress::Silent;
 use crate::testing::{as_row, assert_close, random, reference};
 

@@ -1,7 +1,10 @@
 //! What must hold under every method.
 
+use ndarray::Array2;
+
 use super::*;
-use crate::store::Store;
+use crate::io::store::Store;
+use crate::linalg;
 use crate::testing::{assert_close, random, reread, with_threads};
 
 const METHODS: [&str; 17] = [

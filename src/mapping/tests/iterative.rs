@@ -3,6 +3,7 @@
 use ndarray::s;
 
 use super::*;
+use crate::linalg;
 use crate::progress::Silent;
 use crate::search::{Metric, top_k};
 use crate::testing::{assert_close, random, reference};

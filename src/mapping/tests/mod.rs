@@ -6,7 +6,11 @@ mod iterative;
 
 use std::sync::Mutex;
 
+use ndarray::Array2;
+
 use super::*;
+use crate::error::Result;
+use crate::progress::Progress;
 
 #[derive(Default)]
 struct Warnings(Mutex<String>);
@@ -28,12 +32,16 @@ fn problem<'a>(x: &'a Array2<f32>, y: &'a Array2<f32>) -> Problem<'a> {
     Problem { source: x.view(), target: y.view(), keep_target: false, seed: 0 }
 }
 
-fn first_rows(count: usize) -> Vec<Pair> {
+fn first_rows(count: usize) -> Vec<RowPair> {
     (0..count as u32).map(|row| (row, row)).collect()
 }
 
 /// The fit and its warnings.
-fn try_fit<'a>(settings: &str, problem: Problem<'a>, pairs: &'a [Pair]) -> Result<(Fit, String)> {
+fn try_fit<'a>(
+    settings: &str,
+    problem: Problem<'a>,
+    pairs: &'a [RowPair],
+) -> Result<(Fit, String)> {
     let warnings = Warnings::default();
     let fit = Trainer::new(problem, pairs).fit(&method(settings), &warnings)?;
     Ok((fit, warnings.0.into_inner().unwrap()))

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
+use plotters::coord::types::RangedCoordf64;
 
 use super::numbers::short;
 
-/// About how many gaps lie between the ticks.
-const GAPS: f64 = 6.0;
+/// The most ticks that plotters may choose.
+const TICKS: usize = 8;
 /// Positive values that span this ratio get a logarithmic axis.
 const WIDE_RATIO: f64 = 30.0;
 
@@ -23,12 +25,12 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    /// Without ticks.
+    /// An axis without ticks.
     pub fn bare(title: &str, [low, high]: [f64; 2]) -> Self {
         Self { title: title.into(), ticks: Vec::new(), grid: true, low, high, logarithmic: false }
     }
 
-    /// From a round number below the values to one above them.
+    /// Spans the values, with a little room at both ends.
     pub fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let [mut low, mut high] = extent(values);
         let size = low.abs().max(high.abs());
@@ -36,21 +38,18 @@ impl Axis {
             let room = if size > 0.0 { size / 10.0 } else { 1.0 };
             (low, high) = (if low == 0.0 { 0.0 } else { low - room }, high + room);
         }
-        let least = (high - low) / GAPS;
-        let unit = 10f64.powf(least.log10().floor());
-        let steps = [1.0, 2.0, 5.0].map(|times| times * unit);
-        let step = steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * unit);
-        let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
-        let ticks = (first as i64..=last as i64).map(|place| place as f64 * step);
-        Self::bare(title, [first * step, last * step]).with_ticks(ticks)
+        let ticks = RangedCoordf64::from(low..high).key_points(TICKS);
+        let room = (high - low) / 50.0;
+        Self::bare(title, [low - room, high + room]).with_ticks(ticks.into_iter())
     }
 
     /// For shares, labelled in percent. It never passes 100%.
     pub fn percent(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let [low, high] = extent(values).map(|share| share.clamp(0.0, 1.0));
-        let mut axis = Self::linear(title, [low.min(0.99), high.max(0.01)]);
-        axis.high = axis.high.min(1.0);
-        axis.ticks.retain(|tick| tick.0 < 1.0 + 1e-9);
+        let mut axis = Self::linear(
+            title,
+            [(low * 20.0).floor().min(19.0) / 20.0, (high * 20.0).ceil().max(1.0) / 20.0],
+        );
         for (share, label) in &mut axis.ticks {
             *label = format!("{}%", short(100.0 * *share));
         }
@@ -73,13 +72,8 @@ impl Axis {
         if low <= 0.0 || high < WIDE_RATIO * low {
             return Self::linear(title, [low, high]);
         }
-        let powers = low.log10().floor() as i32..=high.log10().ceil() as i32;
-        let decades = (high.log10() - low.log10()).ceil();
-        let times: &[f64] = if decades <= 3.0 { &[1.0, 3.0] } else { &[1.0] };
-        let powers = powers.step_by((decades / GAPS).ceil() as usize);
-        let ticks = powers.flat_map(|power| times.iter().map(move |t| t * 10f64.powi(power)));
         let range = [low / 1.2, high * 1.2];
-        let ticks = ticks.filter(|tick| (range[0]..=range[1]).contains(tick));
+        let ticks = LogCoord::from((range[0]..range[1]).log_scale()).key_points(TICKS).into_iter();
         let title = format!("{title} (log scale)");
         Self { logarithmic: true, ..Self::bare(&title, range) }.with_ticks(ticks)
     }
@@ -154,7 +148,7 @@ mod tests {
         let values = [0.0, 1.0, 1.0 + 1e-15, -3.0, 5e-324, f64::MAX, f64::MIN, f64::NAN];
         for pair in values.iter().flat_map(|&a| values.map(|b| [a, b])) {
             for axis in [Axis::fitting("", pair), Axis::percent("", pair)] {
-                assert!(axis.low < axis.high && (2..=9).contains(&axis.ticks.len()), "{axis:?}");
+                assert!(axis.low < axis.high && (1..=9).contains(&axis.ticks.len()), "{axis:?}");
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Panel;
 use super::axis::Axis;
 use super::numbers::percent;
+use super::panel::Panel;
 use super::plot::{Ink, Plot, Point};
 use super::svg::units;
 use crate::error::Result;

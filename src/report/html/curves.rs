@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::Panel;
 use super::axis::Axis;
 use super::comparison::{Comparison, Entry};
 use super::numbers::percent;
+use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot, Point};
 use crate::error::Result;
 use crate::evaluation::{Record, Trial, Tuning};
-use crate::lexicon::Growth;
+use crate::lexicon::SelfLearningLog;
 use crate::report::text;
 
 pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
@@ -67,16 +67,16 @@ fn tuning(tuning: &Tuning) -> Option<Result<Panel>> {
     Some(Panel::new("tuning", "Tuning", &note, &plot))
 }
 
-fn self_learning(growth: &Growth) -> Option<Result<Panel>> {
-    let (first, last) = (growth.rounds.first()?, growth.rounds.last()?);
-    let cosines = numbered(growth.rounds.iter().map(|round| round.mean_cosine));
-    let mutual = numbered(growth.rounds.iter().map(|round| round.mutual_share));
+fn self_learning(log: &SelfLearningLog) -> Option<Result<Panel>> {
+    let (first, last) = (log.rounds.first()?, log.rounds.last()?);
+    let cosines = numbered(log.rounds.iter().map(|round| round.mean_cosine));
+    let mutual = numbered(log.rounds.iter().map(|round| round.mutual_share));
     let values = cosines.iter().chain(&mutual).map(|point| point.1);
     let mut plot = Plot::new(Axis::counting("round", cosines.len()), Axis::linear("", values));
     plot.series(Ink::Blue, "mean cosine of the matches", &cosines);
     plot.series(Ink::Orange, "share that are mutual", &mutual);
     let [first, last] = [first.pairs, last.pairs].map(text::count);
-    let verdict = if growth.probably_failed { " It has probably failed." } else { "" };
+    let verdict = if log.probably_failed { " It has probably failed." } else { "" };
     let note = format!("{first} pairs in the first round and {last} in the last.{verdict}");
     Some(Panel::new("self-learning", "Self-learning", &note, &plot))
 }

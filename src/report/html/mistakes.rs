@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Panel;
 use super::axis::Axis;
 use super::numbers::percent;
+use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot};
 use crate::error::Result;
 use crate::evaluation::{Status, WordOutcome};

@@ -9,6 +9,8 @@ mod coverage;
 mod curves;
 mod mistakes;
 mod numbers;
+mod page;
+mod panel;
 mod plot;
 mod spaces;
 mod svg;
@@ -16,18 +18,12 @@ mod sweep;
 
 pub(crate) use sweep::sweep;
 
-use minijinja::syntax::SyntaxConfig;
+use minijinja::context;
 use minijinja::value::Serde;
-use minijinja::{Environment, Value, context};
-use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::evaluation::{Picture, Record, Status, WordOutcome};
-use plot::Plot;
-
-macro_rules! templates {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name)))),+] };
-}
+use page::render;
 
 /// What a run's page shows.
 pub(crate) struct RunReport<'a> {
@@ -65,50 +61,4 @@ fn warnings(record: &Record) -> Vec<String> {
         origin.repairs.iter().map(move |repair| format!("{key}: {repair}"))
     });
     record.warnings.iter().cloned().chain(repairs).collect()
-}
-
-/// A plot with its heading.
-#[derive(Serialize)]
-struct Panel {
-    /// The name of the saved file.
-    id: String,
-    title: String,
-    note: String,
-    svg: String,
-}
-
-impl Panel {
-    fn new(id: &str, title: &str, note: &str, plot: &Plot) -> Result<Self> {
-        let svg = svg::draw(plot).map_err(failed)?;
-        Ok(Self { id: id.into(), title: title.into(), note: note.into(), svg })
-    }
-}
-
-fn render(template: &str, page: Value) -> Result<String> {
-    let render = || {
-        let mut engine = Environment::new();
-        engine.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        engine.add_filter("percent", numbers::percent);
-        engine.add_filter("decimal", numbers::decimal);
-        engine.add_filter("grouped", super::text::count);
-        engine.add_filter("link", sweep::link);
-        let pages = templates!("page.html", "parts.html", "run.html", "sweep.html");
-        let sections = templates!("results.html", "mistakes.html", "training.html");
-        for (name, source) in pages.into_iter().chain(sections) {
-            engine.add_template(name, source)?;
-        }
-        for (name, source) in [
-            ("style", include_str!("templates/page.css")),
-            ("script", include_str!("templates/page.js")),
-        ] {
-            engine.add_global(name, Value::from_safe_string(source.into()));
-        }
-        engine.add_global("version", env!("CARGO_PKG_VERSION"));
-        engine.get_template(template)?.render(page)
-    };
-    render().map_err(failed)
-}
-
-fn failed(error: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("cannot draw report.html: {error}; please report this as a bug"))
 }

@@ -30,6 +30,17 @@ fn finite(value: Option<f64>) -> Option<f64> {
     value.filter(|value| value.is_finite())
 }
 
+/// A link to the report in a folder below the sweep's, whatever characters its name has.
+pub(super) fn link(folder: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'/' | b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    format!("./{}/report.html", folder.bytes().map(encode).collect::<String>())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

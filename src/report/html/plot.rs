@@ -31,9 +31,22 @@ pub(super) enum Ink {
 }
 
 impl Ink {
-    pub const PLAIN: [Self; 5] = [Self::Card, Self::Text, Self::Muted, Self::Faint, Self::Rule];
     pub const SERIES: [Self; 6] =
         [Self::Blue, Self::Orange, Self::Green, Self::Purple, Self::Pink, Self::Gold];
+
+    pub const ALL: [Self; 11] = {
+        use Ink::*;
+        [Card, Text, Muted, Faint, Rule, Blue, Orange, Green, Purple, Pink, Gold]
+    };
+
+    /// Its value in the light theme, as 0xRRGGBB.
+    pub fn rgb(self) -> u32 {
+        const LIGHT: [u32; 11] = [
+            0xFFFFFF, 0x1A202C, 0x5D6677, 0xD9DDE5, 0xE6E9EE, 0x2463D1, 0xC8540A, 0x0C8062,
+            0x7C4DCC, 0xC42F76, 0x8F7200,
+        ];
+        LIGHT[self as usize]
+    }
 
     pub fn variable(self) -> String {
         format!("var(--{self:?})").to_lowercase()
@@ -96,21 +109,6 @@ impl Plot {
         }
     }
 
-    /// Where each entry of the legend starts. They fill lines above the plot.
-    pub fn legend_places(&self) -> Vec<Point> {
-        let (mut x, mut y) = (0.0, LINE_HEIGHT / 2.0);
-        let place = |(_, name): &(Ink, String)| {
-            let width = SWATCH + text_width(name);
-            if x > 0.0 && x + width > WIDTH {
-                (x, y) = (0.0, y + LINE_HEIGHT);
-            }
-            let start = x;
-            x += width + SWATCH;
-            (start, y)
-        };
-        self.legend.iter().map(place).collect()
-    }
-
     pub fn margins(&self) -> Margins {
         let title = |axis: &Axis| if axis.title.is_empty() { 0.0 } else { LINE_HEIGHT + 2.0 };
         let widest = self.y.ticks.iter().map(|tick| text_width(&tick.1) + 8.0).fold(2.0, f64::max);
@@ -118,7 +116,7 @@ impl Plot {
         Margins {
             left: title(&self.y) + widest,
             right: if ticks { 20.0 } else { 2.0 },
-            top: self.legend_places().last().map_or(10.0, |place| place.1 + LINE_HEIGHT + 2.0),
+            top: 10.0 + LINE_HEIGHT * self.legend.len() as f64,
             bottom: title(&self.x) + if ticks { LINE_HEIGHT + 6.0 } else { 2.0 },
         }
     }

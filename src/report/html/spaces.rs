@@ -1,7 +1,7 @@
 //! The two spaces in 2-D, with each word joined to its translation.
 
-use super::Panel;
 use super::axis::{Axis, extent};
+use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot, Point, WIDTH, clipped, text_width};
 use crate::error::Result;
 use crate::evaluation::Picture;

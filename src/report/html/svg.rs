@@ -29,22 +29,17 @@ pub(super) fn draw(plot: &Plot) -> Drawn<String> {
         draw_legend(plot, &root)?;
         root.present()?;
     }
-    // The first line is plotters' opening tag. Quotes in text are escaped, so only attributes
-    // match.
-    let mut body = drawing.split_once('\n').unwrap_or_default().1.replace(" opacity=\"1\"", "");
-    for ink in Ink::PLAIN.into_iter().chain(Ink::SERIES) {
-        let (code, variable) = (ink as u8, ink.variable());
-        body = body.replace(&format!("=\"#0000{code:02X}\""), &format!("=\"{variable}\""));
-    }
-    let halo =
-        format!("<text stroke=\"{}\" stroke-width=\"{}\" ", Ink::Card.variable(), units(3.0));
-    Ok(format!(
-        "<svg width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {} {}\" paint-order=\"stroke\" \
-         stroke-linejoin=\"round\" stroke-linecap=\"round\">\n{}",
-        size.0,
-        size.1,
-        body.replace("<text ", &halo)
-    ))
+    Ok(drawing)
+}
+
+/// The style rules that let the plots' colours follow the page's theme.
+pub(super) fn theme_rules() -> String {
+    let rules = Ink::ALL.into_iter().flat_map(|ink| {
+        let (rgb, variable) = (ink.rgb(), ink.variable());
+        ["fill", "stroke"]
+            .map(|paint| format!("svg [{paint}=\"#{rgb:06X}\"] {{ {paint}: {variable}; }}\n"))
+    });
+    rules.collect()
 }
 
 fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
@@ -101,22 +96,28 @@ fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
     Ok(())
 }
 
+/// The legend gets an empty chart of its own above the plot, so that it covers no data.
 fn draw_legend(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
-    let style = font(Ink::Text).pos(Pos::new(HPos::Left, VPos::Center));
-    for ((ink, name), (x, y)) in plot.legend.iter().zip(plot.legend_places()) {
-        root.draw(&Circle::new(at((x + 5.0, y)), units(4.5), color(*ink).filled()))?;
-        root.draw_text(&legible(name), &style, at((x + SWATCH, y)))?;
+    let mut chart = ChartBuilder::on(root).build_cartesian_2d(plot.x.clone(), plot.y.clone())?;
+    for (ink, name) in &plot.legend {
+        let dot = |(x, y)| Circle::new((x + units(5.0), y), units(4.5), color(*ink).filled());
+        chart
+            .draw_series(std::iter::empty::<Circle<Point, i32>>())?
+            .label(legible(name))
+            .legend(dot);
     }
-    Ok(())
+    let mut labels = chart.configure_series_labels();
+    labels.position(SeriesLabelPosition::Coordinate(units(plot.margins().left), 0)).margin(0);
+    labels.legend_area_size(units(SWATCH)).label_font(font(Ink::Text)).draw()
 }
 
 fn at((x, y): Point) -> (i32, i32) {
     (units(x), units(y))
 }
 
-/// plotters knows only RGB, so each ink has a code that [`draw`] swaps for its variable.
 fn color(ink: Ink) -> RGBColor {
-    RGBColor(0, 0, ink as u8)
+    let [_, red, green, blue] = ink.rgb().to_be_bytes();
+    RGBColor(red, green, blue)
 }
 
 fn font(ink: Ink) -> TextStyle<'static> {

@@ -5,7 +5,8 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 use super::comparison::{Comparison, Entry, heading, is_share};
-use super::{Panel, render};
+use super::page::render;
+use super::panel::Panel;
 use crate::error::Result;
 use crate::report::sweep_table::{SweepRow, SweepTable};
 
@@ -46,15 +47,4 @@ fn column(table: &SweepTable, place: usize) -> Result<Column> {
     let (id, name) = (metric.replace(['.', '_'], "-"), heading(metric));
     let panel = plot.map(|plot| Panel::new(&id, &name, note, &plot)).transpose()?;
     Ok(Column { name, is_share: is_share(metric), best, panel })
-}
-
-/// A link to the report in a folder below the sweep's, whatever characters its name has.
-pub(super) fn link(folder: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'/' | b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    format!("./{}/report.html", folder.bytes().map(encode).collect::<String>())
 }

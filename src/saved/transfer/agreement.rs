@@ -6,7 +6,7 @@ use ndarray::Array2;
 use serde::Serialize;
 
 use super::{Carried, Kind, Value};
-use crate::evaluation::Goodness;
+use crate::evaluation::FitScores;
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
@@ -17,7 +17,7 @@ pub(crate) enum Agreement {
         majority_baseline: f64,
         labels: Vec<LabelScore>,
     },
-    Scores(Goodness),
+    Scores(FitScores),
 }
 
 #[derive(Debug, Serialize)]
@@ -48,7 +48,7 @@ impl Agreement {
                     |(row, _): (usize, usize)| pairs[row][side].score().unwrap_or(0.0) as f32;
                 Array2::from_shape_fn((pairs.len(), 1), score)
             };
-            return Self::Scores(Goodness::of(column(0).view(), column(1).view()));
+            return Self::Scores(FitScores::of(column(0).view(), column(1).view()));
         }
         let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
         for [given, gold] in &pairs {

@@ -1,31 +1,25 @@
 //! Carrying a word list's labels or scores to the other language, by nearest neighbours.
 
 mod agreement;
+mod label;
 
-use std::fmt;
+pub(crate) use agreement::Agreement;
+pub(crate) use label::{Carried, Kind, Value};
+
 use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 use ndarray::Axis;
 use serde::Serialize;
 
-use super::{Run, Side};
+use super::Run;
 use crate::dictionary::{Dictionary, TableOptions};
 use crate::embeddings::warn_if_alphabetical;
 use crate::error::{Error, Result, ensure};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::progress::Progress;
 use crate::search::{Hit, Index, batch_size};
-pub(crate) use agreement::Agreement;
-
-/// What stands beside the words.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    /// Carried by majority vote.
-    Labels,
-    /// Carried by their mean.
-    Scores,
-}
+use crate::space::{Query, Side};
 
 pub(crate) struct TransferOptions {
     /// The side of the labelled words.
@@ -42,13 +36,6 @@ pub(crate) struct TransferOptions {
     pub words: Option<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Value {
-    Label(String),
-    Score(f64),
-}
-
 #[derive(Debug, Serialize)]
 pub(crate) struct Transfer {
     /// How many labelled words have a vector.
@@ -58,18 +45,6 @@ pub(crate) struct Transfer {
     /// With the gold values, if there are any.
     pub agreement: Option<Agreement>,
     pub words: Vec<Carried>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Carried {
-    pub word: String,
-    pub value: Value,
-    /// For a label, the share of the neighbours that voted for it.
-    pub votes: Option<f64>,
-    /// The nearest labelled word, and the cosine to it.
-    pub nearest: String,
-    pub cosine: f32,
-    pub gold: Option<Value>,
 }
 
 impl Run {
@@ -102,7 +77,7 @@ impl Run {
 
         let words: Vec<&str> = labelled.iter().map(|pair| pair.0.as_str()).collect();
         let examples = self.locate(options.from, &words, progress)?;
-        let (known, language) = (examples.found.len(), self.name(options.from));
+        let (known, language) = (examples.words.len(), self.name(options.from));
         if known == 0 {
             let message = format!(
                 "none of its words has a vector in {language}; check the language, or use --reverse"
@@ -120,14 +95,14 @@ impl Run {
         let asked: Vec<&str> = asked.iter().map(String::as_str).collect();
         let queries = self.locate(options.from.other(), &asked, progress)?;
         let index = Index::cosine(examples.vectors);
-        let example = |hit: &Hit| examples.found[hit.row as usize].0;
+        let example = |hit: &Hit| examples.words[hit.row as usize].place;
         let mut unknown: Vec<Option<&str>> = asked.iter().copied().map(Some).collect();
         let mut carried = Vec::new();
         let size = batch_size(options.k.min(known));
         let batches =
-            queries.found.chunks(size).zip(queries.vectors.axis_chunks_iter(Axis(0), size));
+            queries.words.chunks(size).zip(queries.vectors.axis_chunks_iter(Axis(0), size));
         for (places, vectors) in batches {
-            for (&(place, _), hits) in
+            for (&Query { place, .. }, hits) in
                 places.iter().zip(&index.search(vectors, options.k, progress)?)
             {
                 let Some(first) = hits.first() else { continue };
@@ -213,23 +188,4 @@ fn parse(pairs: &[(String, String)], kind: Kind, path: &Path) -> Result<Vec<Valu
         }),
     };
     pairs.iter().map(value).collect()
-}
-
-impl Value {
-    fn score(&self) -> Option<f64> {
-        match *self {
-            Self::Score(score) => Some(score),
-            Self::Label(_) => None,
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Label(label) => out.write_str(label),
-            // Single precision prints no noise from the averaging, at any scale.
-            Self::Score(score) => write!(out, "{}", *score as f32),
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! What every kernel must compute, one pair at a time.
 
-use super::{Job, QUERIES, STRIP, STRIPS, Strip};
+use super::job::STRIPS;
+use super::{Job, QUERIES, STRIP, Strip};
 
 pub(in crate::search) fn survivors(job: &Job, shift: u8, found: &mut Vec<Strip>) -> u32 {
     let (query, target) = (job.tile.terms, job.panel.terms);

@@ -4,7 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast, pod_read_unaligned};
 
-use super::{Heads, Job, QUERIES, STRIP, STRIPS, Strip, TARGETS, set_bits};
+use super::job::STRIPS;
+use super::{Heads, Job, QUERIES, STRIP, Strip, TARGETS, set_bits};
 
 pub(super) fn supported() -> bool {
     is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni")

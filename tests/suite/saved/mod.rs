@@ -2,9 +2,12 @@
 
 mod apply;
 mod explore;
+mod headwords;
 mod induce;
 mod languages;
 mod moving;
 mod outputs;
+mod sheets;
 pub mod toy;
 mod translate;
+mod verdicts;

@@ -79,6 +79,30 @@ impl Toy {
         self.write(file, numbers.map(line).collect::<String>());
     }
 
+    /// Fills a TSV sheet in as a reviewer who knows the right answers would.
+    pub fn answer(&self, sheet: &str) -> Vec<Row> {
+        let right: HashMap<_, _> = (0..WORDS).map(|n| (word("en", n), word("de", n))).collect();
+        let rows = rows(&self.read(sheet));
+        let line = |row: &Row| {
+            let (source, target) = (&row["source"], &row["target"]);
+            let answer = if right[source] == *target {
+                "yes\t".into()
+            } else {
+                format!("no\t{}", right[source])
+            };
+            format!("{source}\t{target}\t{answer}\t{}\n", row["aim"])
+        };
+        let lines: String = rows.iter().map(line).collect();
+        self.write(sheet, format!("source\ttarget\tverdict\tcorrection\taim\n{lines}"));
+        rows
+    }
+
+    /// Each candidate of one English word, as `target origin`.
+    pub fn entry(&self, number: usize, flags: &str) -> Vec<String> {
+        let rows = self.ok(&format!("translate run {} {flags}", word("en", number))).rows();
+        rows.iter().map(|row| format!("{} {}", row["target"], row["origin"])).collect()
+    }
+
     pub fn embeddings(&self, name: &str) -> Embeddings {
         Embeddings::read(self.path(name), &ReadOptions::default(), &Silent).unwrap()
     }

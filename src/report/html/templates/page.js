@@ -28,7 +28,9 @@ function savePlot(figure) {
   const { width, height } = plot.viewBox.baseVal;
   const box = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
   copy.setAttribute("viewBox", Object.values(box).join(" "));
-  copy.setAttribute("height", Math.round((copy.getAttribute("width") * box.height) / box.width));
+  // A plot has four units to a pixel.
+  copy.setAttribute("width", box.width / 4);
+  copy.setAttribute("height", box.height / 4);
   const title = svgElement("title", {});
   title.textContent = figure.querySelector("h3").textContent;
   copy.prepend(title, svgElement("rect", { ...box, fill: getComputedStyle(figure).backgroundColor }));

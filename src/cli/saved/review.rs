@@ -1,0 +1,85 @@
+//! `lexmap review`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Context, FilterArgs, ReviewArgs, RunArgs, read_words};
+use crate::error::Result;
+use crate::io::paths::is_standard;
+use crate::saved::{Aim, ReviewOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  lexmap review runs/demo --words 1000 -o round-1.xlsx
+  lexmap review runs/demo --words 1000 -n 100 -o round-1.html
+  lexmap review runs/demo --aim learn --reviews round-1.xlsx -o round-2.xlsx";
+
+/// Write a sheet of entries for a speaker to judge
+///
+/// The speaker writes yes or no under `verdict`, and right translations under `correction`. Give the
+/// sheet back with --reviews, or under `dictionary.reviews` in the config. Choose the words as you
+/// will for `induce`, so that the sample measures that dictionary.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+    /// The sheet: .tsv, .csv, .xlsx, or .html for a page that needs no tools
+    #[arg(short, long, value_name = "SHEET")]
+    output: PathBuf,
+    /// How many entries
+    #[arg(short, value_name = "N", default_value_t = ReviewOptions::default().n, value_parser = super::count)]
+    n: usize,
+    /// Choose among the first N words outside the seed [default: all]
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    words: Option<usize>,
+    /// Choose among this file's words instead, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// What the review is for
+    #[arg(long, value_enum, default_value = "measure")]
+    aim: AimName,
+    #[command(flatten)]
+    reviews: ReviewArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
+    /// Another seed draws another sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum AimName {
+    /// A random sample, from which precision can be estimated without bias
+    Measure,
+    /// The frequent words that the model is least sure about
+    Learn,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (mut run, progress) = (self.run.open()?, context.progress());
+        self.reviews.add_to(&mut run, progress)?;
+        let options = ReviewOptions {
+            n: self.n,
+            aim: if self.aim == AimName::Learn { Aim::Learn } else { Aim::Measure },
+            words: self.words,
+            list: self.list.as_deref().map(read_words).transpose()?,
+            targets: self.filter.targets()?,
+            exclude: self.filter.exclude()?,
+            letters_only: self.filter.letters_only,
+            seed: self.seed,
+        };
+        let inputs = self.filter.inputs(&self.list, &self.reviews);
+        let entries = run.write_review(&options, &self.output, inputs, progress)?;
+        if context.json && !is_standard(&self.output) {
+            return context.print_json(&json!({ "entries": entries }));
+        }
+        let whole = self.words.is_none() && self.list.is_none();
+        let from =
+            if whole { ", drawn from the whole vocabulary (--words N narrows it)" } else { "" };
+        context.note(&format!("Wrote {entries} entries to {}{from}", self.output.display()));
+        Ok(())
+    }
+}

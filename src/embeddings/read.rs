@@ -1,0 +1,115 @@
+//! Telling a file's format, and handing it to that format's reader.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::format::Format;
+use super::options::ReadOptions;
+use super::order::is_alphabetical;
+use super::{Embeddings, fasttext, fifu, floret, npy, text, word2vec};
+use crate::error::{Error, Result, ensure};
+use crate::io::input::{Foreign, Input, Origin, quoted};
+use crate::progress::{Progress, Task};
+
+impl Embeddings {
+    /// Reads a file, a pipe, or standard input for `-`, in any [`Format`], compressed or not.
+    ///
+    /// Whatever had to be skipped or mended is reported to `progress` in one warning.
+    pub fn read(
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let path = path.as_ref();
+        ensure!(options.max_words != Some(0), "`max_words` must be at least 1");
+        options.named_encoding()?;
+        let space = Self::read_any(Input::open(path)?, options, progress)?;
+        if options.subwords && space.subwords.is_none() {
+            return Err(Error::in_file(
+                path,
+                "`subwords` needs n-gram vectors, and this file has none; use the fastText .bin, \
+                 floret or finalfusion model, or leave `subwords` out",
+            ));
+        }
+        if space.vocabulary.is_empty() {
+            return Err(Error::in_file(
+                path,
+                "this floret table holds n-grams but no words; give a list of words, one a line, \
+                 with `words`, or use the .vec file that floret wrote beside it",
+            ));
+        }
+        Ok(space)
+    }
+
+    /// As [`Self::read`], but a model with n-grams and no words will do.
+    pub(super) fn read_any(
+        mut input: Input,
+        options: &ReadOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let detected = Format::detect(&mut input)?;
+        let format = options.format.unwrap_or(detected);
+        if options.words.is_some() && matches!(format, Format::Word2vecBinary | Format::Fasttext) {
+            return Err(input.error(text::refusal::OWN_WORDS));
+        }
+        let name = input.path().file_name().unwrap_or_default().to_string_lossy();
+        let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
+
+        let (mut rows, subwords) = match format {
+            Format::Text | Format::Glove => (text::read(&mut input, options, &task)?, None),
+            Format::Word2vecBinary => (word2vec::read(&mut input, options, &task)?, None),
+            Format::Npy => (npy::read(&mut input, options, &task)?, None),
+            Format::Fasttext => fasttext::read(&mut input, options, &task)?,
+            Format::Floret => floret::read(&mut input, options, &task)?,
+            Format::Finalfusion => fifu::read(&mut input, options, &task)?,
+        };
+        let (list_hash, cut) = (rows.list_hash.take(), rows.is_cut());
+        let mut advice = std::mem::take(&mut rows.advice);
+        advice.extend(rows.decoder.verdict().map_err(|message| input.error(message))?);
+        let (vocabulary, vectors, repairs) = rows.finish();
+        if vocabulary.is_empty() && subwords.is_none() {
+            return Err(input.error("the file holds no vectors; check the step that made it"));
+        }
+        if cut && is_alphabetical(&vocabulary) {
+            advice.push(format!(
+                "its words are in alphabetical order, so `max_words` keeps those up to {}, not the \
+                 most frequent; leave `max_words` out, or sort the file by frequency",
+                quoted(vocabulary.word(vocabulary.len() as u32 - 1))
+            ));
+        }
+        let path = input.path().to_owned();
+        let origin =
+            Origin { words_hash: list_hash, ..input.finish(&format.to_string(), repairs)? };
+        drop(task);
+        origin.warn_and_advise(&path, &advice, progress);
+        let subwords = subwords.filter(|_| options.subwords).map(Arc::new);
+        Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords })
+    }
+}
+
+impl Format {
+    /// By content, never by name: `.bin` alone stands for three formats.
+    pub(super) fn detect(input: &mut Input) -> Result<Self> {
+        if input.is_spreadsheet() {
+            return Err(input.error(
+                "this is a spreadsheet, not a vector file; if it holds vectors, save it as \
+                 tab-separated text",
+            ));
+        }
+        Foreign::refuse(input)?;
+        let head = text::head(input)?;
+        Ok(if head.starts_with(fifu::MAGIC) {
+            Self::Finalfusion
+        } else if fasttext::recognizes(head) {
+            Self::Fasttext
+        } else if head.starts_with(npy::MAGIC) {
+            Self::Npy
+        } else if floret::recognizes(head) {
+            Self::Floret
+        } else if word2vec::recognizes(head) {
+            Self::Word2vecBinary
+        } else {
+            Self::Text
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! The file that a format's writer fills.
+
+use std::io::Write;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Embeddings;
+use crate::error::{Error, Result};
+use crate::progress::Task;
+
+/// The file that is being written.
+pub(super) struct Sink<'a> {
+    pub(super) out: &'a mut dyn Write,
+    pub(super) path: &'a Path,
+    pub(super) task: &'a Task<'a>,
+}
+
+impl Sink<'_> {
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.out.write_all(bytes).map_err(Error::writing(self.path))
+    }
+
+    /// Encodes every row, in parallel and a few megabytes at a time.
+    pub fn rows(
+        &mut self,
+        space: &Embeddings,
+        encode: impl Fn(&mut Vec<u8>, &str, &[f32]) + Sync,
+    ) -> Result<()> {
+        let (count, dimension) = space.vectors.dim();
+        let vectors = space.vectors.as_standard_layout();
+        let values = vectors.as_slice().unwrap_or_default();
+        let piece_rows = (16_384 / dimension.max(1)).max(1);
+        let mut pieces = vec![Vec::new(); 64];
+        for start in (0..count).step_by(piece_rows * pieces.len()) {
+            let end = count.min(start + piece_rows * pieces.len());
+            pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
+                piece.clear();
+                for row in (start + index * piece_rows..end).take(piece_rows) {
+                    let vector = &values[row * dimension..][..dimension];
+                    encode(piece, space.vocabulary.word(row as u32), vector);
+                }
+            });
+            pieces.iter().try_for_each(|piece| self.bytes(piece))?;
+            self.task.advance((end - start) as u64)?;
+        }
+        Ok(())
+    }
+}

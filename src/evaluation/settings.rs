@@ -1,0 +1,37 @@
+//! Which scores are wanted.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{BadSetting, Result, require};
+
+/// What to measure.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Evaluation {
+    /// The cut-offs of precision and reciprocal rank.
+    pub k: Vec<usize>,
+    /// Each keeps the words whose nearest target has a cosine above it.
+    pub thresholds: Vec<f64>,
+}
+
+impl Default for Evaluation {
+    fn default() -> Self {
+        Self { k: vec![1, 5, 10], thresholds: vec![0.0, 0.5, 0.6, 0.7] }
+    }
+}
+
+impl Evaluation {
+    pub fn validate(&self) -> Result<(), BadSetting> {
+        let valid = !self.k.is_empty() && self.k.iter().all(|k| (1..=10_000).contains(k));
+        require!(valid, "evaluation.k", "must list cut-offs from 1 to 10000, as in [1, 5, 10]");
+        let valid = self.thresholds.iter().all(|threshold| (-1.0..=1.0).contains(threshold));
+        require!(valid, "evaluation.thresholds", "are cosines, so each must be from -1 to 1");
+        Ok(())
+    }
+
+    /// How many candidates each word needs.
+    pub fn depth(&self) -> usize {
+        self.k.iter().copied().max().unwrap_or(1)
+    }
+}

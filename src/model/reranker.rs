@@ -1,0 +1,75 @@
+//! The re-ranker as it is stored, in a model or in the cache.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::recipe::StoredSwitches;
+use crate::error::Result;
+use crate::io::store::Store;
+use crate::rerank::{
+    Calibrator, Ensemble, Features, Group, KnownPairs, Reranker, Shortlist, Switches,
+};
+
+/// Format 1 gave the re-ranker this key.
+const KEY: &str = "judge";
+
+#[derive(Serialize, Deserialize)]
+struct StoredReranker {
+    settings: StoredSwitches,
+    shortlist: Shortlist,
+    known: KnownPairs,
+    calibrator: Calibrator,
+    /// Format 1 has none: it used the groups of its time, as far as `settings` allowed.
+    groups: Option<Vec<StoredGroup>>,
+    /// The names of the networks' inputs, which must still be those that the groups compute.
+    features: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGroup {
+    name: String,
+    tables: Option<Value>,
+}
+
+pub(crate) fn save_reranker(reranker: &Reranker, store: &mut Store) {
+    let Reranker { features, networks, calibrator, calibration, reorders, .. } = reranker;
+    let Switches { spelling, frequency } = features.switches();
+    let group =
+        |group: &Group| StoredGroup { name: group.name().into(), tables: group.tables.clone() };
+    let stored = StoredReranker {
+        settings: StoredSwitches { enabled: *reorders, spelling, frequency },
+        shortlist: features.shortlist,
+        known: features.known.clone(),
+        calibrator: calibrator.clone(),
+        groups: Some(features.groups.iter().map(group).collect()),
+        features: Some(features.names()),
+    };
+    store.put_value(KEY, &stored);
+    store.put_value(&format!("{KEY}.calibration"), calibration);
+    networks.save(store, &format!("{KEY}.networks"));
+}
+
+pub(crate) fn load_reranker(store: &Store) -> Result<Option<Reranker>> {
+    let Some(stored): Option<StoredReranker> = store.get_value(KEY)? else { return Ok(None) };
+    let StoredSwitches { enabled, spelling, frequency } = stored.settings;
+    let newer = || store.error("its re-ranker has features that this lexmap lacks; upgrade lexmap");
+    let groups = match stored.groups {
+        None => Switches { spelling, frequency }.format_1_groups(),
+        Some(groups) => {
+            let groups = groups.into_iter().map(|group| Group::named(&group.name, group.tables));
+            groups.collect::<Option<_>>().ok_or_else(newer)?
+        }
+    };
+    let features = Features { groups, known: stored.known, shortlist: stored.shortlist };
+    if stored.features.is_some_and(|names| names != features.names()) {
+        return Err(newer());
+    }
+    Ok(Some(Reranker {
+        features,
+        networks: Ensemble::load(store, &format!("{KEY}.networks"))?,
+        calibrator: stored.calibrator,
+        calibration: store.get_value(&format!("{KEY}.calibration"))?,
+        reorders: enabled,
+        gives_confidence: true,
+    }))
+}

@@ -1,0 +1,78 @@
+//! One language of a model: which vectors it was trained on, and how they reach the shared space.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::embeddings::{Format, ReadOptions};
+use crate::error::Result;
+use crate::io::paths::language_of;
+use crate::io::store::Store;
+use crate::space::{Probes, Transform};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ModelSide {
+    #[serde(rename = "plan")]
+    pub file: VectorFile,
+    /// The way to the file from the run's folder, for when the two have moved together.
+    pub relative_path: Option<PathBuf>,
+    pub hash: Option<String>,
+    pub words: usize,
+    /// Tells a converted copy of the file from other vectors of the same shape.
+    pub words_hash: String,
+    pub dimension: usize,
+    /// The lemma of each row that is an inflected form.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lemmas: Vec<(u32, String)>,
+    #[serde(skip)]
+    pub transform: Transform,
+    /// Format 1 has none.
+    #[serde(skip)]
+    pub probes: Option<Probes>,
+}
+
+/// Where the vectors were, and how they were read.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct VectorFile {
+    pub path: PathBuf,
+    name: Option<String>,
+    format: Option<Format>,
+    pub max_words: Option<usize>,
+    pub lowercase: bool,
+    pub subwords: bool,
+    words: Option<PathBuf>,
+    encoding: Option<String>,
+}
+
+impl VectorFile {
+    pub fn new(path: PathBuf, name: Option<String>, options: ReadOptions) -> Self {
+        let ReadOptions { format, max_words, lowercase, subwords, words, encoding } = options;
+        Self { path, name, format, max_words, lowercase, subwords, words, encoding }
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        let Self { format, max_words, lowercase, subwords, words, encoding, .. } = self.clone();
+        ReadOptions { format, max_words, lowercase, subwords, words, encoding }
+    }
+
+    pub fn label(&self) -> String {
+        self.name.clone().unwrap_or_else(|| language_of(&self.path))
+    }
+}
+
+impl ModelSide {
+    pub(super) fn save(&self, store: &mut Store, name: &str) {
+        store.put_value(name, self);
+        self.transform.save(store, name);
+        self.probes.iter().for_each(|probes| probes.save(store, &format!("{name}.probes")));
+    }
+
+    pub(super) fn load(store: &Store, name: &str) -> Result<Self> {
+        let (side, probes): (Self, _) = (store.get_value(name)?, format!("{name}.probes"));
+        Ok(Self {
+            transform: Transform::load(store, name, side.dimension)?,
+            probes: store.has(&probes).then(|| Probes::load(store, &probes)).transpose()?,
+            ..side
+        })
+    }
+}

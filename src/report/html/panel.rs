@@ -1,0 +1,28 @@
+//! A plot with its heading.
+
+use serde::Serialize;
+
+use super::plot::Plot;
+use super::svg;
+use crate::error::{Error, Result};
+
+/// A plot with its heading.
+#[derive(Serialize)]
+pub(super) struct Panel {
+    /// The name of the saved file.
+    id: String,
+    title: String,
+    note: String,
+    svg: String,
+}
+
+impl Panel {
+    pub(super) fn new(id: &str, title: &str, note: &str, plot: &Plot) -> Result<Self> {
+        let svg = svg::draw(plot).map_err(failed)?;
+        Ok(Self { id: id.into(), title: title.into(), note: note.into(), svg })
+    }
+}
+
+pub(super) fn failed(error: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("cannot draw report.html: {error}; please report this as a bug"))
+}

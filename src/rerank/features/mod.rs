@@ -1,0 +1,19 @@
+//! What the re-ranker knows about a candidate, in groups of features.
+//!
+//! Saved networks were trained on exactly these columns. A group that has been released therefore
+//! never changes: a better one is added under a new name.
+
+mod extractor;
+mod form;
+mod frequency;
+mod geometry;
+mod group;
+mod known_pairs;
+mod list;
+mod registry;
+mod spelling;
+mod spelling_tables;
+
+pub(crate) use extractor::Extractor;
+pub(crate) use list::rarity;
+pub(crate) use registry::{Features, Group, Switches};

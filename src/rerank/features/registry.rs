@@ -1,0 +1,136 @@
+//! Every group of features, and the choice of them that a model keeps.
+
+use serde_json::Value;
+
+use super::frequency::Frequency;
+use super::geometry::Geometry;
+use super::group::{FeatureGroup, Heading};
+use super::known_pairs::Precedents;
+use super::list::Context;
+use super::spelling::Spelling;
+use crate::embeddings::Vocabulary;
+use crate::error::Result;
+use crate::rerank::known::KnownPairs;
+use crate::rerank::shortlist::Shortlist;
+
+/// In the order of their columns. A new run uses all that its [`Switches`] allow.
+const GROUPS: &[Registered] = &[
+    Registered::of::<Geometry>("geometry"),
+    Registered::of::<Precedents>("known_pairs"),
+    Registered::of::<Frequency>("frequency"),
+    Registered::of::<Spelling>("spelling"),
+];
+/// The groups of a model that names none.
+const FORMAT_1_GROUPS: [&str; 4] = ["geometry", "known_pairs", "frequency", "spelling"];
+
+type Made = Result<Box<dyn FeatureGroup>>;
+
+struct Registered {
+    name: &'static str,
+    headings: fn() -> Vec<Heading>,
+    tables: fn(&KnownPairs, [&Vocabulary; 2]) -> Option<Value>,
+    new: fn(&Context, Option<&Value>) -> Made,
+}
+
+impl Registered {
+    const fn of<G: FeatureGroup + 'static>(name: &'static str) -> Self {
+        let new: fn(&Context, Option<&Value>) -> Made =
+            |context, tables| Ok(Box::new(G::new(context, tables)?));
+        Self { name, headings: G::headings, tables: G::tables, new }
+    }
+}
+
+/// Which of the groups that can mislead may be used.
+#[derive(Clone, Copy)]
+pub(crate) struct Switches {
+    pub spelling: bool,
+    pub frequency: bool,
+}
+
+impl Switches {
+    fn allow(self, group: &str) -> bool {
+        (self.spelling || group != "spelling") && (self.frequency || group != "frequency")
+    }
+
+    /// The groups of a new run.
+    pub fn groups(self) -> Vec<Group> {
+        let allowed = GROUPS.iter().filter(|group| self.allow(group.name));
+        allowed.map(|registered| Group { registered, tables: None }).collect()
+    }
+
+    pub fn format_1_groups(self) -> Vec<Group> {
+        self.groups().into_iter().filter(|group| FORMAT_1_GROUPS.contains(&group.name())).collect()
+    }
+}
+
+/// A group that a model uses.
+#[derive(Clone)]
+pub(crate) struct Group {
+    registered: &'static Registered,
+    /// What it has learned from the known pairs. Without them, it learns when it is first used.
+    pub tables: Option<Value>,
+}
+
+impl Group {
+    pub fn named(name: &str, tables: Option<Value>) -> Option<Self> {
+        GROUPS.iter().find(|group| group.name == name).map(|registered| Self { registered, tables })
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.registered.name
+    }
+
+    pub(super) fn headings(&self) -> Vec<Heading> {
+        (self.registered.headings)()
+    }
+
+    pub(super) fn start(&self, context: &Context) -> Made {
+        (self.registered.new)(context, self.tables.as_ref())
+    }
+}
+
+/// All that the features depend on, apart from the two mapped spaces.
+#[derive(Clone)]
+pub(crate) struct Features {
+    pub groups: Vec<Group>,
+    pub known: KnownPairs,
+    pub shortlist: Shortlist,
+}
+
+impl Features {
+    pub fn switches(&self) -> Switches {
+        let uses = |name| self.groups.iter().any(|group| group.name() == name);
+        Switches { spelling: uses("spelling"), frequency: uses("frequency") }
+    }
+
+    /// Lets each group learn its tables now, so that they can be saved.
+    pub fn with_tables(mut self, vocabularies: [&Vocabulary; 2]) -> Self {
+        for group in &mut self.groups {
+            group.tables = (group.registered.tables)(&self.known, vocabularies);
+        }
+        self
+    }
+
+    /// The network's inputs: the compared features, their leads, and then the plain ones.
+    pub fn names(&self) -> Vec<String> {
+        let headings: Vec<Heading> = self.groups.iter().flat_map(Group::headings).collect();
+        let those = |compared, suffix: &'static str| {
+            let chosen = headings.iter().filter(move |heading| heading.compared == compared);
+            chosen.map(move |heading| format!("{}{suffix}", heading.name))
+        };
+        those(true, "").chain(those(true, "_lead")).chain(those(false, "")).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_features_have_one_name() {
+        let groups = Switches { spelling: true, frequency: true }.groups();
+        let shortlist = Shortlist { retrieved: 1, frequent: 0 };
+        let names = Features { groups, known: KnownPairs::default(), shortlist }.names();
+        assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
+    }
+}

@@ -1,0 +1,351 @@
+//! Small neural networks that score a list of candidates, one hidden layer each.
+
+use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::io::store::Store;
+use crate::linalg::{cross, product};
+use crate::progress::Task;
+use crate::random::{Purpose, generator};
+
+/// Each member leaves out its own share of the examples, so all get an unbiased output.
+const MEMBERS: usize = 6;
+const HIDDEN: usize = 48;
+const EPOCHS: usize = 12;
+/// Words per step.
+const BATCH: usize = 32;
+const LEARNING_RATE: f32 = 0.01;
+/// Weight decay, divided by the number of words: the fewer there are, the simpler the model.
+const DECAY: f32 = 15.0;
+
+/// A held-out word's candidates, with the answers.
+pub(crate) struct Example {
+    pub row: u32,
+    pub weight: f32,
+    pub features: Array2<f32>,
+    pub right: Vec<bool>,
+    /// For a word whose translation nobody has given: the candidates that are known to be wrong.
+    pub wrong: Option<Vec<bool>>,
+}
+
+/// A network's view of one candidate.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Output {
+    /// Its share of a softmax over the list and the outcome that no candidate is right.
+    pub probability: f32,
+    /// The log odds that it is right, whatever the others are.
+    pub logit: f32,
+}
+
+impl Output {
+    /// Puts the better first.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        other.probability.total_cmp(&self.probability)
+    }
+}
+
+pub(crate) struct Ensemble {
+    /// Rows of each feature's least and greatest value, mean and inverse spread in training.
+    scaling: Array2<f32>,
+    members: Vec<Network>,
+}
+
+/// Inputs end in a constant one. Both outputs see the inputs as well as the hidden units.
+#[derive(Clone)]
+struct Network {
+    hidden: Array2<f32>,
+    output: Array2<f32>,
+    direct: Array2<f32>,
+}
+
+/// One word's candidates, ready for training.
+struct List<'a> {
+    inputs: &'a Array2<f32>,
+    right: &'a [bool],
+    wrong: Option<&'a [bool]>,
+    weight: f32,
+}
+
+impl Ensemble {
+    /// One network with no hidden layer to speak of, on the features as they are.
+    pub fn linear(weights: &[f32], intercept: f32) -> Self {
+        let (width, unscaled) = (weights.len(), [f32::MIN, f32::MAX, 0.0, 1.0]);
+        let weight = |(row, _)| weights.get(row).copied().unwrap_or(intercept);
+        let member = Network {
+            hidden: Array2::zeros((width + 1, 1)),
+            output: Array2::zeros((1, 2)),
+            direct: Array2::from_shape_fn((width + 1, 2), weight),
+        };
+        Self {
+            scaling: Array2::from_shape_fn((4, width), |(row, _)| unscaled[row]),
+            members: vec![member],
+        }
+    }
+
+    /// Also returns each example's outputs from the member that did not see it.
+    pub fn train(examples: &[Example], seed: u64, task: &Task) -> Result<(Self, Vec<Vec<Output>>)> {
+        let mut ensemble = Self { scaling: scaling(examples), members: Vec::new() };
+        let inputs: Vec<Array2<f32>> =
+            examples.par_iter().map(|e| ensemble.inputs(e.features.view())).collect();
+        let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
+        let list = |index: usize| List {
+            inputs: &inputs[index],
+            right: &examples[index].right,
+            wrong: examples[index].wrong.as_deref(),
+            weight: examples[index].weight / mean_weight,
+        };
+        let member = |number: usize| {
+            let own = (0..examples.len()).filter(|index| index % MEMBERS != number);
+            Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
+        };
+        ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
+        let unseen = |(index, inputs): (usize, &Array2<f32>)| {
+            outputs(ensemble.members[index % MEMBERS].forward(inputs.view()).1.view())
+        };
+        let unseen = inputs.par_iter().enumerate().map(unseen).collect();
+        Ok((ensemble, unseen))
+    }
+
+    pub fn outputs(&self, features: ArrayView2<f32>) -> Vec<Output> {
+        if features.is_empty() {
+            return Vec::new();
+        }
+        let inputs = self.inputs(features);
+        let mut sum = Array2::zeros((inputs.nrows(), 2));
+        self.members.iter().for_each(|member| sum += &member.forward(inputs.view()).1);
+        outputs((sum / self.members.len() as f32).view())
+    }
+
+    /// Values are clamped to the range seen in training, beyond which a network only guesses.
+    fn inputs(&self, features: ArrayView2<f32>) -> Array2<f32> {
+        Array2::from_shape_fn((features.nrows(), features.ncols() + 1), |(row, column)| {
+            features.get((row, column)).map_or(1.0, |value| {
+                let [low, high, mean, scale] = std::array::from_fn(|i| self.scaling[[i, column]]);
+                (value.max(low).min(high) - mean) * scale
+            })
+        })
+    }
+
+    pub fn save(&self, store: &mut Store, prefix: &str) {
+        store.put_value(prefix, &self.members.len());
+        store.put(&format!("{prefix}.scaling"), self.scaling.view());
+        for (number, member) in self.members.iter().enumerate() {
+            store.put(&format!("{prefix}.{number}.hidden"), member.hidden.view());
+            store.put(&format!("{prefix}.{number}.output"), member.output.view());
+            store.put(&format!("{prefix}.{number}.direct"), member.direct.view());
+        }
+    }
+
+    pub fn load(store: &Store, prefix: &str) -> Result<Self> {
+        let member = |number: usize| {
+            let part = |name: &str| store.get(&format!("{prefix}.{number}.{name}"));
+            Ok(Network {
+                hidden: part("hidden")?,
+                output: part("output")?,
+                direct: part("direct")?,
+            })
+        };
+        Ok(Self {
+            scaling: store.get(&format!("{prefix}.scaling"))?,
+            members: (0..store.get_value(prefix)?).map(member).collect::<Result<_>>()?,
+        })
+    }
+}
+
+fn scaling(examples: &[Example]) -> Array2<f32> {
+    let all = stack(examples.iter().map(|example| &example.features));
+    let rows: [Array1<f32>; 4] = [
+        all.fold_axis(Axis(0), f32::MAX, |low, &value| low.min(value)),
+        all.fold_axis(Axis(0), f32::MIN, |high, &value| high.max(value)),
+        all.sum_axis(Axis(0)) / all.nrows() as f32,
+        // The floor keeps a rare flag from becoming a huge input.
+        all.std_axis(Axis(0), 0.0).mapv(|spread| spread.max(0.02).recip()),
+    ];
+    Array2::from_shape_fn((4, all.ncols()), |(row, column)| rows[row][column])
+}
+
+fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>>) -> Array2<f32> {
+    ndarray::concatenate(Axis(0), &parts.map(|part| part.view()).collect::<Vec<_>>())
+        .unwrap_or_default()
+}
+
+fn outputs(raw: ArrayView2<f32>) -> Vec<Output> {
+    let best = raw.column(0).fold(0.0f32, |best, &score| best.max(score));
+    let total = (-best).exp() + raw.column(0).iter().map(|score| (score - best).exp()).sum::<f32>();
+    let output = |row: ndarray::ArrayView1<f32>| Output {
+        probability: (row[0] - best).exp() / total,
+        logit: row[1],
+    };
+    raw.rows().into_iter().map(output).collect()
+}
+
+pub(super) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+impl Network {
+    /// Trains by Adam (Kingma and Ba, 2015), with a learning rate that falls to zero.
+    fn train(mut lists: Vec<List>, seed: u64, task: &Task) -> Result<Self> {
+        let mut rng = generator(seed, Purpose::Start);
+        let width = lists[0].inputs.ncols();
+        let zero = Self {
+            hidden: Array2::zeros((width, HIDDEN)),
+            output: Array2::zeros((HIDDEN, 2)),
+            direct: Array2::zeros((width, 2)),
+        };
+        let (mut network, mut mean, mut square) = (zero.clone(), zero.clone(), zero);
+        network.hidden.mapv_inplace(|_| rng.random_range(-1.0..1.0) / (width as f32).sqrt());
+        network.direct.row_mut(width - 1).fill(-4.0);
+        let batches = lists.len().div_ceil(BATCH);
+        let epochs = EPOCHS.max(250 / batches);
+        let decay = DECAY / lists.len() as f32;
+        for epoch in 0..epochs {
+            task.advance(0)?;
+            lists.shuffle(&mut rng);
+            for (step, batch) in (epoch * batches + 1..).zip(lists.chunks(BATCH)) {
+                let rate = LEARNING_RATE * (1.0 - step as f32 / (epochs * batches) as f32);
+                let rate = rate * (1.0 - 0.99f32.powi(step as i32)).sqrt()
+                    / (1.0 - 0.9f32.powi(step as i32));
+                let mut gradient = network.gradient(batch, decay);
+                let parts = network.parts().into_iter().zip(gradient.parts());
+                for ((weights, gradient), (mean, square)) in
+                    parts.zip(mean.parts().into_iter().zip(square.parts()))
+                {
+                    Zip::from(weights).and(gradient).and(mean).and(square).for_each(
+                        |weight, slope, mean, square| {
+                            *mean += 0.1 * (*slope - *mean);
+                            *square += 0.01 * (*slope * *slope - *square);
+                            *weight -= rate * *mean / (square.sqrt() + 1e-6);
+                            // Subnormal weights would slow every product down.
+                            *weight = if weight.abs() < 1e-8 { 0.0 } else { *weight };
+                        },
+                    );
+                }
+            }
+        }
+        Ok(network)
+    }
+
+    fn parts(&mut self) -> [&mut Array2<f32>; 3] {
+        [&mut self.hidden, &mut self.output, &mut self.direct]
+    }
+
+    /// The hidden units and the two outputs.
+    fn forward(&self, inputs: ArrayView2<f32>) -> (Array2<f32>, Array2<f32>) {
+        let hidden = product(inputs, self.hidden.view()).mapv_into(|value| value.max(0.0));
+        let outputs =
+            product(hidden.view(), self.output.view()) + product(inputs, self.direct.view());
+        (hidden, outputs)
+    }
+
+    /// The gradient of both outputs' cross-entropy per word, plus the weight decay.
+    fn gradient(&self, batch: &[List], decay: f32) -> Self {
+        let inputs = stack(batch.iter().map(|list| list.inputs));
+        let (hidden, mut errors) = self.forward(inputs.view());
+        let mut start = 0;
+        for List { right, wrong, weight, .. } in batch {
+            let mut errors = errors.slice_mut(s![start..start + right.len(), ..]);
+            start += right.len();
+            let answers = right.iter().filter(|&&right| right).count().max(1) as f32;
+            for (row, (output, &right)) in outputs(errors.view()).iter().zip(*right).enumerate() {
+                errors[[row, 0]] = output.probability - f32::from(right) / answers;
+                errors[[row, 1]] = 0.5 * (sigmoid(output.logit) - f32::from(right));
+            }
+            if let Some(wrong) = wrong {
+                // All that is known is that the answer is none of these, so the loss is the negative
+                // logarithm of what the others share.
+                let rows = errors.rows().into_iter().zip(*wrong);
+                let rest = 1.0 - rows.filter(|row| *row.1).map(|row| row.0[0]).sum::<f32>();
+                for (mut row, _) in errors.rows_mut().into_iter().zip(*wrong).filter(|row| !*row.1)
+                {
+                    row[0] -= (row[0] / rest.max(f32::MIN_POSITIVE)).min(1.0);
+                    row[1] = 0.0;
+                }
+            }
+            errors *= *weight;
+        }
+        errors /= batch.len() as f32;
+        let mut back = product(errors.view(), self.output.t());
+        back.zip_mut_with(&hidden, |error, &unit| *error = if unit > 0.0 { *error } else { 0.0 });
+        let mut direct = cross(inputs.view(), errors.view());
+        // The last row holds the intercepts, which do not decay.
+        direct.slice_mut(s![..-1, ..]).scaled_add(decay, &self.direct.slice(s![..-1, ..]));
+        Self {
+            hidden: cross(inputs.view(), back.view()) + &self.hidden * decay,
+            output: cross(hidden.view(), errors.view()) + &self.output * decay,
+            direct,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random;
+
+    const DECAY: f32 = 0.1;
+
+    /// The loss from its definition, in double precision.
+    fn loss(weights: &[Array2<f64>; 3], batch: &[List]) -> f64 {
+        let [hidden, output, direct] = weights;
+        let of_word = |list: &List| {
+            let inputs = list.inputs.mapv(f64::from);
+            let raw = inputs.dot(hidden).mapv(|x| x.max(0.0)).dot(output) + inputs.dot(direct);
+            let answers = list.right.iter().filter(|&&right| right).count() as f64;
+            let mut loss = (1.0 + raw.column(0).exp().sum()).ln();
+            if let Some(wrong) = list.wrong {
+                let rows = || raw.rows().into_iter().zip(wrong);
+                loss -= rows().filter(|row| !row.1).map(|row| row.0[0].exp()).sum::<f64>().ln_1p();
+                loss += rows()
+                    .filter(|row| *row.1)
+                    .map(|row| 0.5 * row.0[1].exp().ln_1p())
+                    .sum::<f64>();
+                return loss * f64::from(list.weight);
+            }
+            for (row, &right) in raw.rows().into_iter().zip(list.right) {
+                loss += 0.5 * row[1].exp().ln_1p();
+                loss -= if right { row[0] / answers + 0.5 * row[1] } else { 0.0 };
+            }
+            loss * f64::from(list.weight)
+        };
+        let squares =
+            hidden.pow2().sum() + output.pow2().sum() + direct.slice(s![..-1, ..]).pow2().sum();
+        batch.iter().map(of_word).sum::<f64>() / batch.len() as f64
+            + f64::from(DECAY) / 2.0 * squares
+    }
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let part = |rows, columns, seed| random::<f32>(rows, columns, seed) * 0.5;
+        let mut network =
+            Network { hidden: part(5, 7, 1), output: part(7, 2, 2), direct: part(5, 2, 3) };
+        let inputs = [random(3, 5, 4), random(4, 5, 5), random(2, 5, 6)];
+        let right: [&[bool]; 3] = [&[false, true, false], &[true, false, true, false], &[false; 2]];
+        let mut batch: Vec<List> = (0..3)
+            .map(|n| List {
+                inputs: &inputs[n],
+                right: right[n],
+                wrong: None,
+                weight: 0.5 + n as f32,
+            })
+            .collect();
+        let wrong = Some(&[true, false, true, false][..]);
+        batch.push(List { inputs: &inputs[1], right: &[false; 4], wrong, weight: 1.0 });
+        let mut gradient = network.gradient(&batch, DECAY);
+        let weights = network.parts().map(|part| part.mapv(f64::from));
+        for (part, slopes) in gradient.parts().into_iter().enumerate() {
+            for (place, &slope) in slopes.indexed_iter() {
+                let moved = |step: f64| {
+                    let mut weights = weights.clone();
+                    weights[part][place] += step;
+                    loss(&weights, &batch)
+                };
+                let expected = (moved(1e-6) - moved(-1e-6)) / 2e-6;
+                assert!((f64::from(slope) - expected).abs() < 1e-4, "{part} {place:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! From held-out words to a calibrated re-ranker.
+
+use ndarray::Array2;
+
+use super::calibration::Calibration;
+use super::calibrator::{Calibrator, Case};
+use super::features::rarity;
+use super::network::{Ensemble, Example, Output};
+use super::reranker::Reranker;
+use super::{Features, Switches};
+use crate::error::Result;
+use crate::progress::Task;
+
+/// A trend among the words before this row says little about those after it.
+const COMMON_ROWS: u32 = 3000;
+/// Users ask about words rarer than the seeds, so up to this row a rarer seed counts for more.
+const TYPICAL_ROW: u32 = 6000;
+
+impl Example {
+    pub fn new(row: u32, features: Array2<f32>, right: Vec<bool>, frequency: bool) -> Self {
+        let counted = if frequency { row.min(TYPICAL_ROW) } else { TYPICAL_ROW };
+        Self { row, weight: (rarity(counted) / 2.0).exp(), features, right, wrong: None }
+    }
+
+    /// Takes the marked candidates for rejected ones. There is nothing to learn if none is listed.
+    pub fn into_rejection(self) -> Option<Self> {
+        let right = vec![false; self.right.len()];
+        self.right.contains(&true).then_some(Self { wrong: Some(self.right), right, ..self })
+    }
+}
+
+impl Reranker {
+    /// It reorders only if that is `wanted`, and better than the retrieval's order on the examples.
+    pub fn train(
+        examples: &[Example],
+        mut features: Features,
+        wanted: bool,
+        folds: usize,
+        seed: u64,
+        task: &Task,
+    ) -> Result<Self> {
+        let (networks, outputs) = Ensemble::train(examples, seed, task)?;
+        let best = |outputs: &Vec<Output>| {
+            (0..outputs.len()).min_by(|&a, &b| outputs[a].order(&outputs[b])).unwrap_or(0)
+        };
+        let firsts: Vec<usize> = outputs.iter().map(best).collect();
+        let answered = examples.iter().filter(|example| example.wrong.is_none()).count();
+        let share = |right: usize| right as f64 / answered as f64;
+        let before = share(examples.iter().filter(|example| example.right[0]).count());
+        let after =
+            share(examples.iter().zip(&firsts).filter(|&(e, &first)| e.right[first]).count());
+        let reorders = wanted && after > before;
+        if !reorders {
+            features.shortlist.frequent = 0;
+        }
+
+        let mut cases = Vec::new();
+        for ((example, outputs), first) in examples.iter().zip(outputs).zip(firsts) {
+            let first = if reorders { first } else { 0 };
+            let scored = outputs.into_iter().zip(&example.right).enumerate();
+            let known = |place: usize| example.wrong.as_ref().is_none_or(|wrong| wrong[place]);
+            cases.extend(scored.filter(|(place, _)| known(*place)).map(
+                |(place, (output, &right))| Case {
+                    output,
+                    first: place == first,
+                    row: example.row,
+                    right,
+                },
+            ));
+        }
+        let Switches { spelling, frequency } = features.switches();
+        let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
+        rows.sort_unstable();
+        let common_rows = frequency.then(|| rows[rows.len() / 2].max(COMMON_ROWS));
+        let calibration = Calibration {
+            words: answered,
+            folds,
+            basis: "seed pairs".into(),
+            spelling,
+            frequency,
+            rarest_row: rows[rows.len() * 99 / 100],
+            precision_before: Some(before),
+            precision_after: Some(after),
+        };
+        let calibrator = Calibrator::fit(&cases, common_rows)?;
+        Ok(Self { features, networks, calibrator, calibration, reorders, gives_confidence: true })
+    }
+}

@@ -1,0 +1,264 @@
+//! Translating the words in batches, and handing over the pairs that pass the filters.
+
+use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::filters::{self, Found};
+use super::options::{InduceOptions, Induced};
+use crate::error::{Error, Result};
+use crate::evaluation::MeasuredPrecision;
+use crate::io::input::quoted;
+use crate::lexicon::{KnownPair, PairOrigin};
+use crate::progress::{Muted, Progress, Task};
+use crate::rerank::Calibration;
+use crate::saved::editor::Editor;
+use crate::saved::entries::Edition;
+use crate::saved::pool::{Headword, pool};
+use crate::saved::sample::Judged;
+use crate::saved::word_filter::WordFilter;
+use crate::saved::{Pair, Run};
+use crate::search::batch_size;
+use crate::space::{Side, WordId};
+
+/// A word is much rarer than the calibrated ones when it stands this many times as far down.
+const MUCH_RARER: u32 = 2;
+
+/// An induction whose options and inputs have been checked, so that output can begin.
+pub(crate) struct Induction<'a> {
+    run: &'a mut Run,
+    options: &'a InduceOptions,
+    edition: Edition,
+    words: Vec<Headword>,
+    /// The reviewed words that were drawn from `words`. They pass through the same filters, and
+    /// those that would have been kept measure the precision.
+    sample: Vec<Found>,
+    /// For `mutual`: the best source rows of each target row that has come up.
+    back: HashMap<u32, Vec<u32>>,
+}
+
+/// What has been kept so far.
+#[derive(Default)]
+struct Tally {
+    summary: Induced,
+    confidence: f64,
+    verdicts: Vec<(bool, f64)>,
+    /// The induced pairs that are far beyond the words that confidence rests on.
+    rare: usize,
+    /// The induced pairs that no review could have drawn.
+    unsampled: usize,
+}
+
+impl Run {
+    /// Translates the words outside the seed dictionary, or a list, and keeps the pairs that pass
+    /// the filters: `threshold`, `min_confidence`, `mutual`, `one_to_one`, `precision` and `best`,
+    /// in that order. None of those drops a seed or an accepted pair.
+    pub fn induce(&mut self, options: &InduceOptions, progress: &dyn Progress) -> Result<Induced> {
+        let mut pairs = Vec::new();
+        let mut keep = |pair| {
+            pairs.push(pair);
+            Ok(())
+        };
+        let summary = self.induction(options, progress)?.stream(&mut keep, progress)?;
+        Ok(Induced { pairs, ..summary })
+    }
+
+    pub(crate) fn induction<'a>(
+        &'a mut self,
+        options: &'a InduceOptions,
+        progress: &dyn Progress,
+    ) -> Result<Induction<'a>> {
+        options.check()?;
+        let from = Side::translating(options.reverse);
+        let reranker = if options.needs_confidence() {
+            let unknown =
+                |reason| Error::invalid(format!("precision cannot be estimated: {reason}"));
+            Some(self.reranker(from, progress)?.map_err(unknown)?)
+        } else {
+            let trained = self.directions[from as usize].trained.is_some();
+            self.reranker_for(from, options.confidence || trained, progress)?
+        };
+        self.translator(from, reranker.clone(), progress)?;
+        if options.mutual {
+            let reranker = self.reranker_for(from.other(), false, progress)?;
+            self.translator(from.other(), reranker, progress)?;
+        }
+        let mut editor = self.plain_editor(from, reranker, progress)?;
+        let InduceOptions { targets, exclude, letters_only, list, .. } = options;
+        editor.filter =
+            WordFilter::new(editor.sides.each_ref(), targets.as_deref(), exclude, *letters_only);
+        let mut edition = self.edition(editor, progress)?;
+        let mut words = pool(&edition, list.as_deref(), options.words, progress);
+
+        let pooled: HashSet<&WordId> = words.iter().map(|word| &word.1).collect();
+        let mut sample = Vec::new();
+        for Judged { entry, accepted, weight, .. } in std::mem::take(&mut edition.judged) {
+            let Some(weight) = weight.filter(|_| pooled.contains(&entry.lemma)) else { continue };
+            let verdict = Some((accepted, weight));
+            let found = Found::all(usize::MAX - sample.len(), entry, options);
+            sample.extend(found.map(|found| Found { verdict, ..found }));
+        }
+        drop(pooled);
+        // A listed word gets its known translations in its place, unless they all come first.
+        if list.is_none() || options.with_known {
+            words.retain(|word| !edition.editor.known.is_settled(&word.1));
+        }
+        Ok(Induction { run: self, options, edition, words, sample, back: HashMap::new() })
+    }
+}
+
+impl Induction<'_> {
+    /// Hands over each pair as soon as it is certain to be kept. The result holds none of them.
+    pub fn stream(
+        mut self,
+        keep: &mut dyn FnMut(Pair) -> Result<()>,
+        progress: &dyn Progress,
+    ) -> Result<Induced> {
+        let InduceOptions { one_to_one, precision, best, reverse, .. } = *self.options;
+        let mut tally = Tally::default();
+        (tally.summary.words, tally.summary.reverse) = (self.words.len(), reverse);
+        let mut taken = HashSet::new();
+        for (id, pair) in self.known_pairs() {
+            (tally.summary.kept, tally.summary.known) =
+                (tally.summary.kept + 1, tally.summary.known + 1);
+            taken.insert(id);
+            keep(pair)?;
+        }
+
+        let (task, quiet) =
+            (Task::start(progress, "inducing", self.words.len() as u64), &Muted(progress));
+        let editor = &self.edition.editor;
+        let size = batch_size(editor.depth(self.options.k).min(editor.spaces[1].vectors.len()));
+        let mut waiting = std::mem::take(&mut self.sample);
+        self.keep_mutual(&mut waiting, quiet)?;
+        for start in (0..self.words.len()).step_by(size) {
+            let end = self.words.len().min(start + size);
+            waiting.extend(self.batch(start..end, &mut tally.summary.unknown, quiet)?);
+            task.advance((end - start) as u64)?;
+            // These filters compare all pairs with one another.
+            if (one_to_one || precision.is_some() || best.is_some()) && end < self.words.len() {
+                continue;
+            }
+            if one_to_one {
+                filters::one_to_one(&mut waiting, std::mem::take(&mut taken));
+            }
+            precision
+                .into_iter()
+                .for_each(|precision| filters::most_confident(&mut waiting, precision));
+            best.into_iter().for_each(|count| filters::best(&mut waiting, count));
+            for found in waiting.drain(..) {
+                match found.verdict {
+                    Some(verdict) => tally.verdicts.push(verdict),
+                    None => {
+                        self.count(&found, &mut tally);
+                        keep(Pair::new(&self.words[found.word].0, found.rank, found.proposal))?;
+                    }
+                }
+            }
+        }
+        drop(task);
+        Ok(self.conclude(tally, progress))
+    }
+
+    /// For `with_known`: every seed and accepted pair, with its translation's lemma.
+    fn known_pairs(&self) -> Vec<(WordId, Pair)> {
+        let editor = &self.edition.editor;
+        let mut all = Vec::new();
+        for entry in editor.known.entries().iter().filter(|_| self.options.with_known) {
+            let allowed = |pair: &&KnownPair| {
+                (0..2).all(|side| !editor.filter.excludes(side, &pair.ids[side]))
+            };
+            let pairs: Vec<_> =
+                entry.iter().filter(allowed).filter(|p| p.origin != PairOrigin::Induced).collect();
+            // Forms of one lemma stay as they were typed, each with its own translations together.
+            let mut seen = HashSet::new();
+            for form in pairs.iter().filter(|pair| seen.insert(&pair.ids[0])) {
+                for (rank, pair) in
+                    (1..).zip(pairs.iter().filter(|pair| pair.ids[0] == form.ids[0]))
+                {
+                    let lemma = editor.sides[1].lemma(&pair.ids[1]);
+                    all.push((lemma, Pair::new(&form.words[0], rank, editor.known_proposal(pair))));
+                }
+            }
+        }
+        all
+    }
+
+    /// The pairs of these words that pass the filters which look at one pair at a time.
+    fn batch(
+        &mut self,
+        range: Range<usize>,
+        unknown: &mut Vec<String>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Found>> {
+        let words: Vec<&str> =
+            self.words[range.clone()].iter().map(|word| word.0.as_str()).collect();
+        let entries = self.run.entries(&self.edition.editor, &words, self.options.k, progress)?;
+        let mut pairs = Vec::new();
+        for (word, entry) in range.zip(entries) {
+            if !entry.has_vector && entry.proposals.is_empty() {
+                unknown.push(self.words[word].0.clone());
+            }
+            pairs.extend(Found::all(word, entry, self.options));
+        }
+        self.keep_mutual(&mut pairs, progress)?;
+        Ok(pairs)
+    }
+
+    fn keep_mutual(&mut self, pairs: &mut Vec<Found>, progress: &dyn Progress) -> Result<()> {
+        let Editor { from, sides, .. } = &self.edition.editor;
+        if self.options.mutual {
+            let reranker = self.run.reranker_for(from.other(), false, progress)?;
+            let reverse = self.run.translator(from.other(), reranker, progress)?;
+            filters::mutual(pairs, reverse, &sides[0], self.options.k, &mut self.back, progress)?;
+        }
+        Ok(())
+    }
+
+    fn calibration(&self) -> Option<&Calibration> {
+        let reranker = self.edition.editor.reranker.as_ref().filter(|r| r.gives_confidence)?;
+        Some(&reranker.calibration)
+    }
+
+    fn count(&self, found: &Found, tally: &mut Tally) {
+        tally.summary.kept += 1;
+        if found.proposal.is_known() {
+            tally.summary.known += 1;
+            return;
+        }
+        let row = found.row.unwrap_or(u32::MAX);
+        let common = self.calibration().map(|c| c.rarest_row.saturating_mul(MUCH_RARER));
+        tally.confidence += f64::from(found.confidence());
+        tally.rare += usize::from(common.is_some_and(|last| row > last));
+        tally.unsampled += usize::from(found.rank > 1 || f64::from(row) > self.edition.reach);
+    }
+
+    fn conclude(&self, tally: Tally, progress: &dyn Progress) -> Induced {
+        let Tally { mut summary, confidence, verdicts, rare, unsampled } = tally;
+        let induced = summary.kept - summary.known;
+        if let Some(first) = summary.unknown.first() {
+            let (count, first) = (summary.unknown.len(), quoted(first));
+            progress.warn(&format!("listed words that have no vector: {count} (such as {first})"));
+        }
+        summary.measured_precision = MeasuredPrecision::of(&verdicts).filter(|_| induced > 0);
+        if summary.measured_precision.is_some() && 10 * unsampled > induced {
+            progress.warn(&format!(
+                "the measured precision says nothing of {unsampled} of the {induced} induced pairs, which \
+                 are later candidates or rarer than any reviewed word; review a sample of the same words"
+            ));
+        }
+        let Some(calibration) = self.calibration() else { return summary };
+        let recalibration = self.edition.editor.recalibration.as_ref();
+        summary.estimated_precision = (induced > 0).then(|| confidence / induced as f64);
+        let verdicts = recalibration.map(|fitted| format!("{} verdicts", fitted.verdicts));
+        summary.basis = verdicts.or_else(|| Some(calibration.describe()));
+        if rare > 0 && recalibration.is_none() {
+            progress.warn(&format!(
+                "{rare} of {induced} pairs are for words much rarer than those that confidence was \
+                 calibrated on (nearly all among the first {}); check a sample with `lexmap review`",
+                calibration.rarest_row + 1
+            ));
+        }
+        summary
+    }
+}

@@ -1,0 +1,131 @@
+//! A search from start to end: which pass serves it, and how the threads share it.
+
+use std::sync::atomic::Ordering;
+
+use ndarray::{ArrayView2, Axis};
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::kernel::QUERIES;
+use super::quantize::Panels;
+use super::rotation::Rotation;
+use super::scan::Scan;
+use super::{Hit, Metric, bytes};
+use crate::error::{Result, ensure};
+use crate::progress::{Progress, Task};
+
+/// Queries per block: their bytes stay in the second-level cache while the targets stream past.
+pub(super) const BLOCK: usize = 160 * QUERIES;
+/// Below this many queries, quantising the targets costs more than it saves.
+pub(super) const FEW_QUERIES: usize = 48;
+/// Reading every target in f32 takes as long as this many queries do, even for a single one.
+pub(super) const QUERIES_PER_PASS: usize = 12;
+/// The 8-bit pass spends time in proportion to k on every contender.
+pub(super) const LARGE_K: usize = 1024;
+
+impl<'a> Index<'a> {
+    /// The `k` best rows for each query, best first.
+    pub fn search(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        self.search_biased(queries, k, None, progress)
+    }
+
+    /// Like [`search`](Self::search), with `bias[row]` added to each cosine.
+    pub fn search_biased(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        bias: Option<&[f32]>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        self.scan(queries, k, bias, &[], progress)
+    }
+
+    /// Like [`search`](Self::search), and faster for knowing that each query's k-th best cosine
+    /// is at least its floor.
+    pub(super) fn search_above(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        floors: &[f32],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        self.scan(queries, k, None, floors, progress)
+    }
+
+    fn scan(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        bias: Option<&[f32]>,
+        floors: &[f32],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        let (count, dimension) = queries.dim();
+        ensure!(
+            dimension == self.vectors.dimension(),
+            "vectors of {dimension} dimensions cannot be compared with vectors of {}; map them \
+             into one space first",
+            self.vectors.dimension()
+        );
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let task = Task::start(progress, "searching", count as u64);
+        let scan = Scan::new(self, k.min(self.len()), bias, &task);
+        let kernel = self.kernel.filter(|_| scan.k <= LARGE_K);
+        let earlier = self.asked.fetch_add(count.max(QUERIES_PER_PASS), Ordering::Relaxed);
+        let counted = if kernel.is_some() { earlier + count } else { count };
+        let mut hits = if counted < FEW_QUERIES {
+            scan.few(queries)?
+        } else {
+            let rotate = Rotation::pays(count, self.len(), dimension);
+            let panels = kernel.map(|kernel| self.panels(kernel, rotate));
+            let threads = rayon::current_num_threads();
+            let blocks = count.div_ceil(BLOCK).next_multiple_of(threads);
+            let size = count.div_ceil(blocks).next_multiple_of(QUERIES);
+            let blocks = queries.axis_chunks_iter(Axis(0), size).into_par_iter().with_max_len(1);
+            let search = |(number, block)| {
+                scan.block(block, floors.get(number * size..).unwrap_or_default(), panels)
+            };
+            let hits: Result<Vec<_>> = blocks.enumerate().map(search).collect();
+            hits?.into_iter().flatten().collect()
+        };
+        if self.metric == Metric::Euclidean {
+            hits.iter_mut().flatten().for_each(|hit| hit.score = -(-2.0 * hit.score).sqrt());
+        }
+        Ok(hits)
+    }
+}
+
+impl<'a> Scan<'a> {
+    /// One block of queries against every target, on this thread. `floors` may be empty.
+    pub fn block(
+        &self,
+        block: ArrayView2<f32>,
+        floors: &[f32],
+        panels: Option<&Panels>,
+    ) -> Result<Vec<Vec<Hit>>> {
+        let vectors = self.prepare(block);
+        let mut queries = self.queries(&vectors, floors);
+        let unproven = match panels {
+            Some(panels) => bytes::search(self, &mut queries, vectors.view(), panels)?,
+            None => (0..queries.len()).collect(),
+        };
+        let mut hits: Vec<_> = queries.into_iter().map(|query| query.top.into_hits()).collect();
+        if !unproven.is_empty() {
+            let vectors = vectors.select(Axis(0), &unproven);
+            let mut queries = self.queries(&vectors, &[]);
+            self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?;
+            for (number, query) in unproven.into_iter().zip(queries) {
+                hits[number] = query.top.into_hits();
+            }
+        }
+        self.task.advance(hits.len() as u64)?;
+        Ok(hits)
+    }
+}

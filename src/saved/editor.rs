@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 
 use super::word_filter::WordFilter;
 use crate::lexicon::{Known, KnownPair, PairOrigin};
@@ -16,6 +17,7 @@ const SPARE_CANDIDATES: usize = 35;
 const SUREST: f32 = 0.9999;
 
 /// The model's candidates for one form of a word.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Ranked {
     /// There is none for a word built from n-grams.
     pub row: Option<u32>,

@@ -14,6 +14,15 @@ use crate::rerank::Reranker;
 use crate::search::{Candidate, Hit, Index};
 use crate::space::{Headwords, Side};
 
+type Rank = fn(
+    &mut Run,
+    Side,
+    &[&str],
+    usize,
+    Option<Arc<Reranker>>,
+    &dyn Progress,
+) -> Result<Vec<Option<Ranked>>>;
+
 /// An editor, and the verdicts that can measure what it produces.
 pub(super) struct Edition {
     pub editor: Editor,
@@ -77,7 +86,8 @@ impl Run {
         let (trained, reviews) = (editor.known.clone(), self.reviews.clone());
         // A sheet is a sample of one direction's proposals, and says nothing of the other's.
         let sample = Sample::new(if forward { &reviews } else { &[] }, &editor, progress);
-        let entries = self.entries(&editor, &sample.words(), 1, &Muted(progress))?;
+        let entries =
+            self.entries_by(Self::rank_cached, &editor, &sample.words(), 1, &Muted(progress))?;
         let mut judged = sample.judge(entries, &editor, progress);
         editor.recalibration = recalibration(&judged)?;
         for Judged { word, entry, .. } in &mut judged {
@@ -100,10 +110,21 @@ impl Run {
         k: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<WordEntry>> {
+        self.entries_by(Self::rank, editor, words, k, progress)
+    }
+
+    fn entries_by(
+        &mut self,
+        rank: Rank,
+        editor: &Editor,
+        words: &[&str],
+        k: usize,
+        progress: &dyn Progress,
+    ) -> Result<Vec<WordEntry>> {
         let forms: Vec<Vec<&str>> = words.iter().map(|word| editor.forms(word)).collect();
         let reranker = editor.reranker.clone();
         let mut ranked =
-            self.rank(editor.from, &forms.concat(), editor.depth(k), reranker, progress)?;
+            rank(self, editor.from, &forms.concat(), editor.depth(k), reranker, progress)?;
         self.add_allowed_targets(editor, &mut ranked, k, progress)?;
         let mut ranked = ranked.into_iter();
         let of_word = |forms: &Vec<&str>| ranked.by_ref().take(forms.len()).flatten().collect();

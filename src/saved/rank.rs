@@ -70,6 +70,30 @@ impl Run {
         Ok(ranked)
     }
 
+    /// As [`Self::rank`], for the reviewed words, which every command with those reviews asks about.
+    pub(super) fn rank_cached(
+        &mut self,
+        from: Side,
+        words: &[&str],
+        k: usize,
+        reranker: Option<Arc<Reranker>>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Option<Ranked>>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let model = (&self.checksum, self.identities(from), reranker.is_some());
+        let key = cache::key(&("rankings", model, words, k));
+        if let Some(ranked) =
+            self.cache.blob(&key).and_then(|blob| serde_json::from_slice(blob.bytes()).ok())
+        {
+            return Ok(ranked);
+        }
+        let ranked = self.rank(from, words, k, reranker, progress)?;
+        self.cache.put_blob(&key, &serde_json::to_vec(&ranked).unwrap_or_default(), progress);
+        Ok(ranked)
+    }
+
     pub(super) fn translator(
         &mut self,
         from: Side,

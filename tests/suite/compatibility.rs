@@ -56,3 +56,16 @@ fn format_1_can_be_compared_and_run_again() {
     assert!((precision(&again) - precision(&saved)).abs() < 0.1);
     assert!(scratch.ok("compare format-1/run again").out.contains("P@1"));
 }
+
+#[test]
+fn format_2_gives_the_dictionary_that_it_gave() {
+    let scratch = fixture("format-2");
+    let saved = firsts(&scratch.read("format-2/dictionary.tsv").replace("\t\t\t", "\t0\t0\t"));
+    let now = scratch.ok("induce format-2/run --with-known -k 2").out;
+    let now = firsts(&now.replace("\t\t\t", "\t0\t0\t"));
+    assert!(saved.len() > 300 && now.len() == saved.len());
+    for (now, saved) in now.iter().zip(&saved) {
+        assert_eq!((&now.0, &now.1), (&saved.0, &saved.1));
+        assert!((now.3 - saved.3).abs() < 2e-3, "{now:?} {saved:?}");
+    }
+}

@@ -87,7 +87,7 @@ fn every_command_ranks_in_reverse_as_translate_does() {
     assert_eq!(induced, targets("translate run --reverse -k 1"));
     assert_eq!(induced, targets("translate run --reverse -k 1 --no-confidence"));
 
-    let back = toy.piped("translate run --reverse -k 1", &words).rows();
+    let back = toy.piped("translate run --reverse -k 1 --map-only", &words).rows();
     let mutual = toy.ok("induce run --mutual").rows();
     let returns = |pair: &toy::Row| {
         back.iter().all(|row| row["source"] != pair["target"] || row["target"] == pair["source"])

@@ -44,7 +44,8 @@ fn threshold_and_mutual_keep_exactly_the_pairs_that_qualify() {
     );
 
     let targets = column(&all, "target").join("\n");
-    let back = toy.piped("translate run --reverse -k 1 --no-confidence", &targets).rows();
+    let back =
+        toy.piped("translate run --reverse -k 1 --no-confidence --map-only", &targets).rows();
     let back: HashMap<_, _> = back.iter().map(|row| (&row["source"], &row["target"])).collect();
     let mutual = toy.ok("induce run --mutual").rows();
     assert_eq!(mutual, kept(&|row| *back[&row["target"]] == row["source"]));
@@ -112,7 +113,7 @@ fn a_failure_leaves_the_output_as_it_was() {
     toy.write("pairs.tsv", "earlier work");
     toy.fails("induce run --source de.vec -o pairs.tsv");
     assert_eq!(toy.read("pairs.tsv"), "earlier work");
-    assert_says(&toy.fails("induce run -o pairs.xlsx"), &["pairs.xlsx", "--format"]);
+    assert_says(&toy.fails("induce run -o pairs.docx"), &["pairs.docx", "--format"]);
     finish(&mut toy.command("induce run --precision 90"), 2);
     finish(&mut toy.command("induce run --precision 0.9 --threshold 0.5"), 2);
 }

@@ -23,10 +23,13 @@ fn a_sheet_skips_seeds_and_what_has_been_reviewed() {
 #[test]
 fn learning_asks_about_the_doubtful_words() {
     let toy = Toy::trained("--set mapping=auto");
-    let right = |aim: &str| {
-        precision(&toy.ok(&format!("review run -n 80 --aim {aim} -o -")).rows(), ["en", "de"])
+    let all = toy.ok("induce run").rows();
+    let doubt = |aim: &str| {
+        let sheet = toy.ok(&format!("review run -n 40 --aim {aim} -o -")).rows();
+        let asked = all.iter().filter(|row| column(&sheet, "source").contains(&&*row["source"]));
+        asked.map(|row| (number(row, "confidence") - 0.5).abs()).fold(0.0, f64::max)
     };
-    assert!(right("learn") < right("measure") - 0.15);
+    assert!(doubt("learn") < 0.2 && doubt("measure") > 0.4);
 }
 
 #[test]

@@ -115,13 +115,15 @@ fn a_reviewed_test_word_is_overlap_and_test_scores_are_the_models_own() {
 fn an_unreviewed_export_trains_but_is_never_truth() {
     let toy = Toy::trained("--set mapping=auto");
     toy.ok("induce run --with-known -o export.csv");
+    let before = toy.ok("induce run --best 100").rows();
     let printed = toy.ok("run config.yaml --set mapping=auto --set dictionary.train=export.csv --set dictionary.test=");
     assert_says(&printed.err, &["400 training pairs are unreviewed", "`confidence`"]);
     let results = toy.results();
     assert_eq!([&results["train"]["pairs"], &results["calibration"]["words"]], [WORDS, SEEDS]);
     assert!(toy.entry(0, "")[0].ends_with("seed") && toy.entry(500, "")[0].ends_with("induced"));
-    let sure = toy.ok("induce run --precision 0.9").rows();
-    assert!(sure.len() < 400 && (precision(&sure, ["en", "de"]) - 0.9).abs() < 0.07);
+    // Having been trained on makes a pair no surer.
+    let after = toy.ok("induce run --best 100").rows();
+    assert_eq!(column(&after, "confidence"), column(&before, "confidence"));
 }
 
 #[test]

@@ -58,7 +58,9 @@ def main() -> None:
             blank = lexmap("review", *choice, "-n", options.verdicts, "--seed", seed, "-o", "-")
             sheet.write_text(answered(blank, right), encoding="utf-8")
             for wanted, found in outcomes.items():
-                text = lexmap("induce", *choice, "--reviews", sheet, "--precision", wanted, "--json")
+                text = lexmap(
+                    "induce", *choice, "--reviews", sheet, "--precision", wanted, "--json"
+                )
                 found.append(outcome(json.loads(text), right))
 
     print("wanted\tmedian miss\tlargest miss\tmedian kept\tintervals that hold")

@@ -31,8 +31,6 @@ pub(crate) const MAX_SWEEP_CELLS: usize = 100_000;
 pub(crate) const MAX_CONFIG_DEPTH: usize = 32;
 /// Trials in one tuning, and values in one range.
 pub(crate) const MAX_TRIALS: usize = 10_000;
-/// Epochs or steps of a fit, and rounds of self-learning.
-pub(crate) const MAX_PASSES: usize = 1_000_000;
 /// Seed pairs that a model keeps as they were typed. Of more, it keeps only their rows.
 pub(crate) const MAX_TYPED_SEEDS: usize = 500_000;
 /// Entries in one review sheet.

@@ -29,7 +29,12 @@ class Run:
         target: StrPath | _Space | None,
     ) -> Run: ...
     def translate(
-        self, words: list[str], k: int, threshold: float | None, switches: tuple[bool, bool, bool], /
+        self,
+        words: list[str],
+        k: int,
+        threshold: float | None,
+        switches: tuple[bool, bool, bool],
+        /,
     ) -> list[tuple[str, str, list[_Pair], list[str]]]: ...
     def induce(
         self, given: dict[str, object]

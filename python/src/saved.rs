@@ -89,12 +89,11 @@ impl Run {
         words: Vec<String>,
         k: usize,
         threshold: Option<f64>,
-        (reverse, confidence, map_only): (bool, bool, bool),
+        switches: (bool, bool, bool),
     ) -> PyResult<Vec<TranslationFields>> {
         let mut options = TranslateOptions::default();
         (options.k, options.threshold) = (k, threshold);
-        (options.reverse, options.confidence) = (reverse, confidence);
-        options.map_only = map_only;
+        (options.reverse, options.confidence, options.map_only) = switches;
         let found = work(py, |progress| self.lock().translate(&words, &options, progress))?;
         let fields = |t: Translation| {
             (t.source, t.status.into(), convert::pairs(t.candidates), t.suggestions)

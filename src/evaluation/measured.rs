@@ -20,18 +20,27 @@ pub struct MeasuredPrecision {
 }
 
 impl MeasuredPrecision {
-    /// Takes each verdict with the inverse of its chance to be drawn. The interval is Wilson's
-    /// (1927), for the effective sample size of Kish (1965).
-    pub(crate) fn of(verdicts: &[(bool, f64)]) -> Option<Self> {
+    /// Takes each verdict with the inverse of its chance to be drawn, and the number of unreviewed
+    /// pairs that the figure is to describe. The interval is Wilson's (1927) with a continuity
+    /// correction, for the effective sample size of Kish (1965).
+    pub(crate) fn of(verdicts: &[(bool, f64)], pairs: usize) -> Option<Self> {
+        // Equal weights become ones, so that their share is exact.
+        let unit = verdicts.first()?.1;
+        let verdicts: Vec<_> =
+            verdicts.iter().map(|&(accepted, weight)| (accepted, weight / unit)).collect();
         let total: f64 = verdicts.iter().map(|verdict| verdict.1).sum();
         let accepted = verdicts.iter().filter(|verdict| verdict.0).fold(0.0, |sum, v| sum + v.1);
-        let size = total * total / verdicts.iter().map(|verdict| verdict.1.powi(2)).sum::<f64>();
+        let squares: f64 = verdicts.iter().map(|verdict| verdict.1.powi(2)).sum();
+        // Those pairs are a sample of their own, so their precision has its own spread too.
+        let size = (squares / (total * total) + (pairs as f64).recip()).recip();
         let (estimate, pull) = (accepted / total, Z * Z / size);
-        let middle = (estimate + pull / 2.0) / (1.0 + pull);
-        let half = (pull * estimate * (1.0 - estimate) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        let (low, high) =
-            ((middle - half).max(0.0).min(estimate), (middle + half).min(1.0).max(estimate));
-        (!verdicts.is_empty()).then_some(Self { estimate, low, high, reviewed: verdicts.len() })
+        let end = |sign: f64| {
+            let share = (estimate + sign * 0.5 / size).clamp(0.0, 1.0);
+            let half = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+            ((share + pull / 2.0 + sign * half) / (1.0 + pull)).clamp(0.0, 1.0)
+        };
+        let (low, high) = (end(-1.0).min(estimate), end(1.0).max(estimate));
+        (pairs > 0).then_some(Self { estimate, low, high, reviewed: verdicts.len() })
     }
 }
 
@@ -39,16 +48,17 @@ impl MeasuredPrecision {
 mod tests {
     use super::*;
 
-    /// The examples of Newcombe, Statistics in Medicine 17 (1998), table I.
+    /// Checked against SciPy's `binomtest(right, all).proportion_ci(method="wilsoncc")`.
     #[test]
-    fn the_interval_is_wilsons() {
+    fn the_interval_is_wilsons_and_wider_for_few_pairs() {
         for (right, all, low, high) in
-            [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)]
+            [(81, 263, 0.2535, 0.3682), (0, 20, 0.0, 0.2005), (1, 29, 0.0018, 0.1963)]
         {
             let verdicts: Vec<_> = (0..all).map(|n| (n < right, 7.0)).collect();
-            let measured = MeasuredPrecision::of(&verdicts).unwrap();
+            let measured = MeasuredPrecision::of(&verdicts, usize::MAX).unwrap();
             assert!((measured.low - low).abs() < 1e-4 && (measured.high - high).abs() < 1e-4);
+            assert!(MeasuredPrecision::of(&verdicts, 20).unwrap().high > high + 0.01);
         }
-        assert_eq!(MeasuredPrecision::of(&[]), None);
+        assert_eq!(MeasuredPrecision::of(&[], 5), None);
     }
 }

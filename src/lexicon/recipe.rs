@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{BadSetting, Result, require};
-use crate::limits::MAX_PASSES;
 use crate::mapping::{Method, Problem};
 use crate::rerank::Switches;
 use crate::search::Retrieval;
@@ -86,8 +85,6 @@ impl Recipe {
         self.retrieval().validate()?;
         let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
         require!(vocabulary != Some(0), "self_learning.vocabulary", "must be at least 1");
-        let rounds = self.self_learning.as_ref().map_or(0, |settings| settings.rounds);
-        require!(rounds <= MAX_PASSES, "self_learning.rounds", "must be at most {MAX_PASSES}");
         let spelling = self.self_learning.as_ref().map_or(0.0, |settings| settings.spelling);
         require!(
             (0.0..=10.0).contains(&spelling),

@@ -3,12 +3,12 @@
 //! Work is cut into blocks whose size does not depend on the number of threads, so neither do
 //! the results.
 
+#[cfg_attr(feature = "lapack", path = "lapack.rs")]
 #[cfg_attr(not(feature = "lapack"), path = "pure.rs")]
 mod backend;
 mod decompose;
 mod lanczos;
 mod product;
-#[cfg_attr(feature = "lapack", path = "lapack.rs")]
 mod rows;
 
 pub(crate) use decompose::{Eigen, Svd, eigen, sign, svd};

@@ -1,16 +1,10 @@
 //! Checks of the settings that several methods have.
 
 use crate::error::{BadSetting, Result, require};
-use crate::limits::MAX_PASSES;
 use crate::progress::Progress;
 
 pub(super) fn at_least_one(key: &str, value: Option<usize>) -> Result<(), BadSetting> {
     require!(value != Some(0), "mapping.{key}", "must be at least 1");
-    Ok(())
-}
-
-pub(super) fn at_most_passes(key: &str, value: usize) -> Result<(), BadSetting> {
-    require!(value <= MAX_PASSES, "mapping.{key}", "must be at most {MAX_PASSES}");
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks::{at_least_one, at_most_passes, positive};
+use super::checks::{at_least_one, positive};
 use super::{Diagnostics, Fit, Map, Projection, RowPair, Trainer, Whitened};
 use crate::error::{BadSetting, Result, require};
 use crate::linalg;
@@ -74,7 +74,6 @@ impl Contrastive {
             "must be from 0 to below 1"
         );
         require!((1..=1000).contains(&self.negatives), "mapping.negatives", "must be 1 to 1000");
-        at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))?;
         at_least_one("mine_every", Some(self.mine_every))
     }

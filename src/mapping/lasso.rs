@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
-use super::checks::{at_least_one, at_most_passes, not_negative};
+use super::checks::{at_least_one, not_negative};
 use super::regression::Regression;
 use super::{Diagnostics, Fit};
 use crate::error::{BadSetting, Result};
@@ -38,7 +38,6 @@ impl Lasso {
         not_negative("lambda", self.lambda)?;
         not_negative("tolerance", self.tolerance)?;
         at_least_one("epochs", Some(self.epochs))?;
-        at_most_passes("epochs", self.epochs)?;
         basis::validate(&self.basis)
     }
 

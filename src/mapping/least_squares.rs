@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::basis::{self, Basis};
-use super::checks::{at_least_one, at_most_passes, not_negative, positive};
+use super::checks::{at_least_one, not_negative, positive};
 use super::gradient::{self, Descent};
 use super::regression::Regression;
 use super::{Diagnostics, Fit};
-use crate::error::{BadSetting, Result};
+use crate::error::{BadSetting, Result, require};
 use crate::progress::Progress;
 
 /// How the minimum is found.
@@ -64,8 +64,8 @@ impl Ridge {
         descent.learning_rate.map_or(Ok(()), |rate| positive("learning_rate", rate))?;
         at_least_one("batch_size", descent.batch_size)?;
         at_least_one("epochs", Some(descent.epochs))?;
+        require!(descent.epochs <= 1_000_000, "mapping.epochs", "must be at most 1000000");
         not_negative("tolerance", descent.tolerance)?;
-        at_most_passes("epochs", descent.epochs)?;
         basis::validate(&self.basis)
     }
 

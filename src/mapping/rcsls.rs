@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayView2, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks::{at_least_one, at_most_passes, positive};
+use super::checks::{at_least_one, positive};
 use super::{Diagnostics, Fit, Map, Projection, Trainer, procrustes};
 use crate::error::{BadSetting, Result, require};
 use crate::linalg::{self, cross, product};
@@ -35,7 +35,6 @@ impl Rcsls {
     pub(super) fn validate(&self) -> Result<(), BadSetting> {
         positive("learning_rate", self.learning_rate)?;
         require!((1..=1000).contains(&self.neighbors), "mapping.neighbors", "must be 1 to 1000");
-        at_most_passes("steps", self.steps)?;
         at_least_one("vocabulary", Some(self.vocabulary))
     }
 

@@ -12,7 +12,7 @@ use crate::search::{Candidate, Ranking, cosine};
 use crate::space::{Headwords, Mapped, Side, WordId};
 
 /// How many more candidates are ranked where some will be merged or left out.
-const SPARE_CANDIDATES: usize = 35;
+const SPARE_CANDIDATES: usize = 32;
 /// Only a person can make a pair certain.
 const SUREST: f32 = 0.9999;
 
@@ -76,7 +76,11 @@ impl Editor {
     /// How many candidates to rank so that `k` are left.
     pub fn depth(&self, k: usize) -> usize {
         let merges = self.sides.iter().any(Headwords::has_lemmas) || !self.filter.is_open();
-        k.saturating_add(self.known.most_rejections() + if merges { SPARE_CANDIDATES } else { 0 })
+        let depth = k.saturating_add(
+            self.known.most_rejections() + if merges { SPARE_CANDIDATES } else { 0 },
+        );
+        // A re-ranker looks at more anyway, and a round number lets cached rankings outlast a review.
+        depth.checked_next_multiple_of(8).filter(|_| self.reranker.is_some()).unwrap_or(depth)
     }
 
     /// The words whose rankings make up this word's entry.

@@ -86,8 +86,7 @@ impl Run {
         let (trained, reviews) = (editor.known.clone(), self.reviews.clone());
         // A sheet is a sample of one direction's proposals, and says nothing of the other's.
         let sample = Sample::new(if forward { &reviews } else { &[] }, &editor, progress);
-        let entries =
-            self.entries_by(Self::rank_cached, &editor, &sample.words(), 1, &Muted(progress))?;
+        let entries = self.cached_entries(&editor, &sample.words(), 1, &Muted(progress))?;
         let mut judged = sample.judge(entries, &editor, progress);
         editor.recalibration = recalibration(&judged)?;
         for Judged { word, entry, .. } in &mut judged {
@@ -111,6 +110,17 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<Vec<WordEntry>> {
         self.entries_by(Self::rank, editor, words, k, progress)
+    }
+
+    /// As [`Self::entries`], for words that the next command is likely to ask about again.
+    pub(super) fn cached_entries(
+        &mut self,
+        editor: &Editor,
+        words: &[&str],
+        k: usize,
+        progress: &dyn Progress,
+    ) -> Result<Vec<WordEntry>> {
+        self.entries_by(Self::rank_cached, editor, words, k, progress)
     }
 
     fn entries_by(

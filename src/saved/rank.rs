@@ -14,6 +14,9 @@ use crate::progress::Progress;
 use crate::rerank::Reranker;
 use crate::space::{Mapped, Queries, Query, Side};
 
+/// Longer lists of candidates would crowd the vectors out of the cache.
+const MOST_CACHED: usize = 48;
+
 impl Run {
     pub(super) fn vectors(
         &mut self,
@@ -70,7 +73,7 @@ impl Run {
         Ok(ranked)
     }
 
-    /// As [`Self::rank`], for the reviewed words, which every command with those reviews asks about.
+    /// As [`Self::rank`], but a re-ranker's work is kept for the next command.
     pub(super) fn rank_cached(
         &mut self,
         from: Side,
@@ -79,10 +82,10 @@ impl Run {
         reranker: Option<Arc<Reranker>>,
         progress: &dyn Progress,
     ) -> Result<Vec<Option<Ranked>>> {
-        if words.is_empty() {
-            return Ok(Vec::new());
+        if words.is_empty() || reranker.is_none() || k > MOST_CACHED {
+            return self.rank(from, words, k, reranker, progress);
         }
-        let model = (&self.checksum, self.identities(from), reranker.is_some());
+        let model = (&self.checksum, self.identities(from));
         let key = cache::key(&("rankings", model, words, k));
         if let Some(ranked) =
             self.cache.blob(&key).and_then(|blob| serde_json::from_slice(blob.bytes()).ok())

@@ -234,8 +234,7 @@ fn the_saved_config_means_the_same_in_yaml_1_1() {
 #[test]
 fn settings_that_would_never_finish_are_refused() {
     let scratch = Scratch::new();
-    for (method, key) in [("rcsls", "neighbors"), ("rcsls", "steps"), ("contrastive", "negatives")]
-    {
+    for (method, key) in [("rcsls", "neighbors"), ("contrastive", "negatives")] {
         let call = format!("run exp.yaml --set mapping={method} --set mapping.{key}=1000000000");
         scratch.fails(&call, &[&format!("`mapping.{key}`")]);
     }

@@ -7,7 +7,7 @@ use crate::evaluation::MeasuredPrecision;
 use crate::saved::Pair;
 use crate::saved::translate::check_limits;
 
-/// How [`Run::induce`] works. Start from the default and set what differs.
+/// How [`Run::induce`](crate::Run::induce) works. Start from the default and set what differs.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InduceOptions {

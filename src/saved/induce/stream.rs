@@ -88,7 +88,7 @@ impl Run {
         editor.filter =
             WordFilter::new(editor.sides.each_ref(), targets.as_deref(), exclude, *letters_only);
         let mut edition = self.edition(editor, progress)?;
-        let mut words = pool(&edition, list.as_deref(), options.words, progress);
+        let words = pool(&edition, list.as_deref(), options.words, progress);
 
         let pooled: HashSet<&WordId> = words.iter().map(|word| &word.1).collect();
         let mut sample = Vec::new();
@@ -99,10 +99,6 @@ impl Run {
             sample.extend(found.map(|found| Found { verdict, ..found }));
         }
         drop(pooled);
-        // A listed word gets its known translations in its place, unless they all come first.
-        if list.is_none() || options.with_known {
-            words.retain(|word| !edition.editor.known.is_settled(&word.1));
-        }
         Ok(Induction { run: self, options, edition, words, sample, back: HashMap::new() })
     }
 }
@@ -116,7 +112,8 @@ impl Induction<'_> {
     ) -> Result<Induced> {
         let InduceOptions { one_to_one, precision, best, reverse, .. } = *self.options;
         let mut tally = Tally::default();
-        (tally.summary.words, tally.summary.reverse) = (self.words.len(), reverse);
+        (tally.summary.words, tally.summary.reverse) =
+            (self.words.iter().filter(|word| self.is_wanted(word)).count(), reverse);
         let mut taken = HashSet::new();
         for (id, pair) in self.known_pairs() {
             (tally.summary.kept, tally.summary.known) =
@@ -160,6 +157,13 @@ impl Induction<'_> {
         Ok(self.conclude(tally, progress))
     }
 
+    /// A listed word gets its known translations in its place, unless they all come first. Other
+    /// settled words are ranked only so that the batches stay those that the cache has.
+    fn is_wanted(&self, (_, lemma): &Headword) -> bool {
+        (self.options.list.is_some() && !self.options.with_known)
+            || !self.edition.editor.known.is_settled(lemma)
+    }
+
     /// For `with_known`: every seed and accepted pair, with its translation's lemma.
     fn known_pairs(&self) -> Vec<(WordId, Pair)> {
         let editor = &self.edition.editor;
@@ -193,9 +197,12 @@ impl Induction<'_> {
     ) -> Result<Vec<Found>> {
         let words: Vec<&str> =
             self.words[range.clone()].iter().map(|word| word.0.as_str()).collect();
-        let entries = self.run.entries(&self.edition.editor, &words, self.options.k, progress)?;
+        let entries =
+            self.run.cached_entries(&self.edition.editor, &words, self.options.k, progress)?;
         let mut pairs = Vec::new();
-        for (word, entry) in range.zip(entries) {
+        for (word, entry) in
+            range.zip(entries).filter(|(word, _)| self.is_wanted(&self.words[*word]))
+        {
             if !entry.has_vector && entry.proposals.is_empty() {
                 unknown.push(self.words[word].0.clone());
             }
@@ -240,7 +247,7 @@ impl Induction<'_> {
             let (count, first) = (summary.unknown.len(), quoted(first));
             progress.warn(&format!("listed words that have no vector: {count} (such as {first})"));
         }
-        summary.measured_precision = MeasuredPrecision::of(&verdicts).filter(|_| induced > 0);
+        summary.measured_precision = MeasuredPrecision::of(&verdicts, induced);
         if summary.measured_precision.is_some() && 10 * unsampled > induced {
             progress.warn(&format!(
                 "the measured precision says nothing of {unsampled} of the {induced} induced pairs, which \

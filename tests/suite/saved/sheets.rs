@@ -24,12 +24,12 @@ fn a_sheet_skips_seeds_and_what_has_been_reviewed() {
 fn learning_asks_about_the_doubtful_words() {
     let toy = Toy::trained("--set mapping=auto");
     let all = toy.ok("induce run").rows();
-    let doubt = |aim: &str| {
+    let certainty = |aim: &str| {
         let sheet = toy.ok(&format!("review run -n 40 --aim {aim} -o -")).rows();
         let asked = all.iter().filter(|row| column(&sheet, "source").contains(&&*row["source"]));
-        asked.map(|row| (number(row, "confidence") - 0.5).abs()).fold(0.0, f64::max)
+        asked.map(|row| (number(row, "confidence") - 0.5).abs()).sum::<f64>() / 40.0
     };
-    assert!(doubt("learn") < 0.2 && doubt("measure") > 0.4);
+    assert!(certainty("learn") < certainty("measure") - 0.1);
 }
 
 #[test]

@@ -115,14 +115,14 @@ fn a_reviewed_test_word_is_overlap_and_test_scores_are_the_models_own() {
 fn an_unreviewed_export_trains_but_is_never_truth() {
     let toy = Toy::trained("--set mapping=auto");
     toy.ok("induce run --with-known -o export.csv");
-    let before = toy.ok("induce run --best 100").rows();
+    let before = toy.ok("induce run").rows();
     let printed = toy.ok("run config.yaml --set mapping=auto --set dictionary.train=export.csv --set dictionary.test=");
     assert_says(&printed.err, &["400 training pairs are unreviewed", "`confidence`"]);
     let results = toy.results();
     assert_eq!([&results["train"]["pairs"], &results["calibration"]["words"]], [WORDS, SEEDS]);
     assert!(toy.entry(0, "")[0].ends_with("seed") && toy.entry(500, "")[0].ends_with("induced"));
     // Having been trained on makes a pair no surer.
-    let after = toy.ok("induce run --best 100").rows();
+    let after = toy.ok("induce run").rows();
     assert_eq!(column(&after, "confidence"), column(&before, "confidence"));
 }
 
@@ -148,10 +148,11 @@ fn confidence_comes_to_mean_what_the_reviewer_accepts() {
     // Entries that were picked for teaching count for neither figure, whatever their verdicts.
     toy.ok("review run -n 50 --aim learn --reviews sheet.tsv -o learn.tsv");
     toy.answer("learn.tsv");
-    assert_eq!(
-        induced("--reviews learn.tsv")["measured_precision"],
-        induced("")["measured_precision"]
-    );
+    let [with, without] = ["--reviews learn.tsv", ""].map(induced);
+    for key in ["estimate", "reviewed"] {
+        assert_eq!(with["measured_precision"][key], without["measured_precision"][key]);
+    }
+    assert_eq!(with["basis"], without["basis"]);
     assert!(toy.ok("induce run --json --reviews learn.tsv").json()["measured_precision"].is_null());
 
     let lenient = toy.read("sheet.tsv").replace("\tno\t", "\tyes\t");

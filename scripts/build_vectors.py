@@ -21,7 +21,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 FULL_WORDS = 200_000
@@ -34,6 +34,8 @@ class Model(NamedTuple):
     name: str
     version: str
     in_frequency_order: bool
+    # A table of hashed n-grams has no words, so they come from this list of wordfreq's.
+    word_list: str | None = None
 
 
 MODELS = {
@@ -41,6 +43,8 @@ MODELS = {
     "de": Model("de_core_news_lg", "3.8.0", in_frequency_order=True),
     "ru": Model("ru_core_news_lg", "3.4.0", in_frequency_order=False),
     "es": Model("es_core_news_md", "3.8.0", in_frequency_order=True),
+    "fi": Model("fi_core_news_lg", "3.8.0", in_frequency_order=True, word_list="fi"),
+    "hr": Model("hr_core_news_lg", "3.8.0", in_frequency_order=True, word_list="sh"),
 }
 
 ORDINARY = {"en": re.compile("[a-z]{2,}"), "de": re.compile("[a-zäöüß]{2,}")}
@@ -143,7 +147,7 @@ def by_frequency(entries: list[tuple[str, int]], lang: str) -> list[tuple[str, i
     return sorted(entries, key=key)
 
 
-def write_full(lang: str, vocab: Path, path: Path) -> None:
+def from_table(lang: str, vocab: Path) -> dict[str, Any]:
     import numpy as np
 
     table = np.load(vocab / "vectors", mmap_mode="r")
@@ -162,12 +166,26 @@ def write_full(lang: str, vocab: Path, path: Path) -> None:
         used_rows.add(row)
         if len(words) == FULL_WORDS:
             break
+    return {word: table[row] for word, row in words.items()}
 
-    numbers = " ".join(["%.4f"] * table.shape[1])
+
+def from_ngrams(word_list: str, vocab: Path) -> dict[str, Any]:
+    import wordfreq
+    from spacy.vocab import Vocab
+
+    words = [word for word in wordfreq.top_n_list(word_list, FULL_WORDS) if len(word.split()) == 1]
+    return dict(zip(words, Vocab().from_disk(vocab).vectors.get_batch(words), strict=True))
+
+
+def write_full(lang: str, vocab: Path, path: Path) -> None:
+    word_list = MODELS[lang].word_list
+    words = from_ngrams(word_list, vocab) if word_list else from_table(lang, vocab)
+    width = len(next(iter(words.values())))
+    numbers = " ".join(["%.4f"] * width)
     with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as out:
-        out.write(f"{len(words)} {table.shape[1]}\n")
-        for word, row in words.items():
-            out.write(f"{word} {numbers % tuple(table[row].tolist())}\n")
+        out.write(f"{len(words)} {width}\n")
+        for word, vector in words.items():
+            out.write(f"{word} {numbers % tuple(vector.tolist())}\n")
     log(f"{path}: {len(words)} words")
 
 

@@ -35,3 +35,5 @@ pub(crate) const MAX_TRIALS: usize = 10_000;
 pub(crate) const MAX_TYPED_SEEDS: usize = 500_000;
 /// Entries in one review sheet.
 pub(crate) const MAX_SHEET_ENTRIES: usize = 100_000;
+/// Sources of evidence for one re-ranker.
+pub(crate) const MAX_EVIDENCE: usize = 16;

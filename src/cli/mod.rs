@@ -2,6 +2,7 @@
 
 mod compare;
 mod convert;
+mod examples;
 mod init;
 mod inspect;
 mod run;
@@ -56,6 +57,8 @@ enum Command {
     Saved(saved::Command),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
+    #[command(hide = true)]
+    Examples(examples::Examples),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a shell's completion script
@@ -76,6 +79,7 @@ impl Command {
             Self::Compare(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),
+            Self::Examples(command) => command.run(context),
             Self::Schema => context.print_json(&crate::config::json_schema()),
             Self::Completions { shell } => {
                 // The generator panics if a write fails, so it gets memory to write to.

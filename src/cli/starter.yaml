@@ -7,6 +7,7 @@ source:
   max_words: 200000   # the first words of the file; leave this out to read them all
   # lowercase: true
   # lemmas: source-lemmas.tsv   # forms and their lemmas, so that entries are lemmas
+  # frequencies: counts.tsv     # if the file does not list the most frequent words first
 target:
   path: target.vec
   max_words: 200000
@@ -21,7 +22,7 @@ dictionary:
   # Sheets from `lexmap review` that a speaker has filled in:
   # reviews: [round-1.xlsx]
   # Or, with no pairs at all:
-  # bootstrap: identical   # identical, numerals or unsupervised
+  # bootstrap: auto   # tries identical, numerals, similar and unsupervised, and keeps the best
 
 # `auto` chooses the method, self-learning, retrieval and re-ranking from your pairs.
 # Single methods are quicker:
@@ -31,6 +32,10 @@ mapping:
 
 # normalize: [unit, center, unit]   # also zscore, minmax and {pca: 100}; [] for none
 # retrieval: csls                   # cosine, csls, euclidean or inverted_softmax
+
+# What else you know about word pairs, such as a word aligner's table:
+# rerank:
+#   evidence: [{ pairs: aligner.tsv }]
 
 # evaluation:
 #   k: [1, 5, 10]

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::conform;
-use super::plan::{DictionaryPlan, Split};
+use super::plan::{DictionaryPlan, EvidencePlan, Split};
 use super::schema::Node;
 use super::{Checked, Fault, Plan, edit, emit, place};
 use crate::embeddings::files_read;
 use crate::error::{Error, Result, require};
+use crate::limits::MAX_EVIDENCE;
 use crate::mapping::Method;
 use crate::normalize::Step;
 use crate::search::Retrieval;
@@ -47,6 +48,18 @@ impl Plan {
             let steps = space.normalize.as_deref().unwrap_or_default();
             check_steps(&format!("{side}.normalize"), steps)?;
         }
+        require!(
+            self.evidence().len() <= MAX_EVIDENCE,
+            "rerank.evidence",
+            "may list at most {MAX_EVIDENCE} sources; merge some"
+        );
+        for (number, EvidencePlan { pairs, source, target }) in self.evidence().iter().enumerate() {
+            require!(
+                matches!((pairs, source, target), (Some(_), None, None) | (None, Some(_), Some(_))),
+                "rerank.evidence.{number}",
+                "must have either `pairs`, or both `source` and `target`"
+            );
+        }
         self.dictionary.validate()
     }
 
@@ -78,6 +91,8 @@ impl Plan {
             ("target.words", target.words.as_mut()),
             ("source.lemmas", source.lemmas.as_mut()),
             ("target.lemmas", target.lemmas.as_mut()),
+            ("source.frequencies", source.frequencies.as_mut()),
+            ("target.frequencies", target.frequencies.as_mut()),
             ("dictionary.dev", pairs.dev.as_mut()),
             ("dictionary.test", pairs.test.as_mut()),
             ("dictionary.path", pairs.path.as_mut()),
@@ -87,7 +102,11 @@ impl Plan {
         let listed = lists.into_iter().flat_map(|(key, files)| {
             files.iter_mut().flat_map(|files| &mut files.0).map(move |path| (key, path))
         });
-        paths.into_iter().filter_map(|(key, path)| Some((key, path?))).chain(listed)
+        let evidence = self.rerank.iter_mut().flat_map(|rerank| &mut rerank.evidence);
+        let evidence =
+            evidence.flat_map(|files| [&mut files.pairs, &mut files.source, &mut files.target]);
+        let evidence = evidence.map(|path| ("rerank.evidence", path.as_mut()));
+        paths.into_iter().chain(evidence).filter_map(|(key, path)| Some((key, path?))).chain(listed)
     }
 
     /// Every file that a run reads, with the word lists that are found beside the vectors.
@@ -96,6 +115,9 @@ impl Plan {
         for space in [&self.source, &self.target] {
             files.extend(files_read(&space.path, space.words.as_deref()));
         }
+        let spaces =
+            self.evidence().iter().flat_map(|files| files.source.iter().chain(&files.target));
+        files.extend(spaces.flat_map(|path| files_read(path, None)));
         files
     }
 

@@ -15,7 +15,7 @@ mod tune;
 mod yaml;
 
 pub(crate) use many::{Cell, Sweep};
-pub(crate) use plan::{DictionaryPlan, Files, Plan, Recorded, SpacePlan};
+pub(crate) use plan::{DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, SpacePlan};
 pub(crate) use schema::json_schema;
 pub(crate) use tune::{Tune, TuneMetric};
 

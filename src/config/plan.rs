@@ -14,6 +14,7 @@ use crate::io::paths::language_of;
 use crate::lexicon::{Bootstrap, Recipe, Rerank, SelfLearning};
 use crate::mapping::Method;
 use crate::normalize::Step;
+use crate::rerank::BuiltIn;
 use crate::search::Retrieval;
 
 /// One lexmap experiment.
@@ -41,7 +42,7 @@ pub(crate) struct Plan {
     pub retrieval: Option<Retrieval>,
     /// Reorder the top candidates with a learned model. `auto` decides unless it is given.
     #[serde(default)]
-    pub rerank: Option<Rerank>,
+    pub rerank: Option<RerankPlan>,
     /// Learn the probability that each translation is right. Always on under `auto` or `rerank`.
     #[serde(default)]
     pub confidence: bool,
@@ -90,6 +91,10 @@ pub(crate) struct SpacePlan {
     /// A table of forms and their lemmas, so that entries are made of lemmas.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lemmas: Option<PathBuf>,
+    /// A list of words and their counts, for a file that is not in order of frequency. The words are
+    /// sorted by it, and `max_words` then keeps the most frequent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frequencies: Option<PathBuf>,
     /// Replaces the top-level `normalize` for this space.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub normalize: Option<Vec<Step>>,
@@ -122,6 +127,43 @@ pub(crate) struct DictionaryPlan {
     pub drop_overlap: bool,
     #[serde(flatten)]
     pub table: TableOptions,
+}
+
+/// How candidates are reordered. The switches also say what confidence may rest on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Rerank")]
+pub(crate) struct RerankPlan {
+    pub enabled: bool,
+    /// Use how the words are spelled.
+    pub spelling: bool,
+    /// Use the words' places in their files, as a sign of frequency.
+    pub frequency: bool,
+    /// What else is known about word pairs. Held-out seeds show how far to trust each source.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<EvidencePlan>,
+}
+
+impl Default for RerankPlan {
+    fn default() -> Self {
+        let Rerank { enabled, spelling, frequency } = Rerank::default();
+        Self { enabled, spelling, frequency, evidence: Vec::new() }
+    }
+}
+
+/// One source of evidence: either `pairs`, or `source` with `target`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct EvidencePlan {
+    /// A table of source words, target words and scores, where higher is better.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<PathBuf>,
+    /// Other vectors of the source words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<PathBuf>,
+    /// Other vectors of the target words, in one space with those of `source`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<PathBuf>,
 }
 
 /// One file, or a list of them.
@@ -184,9 +226,20 @@ impl Plan {
             keep_target: self.keep_target,
             self_learning: self.self_learning.clone(),
             retrieval: self.retrieval,
-            rerank: self.rerank,
+            rerank: self.rerank.as_ref().map(
+                |&RerankPlan { enabled, spelling, frequency, .. }| Rerank {
+                    enabled,
+                    spelling,
+                    frequency,
+                },
+            ),
             seed: self.seed,
+            built_in: BuiltIn::General,
         }
+    }
+
+    pub fn evidence(&self) -> &[EvidencePlan] {
+        self.rerank.as_ref().map_or(&[], |rerank| &rerank.evidence)
     }
 
     /// The normalisation of one of this plan's spaces.
@@ -198,6 +251,8 @@ impl Plan {
 impl SpacePlan {
     pub fn read_options(&self) -> ReadOptions {
         let Self { format, max_words, lowercase, subwords, .. } = *self;
+        // A frequency list chooses among all the words of the file.
+        let max_words = max_words.filter(|_| self.frequencies.is_none());
         let (words, encoding) = (self.words.clone(), self.encoding.clone());
         ReadOptions { format, max_words, lowercase, subwords, words, encoding }
     }

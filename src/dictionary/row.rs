@@ -71,8 +71,13 @@ impl Row<'_> {
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
-    cell.contains(|character: char| character.is_ascii_digit())
-        && cell.replacen(',', ".", 1).parse::<f64>().is_ok()
+    number(cell).is_some()
+}
+
+/// A number with a decimal point or a decimal comma.
+pub(super) fn number(cell: &str) -> Option<f64> {
+    let has_digit = cell.contains(|character: char| character.is_ascii_digit());
+    has_digit.then(|| cell.replacen(',', ".", 1).parse().ok()).flatten()
 }
 
 pub(super) fn is_integer(cell: &str) -> bool {

@@ -54,7 +54,7 @@ pub(crate) fn warn_if_alphabetical(
     if is_alphabetical(vocabulary) {
         progress.warn(&format!(
             "the {side} words are in alphabetical order, but {what} takes the first words for the \
-             most frequent; sort the vectors by frequency"
+             most frequent; give a list of counts as `{side}.frequencies`, or sort the vectors by frequency"
         ));
     }
 }

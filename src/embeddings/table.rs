@@ -13,6 +13,7 @@ use super::subwords::Subwords;
 use super::vocabulary::Vocabulary;
 use crate::error::{Error, Result, ensure};
 use crate::io::input::{Origin, quoted};
+use crate::linalg;
 
 /// Words with a vector each. Clones share their data.
 #[derive(Clone)]
@@ -70,6 +71,13 @@ impl Embeddings {
     /// The vectors, a row for each word.
     pub fn vectors(&self) -> ArrayView2<'_, f32> {
         self.vectors.view()
+    }
+
+    /// These rows, in this order.
+    pub(crate) fn rows(&self, rows: &[u32]) -> Self {
+        let words = Vocabulary::from_words(rows.iter().map(|&row| self.vocabulary.word(row)));
+        let vectors = linalg::gather(self.vectors.view(), rows).into();
+        Self { vocabulary: Arc::new(words), vectors, ..self.clone() }
     }
 
     /// What reading these vectors from a file with the same options would give.

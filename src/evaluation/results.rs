@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{FitScores, Scores};
 use crate::dictionary::Counts;
 use crate::io::input::Origin;
-use crate::lexicon::{Choice, Recipe, SelfLearningLog};
+use crate::lexicon::{Choice, Recipe, SelfLearningLog, Start};
 use crate::mapping::Diagnostics;
 use crate::rerank::Calibration;
 
@@ -30,6 +30,9 @@ pub(crate) struct Record {
     pub recipe: Option<Recipe>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub auto: Option<Choice>,
+    /// The starts that `bootstrap: auto` tried.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bootstrap: Vec<Start>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Tuning>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,12 +3,15 @@
 pub(crate) mod aligned;
 pub(crate) mod compare;
 mod digest;
+mod evidence;
+pub(crate) mod examples;
 mod files;
 pub(crate) mod folder;
 pub(crate) mod languages;
 mod mapped;
 mod pairs;
 mod provenance;
+mod reach;
 mod run;
 pub(crate) mod score;
 mod seeds;

@@ -7,13 +7,13 @@ use std::time::Instant;
 use ndarray::Array2;
 
 use super::pairs::{Dictionaries, Unusable};
-use super::spaces::Prepared;
-use super::{Loader, folder, mapped, score, seeds, signature, tune};
+use super::spaces::{Prepared, by_frequency};
+use super::{Loader, evidence, folder, mapped, reach, score, seeds, signature, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
-use crate::dictionary::{LemmaTable, Resolved};
+use crate::dictionary::{FrequencyList, LemmaTable, Resolved};
 use crate::error::Result;
 use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome};
-use crate::lexicon::{self, Translator, Word};
+use crate::lexicon::{self, Spaces, Translator, Word};
 use crate::mapping::Projection;
 use crate::model::{Model, ModelSide, VectorFile};
 use crate::progress::{Progress, WarnOnce};
@@ -52,7 +52,11 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let table =
         |side: &SpacePlan| side.lemmas.as_deref().map(|path| LemmaTable::read(path, progress));
     let lemmas = [table(&given.source).transpose()?, table(&given.target).transpose()?];
-    let raw = loader.load([&given.source, &given.target], progress)?;
+    let list = |side: &SpacePlan| {
+        side.frequencies.as_deref().map(|path| FrequencyList::read(path, progress))
+    };
+    let lists = [list(&given.source).transpose()?, list(&given.target).transpose()?];
+    let mut raw = loader.load([&given.source, &given.target], progress)?;
     let mut inputs = dictionaries.origins.clone();
     inputs.extend([
         ("source".into(), raw[0].origin.clone()),
@@ -61,8 +65,17 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     for (key, table) in ["source.lemmas", "target.lemmas"].into_iter().zip(&lemmas) {
         inputs.extend(table.as_ref().map(|table| (key.to_owned(), table.origin.clone())));
     }
-    let recorded = Recorded::of(&inputs);
-    given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
+    let mut orders = [Vec::new(), Vec::new()];
+    for ((side, plan), list) in
+        [(Side::Source, &given.source), (Side::Target, &given.target)].into_iter().zip(lists)
+    {
+        let Some(list) = list.as_ref().zip(plan.frequencies.as_deref()) else { continue };
+        inputs.insert(format!("{}.frequencies", side.name()), list.0.origin.clone());
+        let (place, matching) = (side as usize, given.dictionary.matching);
+        (raw[place], orders[place]) =
+            by_frequency(&raw[place], list, plan.max_words, matching, progress)?;
+    }
+    let target_is_cut = given.target.max_words == Some(raw[1].vocabulary.len());
     clock.lap("read");
 
     // A copy of the raw vectors is kept only if tuning may normalise them another way.
@@ -84,18 +97,34 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         rows
     });
     drop(lemmas);
-    let (seeds, glossary) = seeds::gather(
-        &pairs,
-        &given.dictionary,
-        sides.each_ref().map(|side| &side.space),
-        given.seed,
-        &notes,
-    )?;
+    let (seeds, glossary, starts) =
+        seeds::gather(&pairs, given, sides.each_ref().map(|side| &side.space), &notes)?;
+    let matching = given.dictionary.matching;
+    let reader = evidence::Reader {
+        vocabularies,
+        matching,
+        seeds: &seeds,
+        inputs: &mut inputs,
+        progress: &notes,
+    };
+    let evidence = reader.read(given)?;
+    let recorded = Recorded::of(&inputs);
+    given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
+    if target_is_cut && (given.recipe().is_auto() || given.rerank.is_some() || given.confidence) {
+        reach::warning(&seeds, vocabularies.map(|words| words.len()))
+            .inspect(|text| notes.warn(text));
+    }
     clock.lap("normalize");
 
     let (mut plan, mut tuning) = (given.clone(), None);
     if let Some(settings) = &given.tune {
-        let search = tune::Search { plan: given, settings, seeds: &seeds, dev: pairs.dev.as_ref() };
+        let search = tune::Search {
+            plan: given,
+            settings,
+            seeds: &seeds,
+            evidence: &evidence,
+            dev: pairs.dev.as_ref(),
+        };
         let found = search.run(&mut sides, retuned, &notes)?;
         (plan, tuning) = (given.with(&found.best)?, Some(found));
         clock.lap("tune");
@@ -105,7 +134,10 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let learned = lexicon::learn(
         &plan.recipe(),
         plan.confidence,
-        [&source.space, &target.space],
+        Spaces::new(
+            [&source.space, &target.space],
+            if plan.evidence().is_empty() { &[] } else { &evidence },
+        ),
         &seeds,
         &notes,
     )?;
@@ -118,13 +150,21 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let mut record = Record {
         format: Record::FORMAT,
         version: recorded.version.clone(),
-        signature: signature::of_run(&plan, &learned.recipe, [&source, &target], &seeds, &pairs),
+        signature: signature::of_run(
+            &plan,
+            &learned.recipe,
+            [&source, &target],
+            &seeds,
+            &pairs,
+            &inputs,
+        ),
         inputs,
         source: source.summary.clone(),
         target: target.summary.clone(),
         pairs: pairs.counts(),
         recipe: Some(learned.recipe.clone()),
         auto: learned.choice,
+        bootstrap: starts,
         tuning,
         self_learning: learned.log,
         fit: learned.fit.diagnostics,
@@ -137,9 +177,16 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         warnings: notes.into_warnings(),
         ..Record::default()
     };
+    let [source_order, target_order] = orders;
     let model = Model {
-        source: side(&plan.source, &source, map.source, source_lemmas),
-        target: side(&plan.target, &target, map.target, target_lemmas),
+        source: ModelSide {
+            order: source_order,
+            ..side(&plan.source, &source, map.source, source_lemmas)
+        },
+        target: ModelSide {
+            order: target_order,
+            ..side(&plan.target, &target, map.target, target_lemmas)
+        },
         recipe: learned.recipe,
         matching: plan.dictionary.matching,
         seeds,
@@ -215,6 +262,7 @@ fn side(
         file: VectorFile::new(plan.path.clone(), plan.name.clone(), plan.read_options()),
         relative_path: None,
         lemmas,
+        order: Vec::new(),
         hash: prepared.origin.hash.clone(),
         words: prepared.summary.words,
         words_hash: prepared.space.vocabulary.hash(),

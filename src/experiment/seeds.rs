@@ -3,24 +3,24 @@
 use hashbrown::HashSet;
 
 use super::pairs::Pairs;
-use crate::config::DictionaryPlan;
+use crate::config::Plan;
 use crate::dictionary::{Entry, Resolved};
 use crate::error::Result;
-use crate::lexicon::{Glossary, Known, PairOrigin, Seeds, Word, bootstrap};
+use crate::lexicon::{Glossary, Known, PairOrigin, Seeds, Start, Word, bootstrap};
 use crate::limits::MAX_TYPED_SEEDS;
 use crate::mapping::RowPair;
 use crate::progress::Progress;
 use crate::random::{Purpose, permutation};
 use crate::space::{Headwords, Space, WordId};
 
-/// The seeds as rows, and what people have said as they typed it.
+/// The seeds as rows, what people have said as they typed it, and the starts that were tried.
 pub(super) fn gather(
     pairs: &Pairs,
-    plan: &DictionaryPlan,
+    plan: &Plan,
     [source, target]: [&Space; 2],
-    seed: u64,
     progress: &dyn Progress,
-) -> Result<(Seeds, Glossary)> {
+) -> Result<(Seeds, Glossary, Vec<Start>)> {
+    let (recipe, seed, plan) = (plan.recipe(), plan.seed, &plan.dictionary);
     let sides =
         [source, target].map(|side| Headwords::new(side.vocabulary.clone(), plan.matching, &[]));
     let mut glossary = glossary(pairs, progress);
@@ -38,6 +38,12 @@ pub(super) fn gather(
         entries.retain(|entry| entry.source.is_some_and(|row| drawn.contains(&row)));
         glossary.unreviewed.retain(|(words, _)| is_drawn(&sides[0].id(&words[0])));
     }
+    // A phrase has no vector however common it is, so it says nothing about the vocabulary's reach.
+    let is_word = |translation: &String| !translation.contains(char::is_whitespace);
+    let lacks_vector =
+        |entry: &&Entry| entry.targets.is_empty() && entry.listed.iter().all(is_word);
+    let mut unanswered: Vec<u32> =
+        entries.iter().filter(lacks_vector).filter_map(|e| e.source).collect();
     for Entry { word, listed, .. } in entries {
         glossary.seeds.extend(listed.into_iter().map(|translation| [word.clone(), translation]));
     }
@@ -54,9 +60,14 @@ pub(super) fn gather(
         .for_each(|pairs| pairs.retain(|pair| taken.insert(*pair)));
     seeds.unreviewed = proposed.len();
     seeds.pairs = [rows, proposed].concat();
+    let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
+    unanswered.retain(|row| !given.contains(row));
+    unanswered.sort_unstable();
+    seeds.unanswered = unanswered;
+    let mut starts = Vec::new();
     if let Some(kind) = plan.bootstrap {
-        let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
-        let mut guesses = bootstrap(kind, source, target, progress)?;
+        let mut guesses;
+        (guesses, starts) = bootstrap(kind, &recipe, [source, target], &seeds, progress)?;
         guesses.retain(|pair| !given.contains(&pair.0) && !seeds.is_rejected(pair));
         seeds.guessed = guesses.len();
         seeds.pairs.append(&mut guesses);
@@ -65,7 +76,7 @@ pub(super) fn gather(
         // The model's header has no room for so many words, and its rows still tell the seeds.
         (glossary.seeds, glossary.unreviewed) = Default::default();
     }
-    Ok((seeds, glossary))
+    Ok((seeds, glossary, starts))
 }
 
 /// The verdicts and the unreviewed pairs.

@@ -1,12 +1,15 @@
 //! The line to quote beside a score. It changes whenever the score can, and stays the same when
 //! files are only moved, renamed, compressed or converted.
 
+use std::collections::BTreeMap;
+
 use super::digest::{digest, of_words};
 use super::pairs::Pairs;
 use super::spaces::Prepared;
-use crate::config::{DictionaryPlan, Plan, SpacePlan};
+use crate::config::{DictionaryPlan, Plan, RerankPlan, SpacePlan};
 use crate::embeddings::Match;
 use crate::evaluation::Evaluation;
+use crate::io::input::Origin;
 use crate::lexicon::{Recipe, Seeds};
 
 /// The fields that can be read, and hashes of all the settings and all the data.
@@ -41,6 +44,7 @@ pub(super) fn of_run(
     sides: [&Prepared; 2],
     seeds: &Seeds,
     pairs: &Pairs,
+    inputs: &BTreeMap<String, Origin>,
 ) -> String {
     let mut steps = Vec::from([&plan.source, &plan.target].map(|side| {
         let steps: Vec<String> = plan.steps(side).iter().map(|step| format!("{step:?}")).collect();
@@ -51,6 +55,8 @@ pub(super) fn of_run(
     let spaces =
         sides.map(|side| (&side.content, side.subwords.as_ref().map(|_| &side.origin.hash)));
     let held_out = [&pairs.dev, &pairs.test].map(|part| part.as_ref().map(of_words));
+    let evidence = inputs.iter().filter(|input| input.0.starts_with("rerank.evidence"));
+    let evidence: Vec<_> = evidence.map(|(_, origin)| (&origin.hash, &origin.words_hash)).collect();
     let signature = Signature {
         recipe: recipe.summary().replace(' ', ""),
         normalize: steps.join("/"),
@@ -59,7 +65,7 @@ pub(super) fn of_run(
         seed: plan.seed,
         pairs: seeds.given().len(),
         settings: digest(&(without_files(plan), recipe)),
-        data: digest(&(spaces, seeds, held_out)),
+        data: digest(&(spaces, seeds, held_out, evidence)),
     };
     signature.line()
 }
@@ -73,6 +79,7 @@ fn without_files(plan: &Plan) -> Plan {
         format: None,
         words: None,
         lemmas: None,
+        frequencies: None,
         encoding: None,
         ..side.clone()
     };
@@ -89,6 +96,7 @@ fn without_files(plan: &Plan) -> Plan {
         source: space(&plan.source),
         target: space(&plan.target),
         dictionary,
+        rerank: plan.rerank.clone().map(|rerank| RerankPlan { evidence: Vec::new(), ..rerank }),
         evaluation: Evaluation::default(),
         output: None,
         recorded: None,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::digest::of_space;
 use crate::config::{Plan, SpacePlan};
-use crate::embeddings::{Embeddings, ReadOptions, Subwords};
+use crate::dictionary::FrequencyList;
+use crate::embeddings::{Embeddings, Match, ReadOptions, Subwords};
 use crate::error::{Error, Result};
 use crate::evaluation::SpaceSummary;
 use crate::io::input::Origin;
@@ -13,6 +14,9 @@ use crate::normalize::{Normalizer, Step};
 use crate::progress::Progress;
 use crate::space::Space;
 use crate::space::without_zero_rows;
+
+/// Self-learning relies on the order of about this many first words.
+const FREQUENT_WORDS: usize = 20_000;
 
 /// Hands out vectors by path: from memory if it has them, or else from the file.
 #[derive(Default)]
@@ -75,11 +79,34 @@ impl Loader {
 
     fn fetch(&self, plan: &SpacePlan, progress: &dyn Progress) -> Result<Embeddings> {
         if let Some((_, given)) = self.provided.iter().find(|(path, _)| *path == plan.path) {
-            return given.select(plan.max_words, plan.lowercase);
+            return given.select(plan.read_options().max_words, plan.lowercase);
         }
         let read = || Embeddings::read(&plan.path, &plan.read_options(), progress);
         self.cached(plan).cloned().map_or_else(read, Ok)
     }
+}
+
+/// Sorts the words by a frequency list. Also returns the rows of the file that are kept, in order.
+pub(super) fn by_frequency(
+    raw: &Embeddings,
+    (list, path): (&FrequencyList, &Path),
+    max_words: Option<usize>,
+    matching: Match,
+    progress: &dyn Progress,
+) -> Result<(Embeddings, Vec<u32>)> {
+    let (mut order, listed) = list.order(&raw.vocabulary, matching);
+    order.truncate(max_words.unwrap_or(usize::MAX));
+    if listed == 0 {
+        return Err(Error::in_file(path, "none of its words has a vector; check its language"));
+    }
+    if 2 * listed < order.len().min(FREQUENT_WORDS) {
+        progress.warn(&format!(
+            "{}: it lists only {listed} of the words that have vectors, and the others keep their \
+             file's order; a longer list gives better results",
+            path.display()
+        ));
+    }
+    Ok((raw.rows(&order), order))
 }
 
 /// A normalised space, and what is known of where it came from.

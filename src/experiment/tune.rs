@@ -9,9 +9,10 @@ use crate::dictionary::Resolved;
 use crate::embeddings::Embeddings;
 use crate::error::{Error, Result, ensure};
 use crate::evaluation::{Trial, Tuning};
-use crate::lexicon::{self, HeldOut, Recipe, Seeds, Translator, Word};
+use crate::lexicon::{self, HeldOut, Recipe, Seeds, Spaces, Translator, Word};
 use crate::mapping::{RowPair, Trainer};
 use crate::progress::{Muted, Progress, Task};
+use crate::rerank::Evidence;
 use crate::search::Retrieval;
 use crate::space::Space;
 
@@ -21,6 +22,7 @@ pub(super) struct Search<'a> {
     pub plan: &'a Plan,
     pub settings: &'a Tune,
     pub seeds: &'a Seeds,
+    pub evidence: &'a [Evidence],
     pub dev: Option<&'a Resolved>,
 }
 
@@ -46,6 +48,11 @@ impl Search<'_> {
         let mut plans: Vec<Plan> = Vec::new();
         for settings in self.settings.trials(self.plan.seed)? {
             let plan = self.plan.with(&settings)?;
+            ensure!(
+                plan.evidence().is_empty() || plan.evidence() == self.plan.evidence(),
+                "`rerank.evidence` cannot be tuned; list every source in it, since held-out seeds \
+                 weigh each, or put it under `sweep:`"
+            );
             if !plans.contains(&plan) {
                 plans.push(plan);
                 trials.push(Trial { settings, score: Some(0.0), error: None });
@@ -81,8 +88,14 @@ impl Search<'_> {
                 for &index in &group {
                     let trial = &mut trials[index];
                     let Some(sum) = trial.score else { continue };
-                    match fold.score(&plans[index].recipe(), self.settings.metric, &Muted(progress))
-                    {
+                    let evidence =
+                        if plans[index].evidence().is_empty() { &[] } else { self.evidence };
+                    match fold.score(
+                        &plans[index].recipe(),
+                        evidence,
+                        self.settings.metric,
+                        &Muted(progress),
+                    ) {
                         Ok(score) => {
                             trial.score = Some(sum + score * held.len() as f64 / words as f64)
                         }
@@ -149,6 +162,7 @@ impl Fold<'_> {
     fn score(
         &mut self,
         recipe: &Recipe,
+        evidence: &[Evidence],
         metric: TuneMetric,
         progress: &dyn Progress,
     ) -> Result<f64> {
@@ -159,7 +173,13 @@ impl Fold<'_> {
         let (recipe, map, reranker) = if single_fit {
             (recipe.clone(), self.trainer.fit(&recipe.mapping, progress)?.map, None)
         } else {
-            let learned = lexicon::learn(recipe, false, self.spaces, self.rest, progress)?;
+            let learned = lexicon::learn(
+                recipe,
+                false,
+                Spaces::new(self.spaces, evidence),
+                self.rest,
+                progress,
+            )?;
             (learned.recipe, learned.fit.map, learned.reranker)
         };
         let (k, worth): (usize, fn(usize) -> f64) = match metric {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use ndarray::{Array, ArrayD, ArrayView, Dimension};
+use ndarray::{Array, Array1, ArrayD, ArrayView, Dimension};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
@@ -37,6 +37,11 @@ impl Store {
         self.tensors.insert(name.into(), tensor.as_standard_layout().into_owned().into_dyn());
     }
 
+    /// For rows that are too many for the header. Tensors hold only f32, so they keep the bits.
+    pub fn put_rows(&mut self, name: &str, rows: impl Iterator<Item = u32>) {
+        self.put(name, rows.map(f32::from_bits).collect::<Array1<f32>>().view());
+    }
+
     pub fn put_value(&mut self, name: &str, value: &impl Serialize) {
         self.values.insert(name.into(), serde_json::to_value(value).unwrap_or_default());
     }
@@ -48,6 +53,11 @@ impl Store {
     pub fn get<D: Dimension>(&self, name: &str) -> Result<Array<f32, D>> {
         let tensor = self.tensors.get(name).and_then(|t| t.clone().into_dimensionality().ok());
         tensor.ok_or_else(|| damaged(&self.path, &format!("tensor `{name}` is missing")))
+    }
+
+    pub fn get_rows(&self, name: &str) -> Result<Vec<u32>> {
+        let bits: Array1<f32> = self.get(name)?;
+        Ok(bits.iter().map(|bits| bits.to_bits()).collect())
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

@@ -1,7 +1,7 @@
 //! `method: auto`: starts from the recipe that is best on most data, and drops a part when
 //! held-out seeds show that it does harm.
 
-use super::alignment::{Alignment, Spaces, align};
+use super::alignment::{Spaces, align};
 use super::cross_fitting;
 use super::failure::failure;
 use super::held_out::HeldOut;
@@ -22,6 +22,8 @@ const COMPARED_WORDS: usize = 30_000;
 /// The weight of spelling in self-learning.
 const SPELLING: f64 = 0.3;
 const MANY_WORDS: usize = 2000;
+/// The guided rounds after a bootstrap or very few seeds.
+const GUIDED_ROUNDS: usize = 4;
 
 pub(super) fn learn(
     asked: &Recipe,
@@ -51,12 +53,11 @@ pub(super) fn learn(
         ..asked.clone()
     };
     let mut choice = Choice::default();
-    let mut first_fold = None;
     if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
         let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
         let selection = Selection { spaces, rest: seeds.without(&held), held, progress };
-        first_fold = Some(selection.choose(asked, &mut recipe, &mut choice)?);
+        selection.choose(asked, &mut recipe, &mut choice)?;
     } else if words >= FEW_PAIRS {
         choice.reasons.push(format!("{words} seed words are too few to choose a recipe on"));
         let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
@@ -73,9 +74,17 @@ pub(super) fn learn(
         Retrieval::CSLS
     }));
 
+    // Without seeds to hold them, the plain rounds drift far, and a guided one mends only a part.
+    if let Some(settings) = &mut recipe.self_learning
+        && words < ENOUGH_WORDS
+        && recipe.rerank.is_some_and(|rerank| rerank.enabled)
+    {
+        settings.guided_rounds.get_or_insert(GUIDED_ROUNDS);
+    }
+    recipe.settle_guidance();
     let aligned = align(&recipe, spaces, seeds, progress)?;
-    let mut reranker = if cross_fitting::can_train(seeds, &aligned) {
-        Some(cross_fitting::train(&recipe, spaces, seeds, &aligned, first_fold, progress)?)
+    let mut reranker = if cross_fitting::can_train(&recipe, seeds, &aligned) {
+        Some(cross_fitting::train(&recipe, spaces, seeds, &aligned, progress)?)
     } else {
         progress.warn("there are too few pairs to learn re-ranking or confidence from");
         None
@@ -85,7 +94,7 @@ pub(super) fn learn(
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
         if asked.retrieval.is_none() {
             recipe.retrieval = Some(Retrieval::CSLS);
-            let again = |_| cross_fitting::train(&recipe, spaces, seeds, &aligned, None, progress);
+            let again = |_| cross_fitting::train(&recipe, spaces, seeds, &aligned, progress);
             reranker = reranker.map(again).transpose()?;
         }
     }
@@ -101,13 +110,8 @@ struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// Settles self-learning and the mapping, and returns the winner's fit without the held words.
-    fn choose(
-        &self,
-        asked: &Recipe,
-        recipe: &mut Recipe,
-        choice: &mut Choice,
-    ) -> Result<Alignment> {
+    /// Settles self-learning and the mapping.
+    fn choose(&self, asked: &Recipe, recipe: &mut Recipe, choice: &mut Choice) -> Result<()> {
         let task = Task::start(self.progress, "choosing a recipe", 3);
         let quiet = &Muted(self.progress);
         let mut score = |recipe: &Recipe, map: &Map| -> Result<Vec<bool>> {
@@ -143,10 +147,9 @@ impl Selection<'_> {
             reasons.push(
                 "contrastive training stays, as `whitened` was not clearly better".to_owned(),
             );
-            aligned.fit = fit;
         }
         choice.reasons.extend(reasons);
-        Ok(aligned)
+        Ok(())
     }
 
     /// Measures one quick recipe, only to learn whether these spaces and seeds align at all.

@@ -4,22 +4,21 @@
 use std::collections::HashSet;
 
 use super::alignment::{Alignment, Spaces, align};
-use super::held_out::HeldOut;
+use super::examples::{self, Examples, MATCHED_WORDS};
 use super::matching::Matches;
 use super::recipe::Recipe;
 use super::seeds::{ENOUGH_WORDS, Seeds, Word};
-use super::translator::Translator;
 use crate::error::{Result, ensure};
-use crate::mapping::Map;
 use crate::progress::{Muted, Progress, Task};
-use crate::rerank::{Example, Extractor, Features, KnownPairs, Reranker, Shortlist};
-use crate::search::Retrieval;
+use crate::rerank::{Example, Features, KnownPairs, Reranker, follow_frequency, identical_share};
 use crate::space::Mapped;
 
 const LEAST_WORDS: usize = 20;
+/// Beside self-learning, fewer seed words than this leave the built-in re-ranker as it is.
+const ADJUSTING_WORDS: usize = 50;
+/// A dictionary with a smaller share of identical pairs seems to leave out the obvious ones.
+const FEW_IDENTICAL: f64 = 0.01;
 const FOLDS: usize = 4;
-/// The map's own matches are sought among this many first words.
-const MATCHED_WORDS: usize = 20_000;
 /// More held-out words than this cost time and add little.
 const MOST_WORDS: usize = 6000;
 /// Confidence alone needs fewer, and someone is often waiting for it.
@@ -33,104 +32,113 @@ pub(super) fn folds(seeds: &Seeds, seed: u64) -> Vec<Vec<Word>> {
     folds
 }
 
-fn relies_on_induced(seeds: &Seeds, aligned: &Alignment) -> bool {
+fn relies_on_induced(recipe: &Recipe, seeds: &Seeds, aligned: &Alignment) -> bool {
     let grown = aligned.log.is_some() || seeds.unreviewed > 0;
-    seeds.bootstrap.is_some() || (grown && seeds.words().len() < ENOUGH_WORDS)
+    match recipe.built_in.is_linear() {
+        true => seeds.bootstrap.is_some() || (grown && seeds.words().len() < ENOUGH_WORDS),
+        false => grown && Word::all_of(seeds.trusted()).len() < ADJUSTING_WORDS,
+    }
 }
 
-pub(super) fn can_train(seeds: &Seeds, aligned: &Alignment) -> bool {
+pub(super) fn can_train(recipe: &Recipe, seeds: &Seeds, aligned: &Alignment) -> bool {
     let sources: HashSet<u32> = aligned.pairs.iter().map(|pair| pair.0).collect();
-    let words = if relies_on_induced(seeds, aligned) { sources.len() } else { seeds.words().len() };
-    words >= LEAST_WORDS
+    let induced = relies_on_induced(recipe, seeds, aligned);
+    (if induced { sources.len() } else { seeds.words().len() }) >= LEAST_WORDS
 }
 
-/// `aligned` is the fit on all seeds; `first_fold` the fit without the first fold, if it is known.
+/// `aligned` is the fit on all seeds.
 pub(super) fn train(
     recipe: &Recipe,
     spaces: Spaces,
     seeds: &Seeds,
     aligned: &Alignment,
-    mut first_fold: Option<Alignment>,
     progress: &dyn Progress,
 ) -> Result<Reranker> {
     ensure!(
-        can_train(seeds, aligned),
+        can_train(recipe, seeds, aligned),
         "confidence and re-ranking need at least {LEAST_WORDS} seed words with vectors; give a \
          larger dictionary, or use `method: auto`"
     );
-    let (switches, vocabularies) = (recipe.switches(), spaces.both().map(|s| &*s.vocabulary));
-    let (reorders, retrieval) = (recipe.reranks(), recipe.retrieval());
-    if relies_on_induced(seeds, aligned) {
-        progress.warn(
-            "with so few seed pairs, confidence comes from built-in weights; it orders \
-             translations well, but is only a rough probability",
-        );
-        let (given, pairs) = (seeds.given(), &aligned.pairs);
-        return Ok(Reranker::built_in(reorders, switches, retrieval, vocabularies, given, pairs));
+    if relies_on_induced(recipe, seeds, aligned) {
+        return built_in(recipe, spaces, seeds, aligned, progress);
     }
-    let mut folds = folds(seeds, recipe.seed);
+    let (vocabularies, linear) =
+        (spaces.both().map(|s| &*s.vocabulary), recipe.built_in.is_linear());
+    let trusted = Seeds { pairs: seeds.trusted().to_vec(), ..Seeds::default() };
+    let mut folds = match !linear && aligned.log.is_some() && trusted.pairs.len() <= MOST_WORDS {
+        // Induced pairs carry the map, so it can do without half of the seeds.
+        true => trusted.folds(2, recipe.seed),
+        false => folds(&trusted, recipe.seed),
+    };
     if recipe.rerank.is_none() {
         folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
     }
 
     let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
     let quiet = &Muted(progress);
-    let features = |seeds: &Seeds, map: &Map| -> Result<Features> {
-        let vectors = spaces.both().map(|space| space.vectors.view());
-        let matches = Matches::under(map, vectors, MATCHED_WORDS, 0, quiet)?;
-        let mut induced = matches.mutual();
-        induced.retain(|pair| !seeds.is_rejected(pair));
-        Ok(Features {
-            groups: switches.groups(),
-            known: KnownPairs::new(&seeds.pairs, induced),
-            shortlist: Shortlist::new(reorders, switches.frequency, retrieval),
-        })
-    };
+    let known = examples::known_pairs(spaces, seeds, aligned, quiet)?;
+    let by_frequency = linear || follow_frequency(&known.all());
+    let features =
+        |known| examples::features(recipe, known, by_frequency).with_evidence(spaces.evidence);
     let mut examples = Vec::new();
-    let rejections = seeds.rejections();
+    let (rejections, unanswered) = (seeds.rejections(), seeds.unanswered_words());
     for (number, held) in folds.iter().enumerate() {
         let rest = seeds.without(held);
-        let fold = first_fold.take().map_or_else(|| align(recipe, spaces, &rest, quiet), Ok)?;
-        let map = &fold.fit.map;
-        let rejected = rejections.iter().skip(number).step_by(folds.len());
-        let words: Vec<Word> = held.iter().chain(rejected).cloned().collect();
+        let fold = match linear {
+            true => align(recipe, spaces, &rest, quiet)?,
+            false => aligned.without_seeds(recipe, spaces, [seeds, &rest], quiet)?,
+        };
+        let share = trusted.words().len().div_ceil(held.len());
+        let unanswered = unanswered.iter().skip(number).step_by(share);
+        let mut words: Vec<Word> = held.iter().chain(unanswered).cloned().collect();
+        let answered = words.len();
+        words.extend(rejections.iter().skip(number).step_by(folds.len()).cloned());
         // These words must look as they did before their verdicts, like those still to be reviewed.
-        let features = features(&rest.without(&words), map)?;
-        let mut found = examples_of(&words, &features, spaces, map, retrieval, quiet)?;
-        let rejected = found.split_off(held.len()).into_iter().filter_map(Example::into_rejection);
+        let known = examples::known_pairs(spaces, &rest.without(&words), &fold, quiet)?;
+        let features = Features { withholds: true, ..features(known) };
+        let (map, retrieval) = (&fold.fit.map, recipe.retrieval());
+        let mut found = Examples::of(&words, &features, spaces, map, retrieval, quiet)?.lists;
+        let rejected = found.split_off(answered).into_iter().filter_map(Example::into_rejection);
         examples.extend(found.into_iter().chain(rejected));
         task.advance(1)?;
     }
+    let features = features(known).with_tables(vocabularies);
+    if !linear && identical_share(vocabularies, &trusted.pairs) < FEW_IDENTICAL {
+        Example::hide_identical(&mut examples, &features);
+    }
     examples.retain(|example| !example.right.is_empty());
-    let answered = examples.iter().filter(|example| example.wrong.is_none()).count();
+    let answered = examples.iter().filter(|example| example.answered).count();
     ensure!(answered >= FOLDS, "the map sends the seed words to zero, so none can be judged");
-    let features = features(seeds, &aligned.fit.map)?.with_tables(vocabularies);
-    Reranker::train(&examples, features, reorders, folds.len(), recipe.seed, &task)
+    let reorders = recipe.reranks();
+    let prior = || {
+        recipe.built_in.reranker(features.clone(), reorders, vocabularies, &features.known.all())
+    };
+    let prior = (!linear).then(prior).transpose()?.map(|reranker| reranker.networks);
+    Reranker::train(&examples, features, prior, reorders, folds.len(), recipe.seed, &task)
 }
 
-fn examples_of(
-    words: &[Word],
-    features: &Features,
+fn built_in(
+    recipe: &Recipe,
     spaces: Spaces,
-    map: &Map,
-    retrieval: Retrieval,
+    seeds: &Seeds,
+    aligned: &Alignment,
     progress: &dyn Progress,
-) -> Result<Vec<Example>> {
-    let needed =
-        if retrieval.needs_sources() { usize::MAX } else { Extractor::sources_needed(features) };
-    let source = Mapped::head_of(spaces.source, &map.source, needed)?;
-    let target = Mapped::of(spaces.target.clone(), &map.target)?;
-    let held = HeldOut::new(words, spaces.source, map)?;
-    let mut translator = Translator::new(retrieval, [source, target], None)?;
-    let mut rankings =
-        translator.translate(&held.queries, features.shortlist.retrieved, progress)?;
-    let mut extractor = Extractor::new(features, &translator.source, &translator.target)?;
-    let lists = extractor.extract(&held.queries, &mut rankings, progress)?;
-    let frequency = features.switches().frequency;
-    let examples = words.iter().zip(lists).zip(held.marks(&rankings));
-    Ok(examples
-        .map(|((word, list), right)| Example::new(word.row, list, right, frequency))
-        .collect())
+) -> Result<Reranker> {
+    progress.warn(
+        "with so few seed pairs, confidence comes from built-in weights; it orders \
+         translations well, but is only a rough probability",
+    );
+    if !spaces.evidence.is_empty() {
+        progress.warn(&format!(
+            "`rerank.evidence` is not used, since its weight is learned from at least \
+             {ADJUSTING_WORDS} seed words; give more, or give its best pairs as `dictionary.train`"
+        ));
+    }
+    let known = aligned.own_pairs(seeds.given());
+    let by_frequency = follow_frequency(&aligned.pairs);
+    let vocabularies = spaces.both().map(|space| &*space.vocabulary);
+    let features = examples::features(recipe, known, by_frequency).with_tables(vocabularies);
+    recipe.built_in.reranker(features, recipe.reranks(), vocabularies, &aligned.pairs)
 }
 
 /// A re-ranker that only reorders, for two mapped spaces that no seed pairs join.
@@ -141,8 +149,9 @@ pub(crate) fn unseeded_reranker(
 ) -> Result<Reranker> {
     let [source, target] = spaces.map(|space| space.vectors.head(MATCHED_WORDS).view().to_owned());
     let pairs = Matches::new(source, target, 0, progress)?.mutual();
-    let (switches, vocabularies) = (recipe.switches(), spaces.map(|space| &*space.vocabulary));
-    let reranker =
-        Reranker::built_in(true, switches, recipe.retrieval(), vocabularies, &[], &pairs);
+    let known = KnownPairs::new(&[], pairs.clone());
+    let (by_frequency, vocabularies) = (follow_frequency(&pairs), spaces.map(|s| &*s.vocabulary));
+    let features = examples::features(recipe, known, by_frequency).with_tables(vocabularies);
+    let reranker = recipe.built_in.reranker(features, true, vocabularies, &pairs)?;
     Ok(Reranker { gives_confidence: false, ..reranker })
 }

@@ -9,20 +9,18 @@ use crate::embeddings::warn_if_alphabetical;
 use crate::error::Result;
 use crate::progress::{Muted, Progress};
 use crate::rerank::Reranker;
-use crate::space::Space;
 
 pub(crate) fn learn(
     recipe: &Recipe,
     confidence: bool,
-    [source, target]: [&Space; 2],
+    spaces: Spaces,
     seeds: &Seeds,
     progress: &dyn Progress,
 ) -> Result<Learned> {
-    let spaces = Spaces { source, target, reversed: false };
     let ranks_by_frequency = recipe.reranks() && recipe.switches().frequency;
     let grows = recipe.self_learning().is_some() || seeds.bootstrap.is_some();
     if recipe.is_auto() || grows || ranks_by_frequency {
-        for (side, space) in [("source", source), ("target", target)] {
+        for (side, space) in [("source", spaces.source), ("target", spaces.target)] {
             warn_if_alphabetical(&space.vocabulary, side, "learning", progress);
         }
     }
@@ -52,9 +50,10 @@ fn learn_as_given(
         // A bootstrap's pairs are only a start.
         recipe.self_learning.get_or_insert_default();
     }
+    recipe.settle_guidance();
     let aligned = align(&recipe, spaces, seeds, progress)?;
     let reranker = (confidence || recipe.reranks())
-        .then(|| cross_fitting::train(&recipe, spaces, seeds, &aligned, None, progress))
+        .then(|| cross_fitting::train(&recipe, spaces, seeds, &aligned, progress))
         .transpose()?;
     if let (Some(rerank), Some(reranker)) = (&mut recipe.rerank, &reranker)
         && rerank.enabled
@@ -71,12 +70,10 @@ fn learn_as_given(
 /// that is in use.
 pub(crate) fn calibrate(
     recipe: &Recipe,
-    [source, target]: [&Space; 2],
+    spaces: Spaces,
     seeds: &Seeds,
-    reversed: bool,
     progress: &dyn Progress,
 ) -> Result<Reranker> {
-    let spaces = Spaces { source, target, reversed };
     let aligned = align(recipe, spaces, seeds, &Muted(progress))?;
-    cross_fitting::train(recipe, spaces, seeds, &aligned, None, progress)
+    cross_fitting::train(recipe, spaces, seeds, &aligned, progress)
 }

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{BadSetting, Result, require};
-use crate::mapping::{Method, Problem};
-use crate::rerank::Switches;
+use crate::mapping::{Map, Method, Problem, Procrustes, RowPair, Trainer, Whitened};
+use crate::progress::{Muted, Progress};
+use crate::rerank::{BuiltIn, Switches};
 use crate::search::Retrieval;
 use crate::space::Space;
 
@@ -18,16 +19,22 @@ pub(crate) struct Recipe {
     pub retrieval: Option<Retrieval>,
     pub rerank: Option<Rerank>,
     pub seed: u64,
+    #[serde(default)]
+    pub built_in: BuiltIn,
 }
 
 /// Seed pairs that need no dictionary.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Bootstrap {
+    /// Tries the others, and keeps the one that aligns best.
+    Auto,
     /// Words spelled the same in both vocabularies.
     Identical,
     /// Numbers that are in both vocabularies.
     Numerals,
+    /// Words that are spelled alike once both are written in Latin letters.
+    Similar,
     /// Words with similar distributions of similarities; no spelling is used.
     Unsupervised,
 }
@@ -47,6 +54,9 @@ pub(crate) struct SelfLearning {
     pub keep_seeds: Option<bool>,
     /// How much a similar spelling adds to the cosine of a match; 0 ignores spelling.
     pub spelling: f64,
+    /// Further rounds, in which the built-in re-ranker chooses the pairs. By default there is one
+    /// if the run re-ranks, and otherwise none. `auto` takes four when it has very few seeds.
+    pub guided_rounds: Option<usize>,
 }
 
 impl Default for SelfLearning {
@@ -58,18 +68,16 @@ impl Default for SelfLearning {
             vocabulary: 20_000,
             stochastic: None,
             keep_seeds: None,
+            guided_rounds: None,
         }
     }
 }
 
 /// The switches also say what confidence may rest on.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rerank {
     pub enabled: bool,
-    /// Use how the words are spelled.
     pub spelling: bool,
-    /// Use the words' places in their files, as a sign of frequency.
     pub frequency: bool,
 }
 
@@ -85,6 +93,7 @@ impl Recipe {
         self.retrieval().validate()?;
         let vocabulary = self.self_learning.as_ref().map(|settings| settings.vocabulary);
         require!(vocabulary != Some(0), "self_learning.vocabulary", "must be at least 1");
+        require!(self.guided_rounds() <= 100, "self_learning.guided_rounds", "must be at most 100");
         let spelling = self.self_learning.as_ref().map_or(0.0, |settings| settings.spelling);
         require!(
             (0.0..=10.0).contains(&spelling),
@@ -110,6 +119,19 @@ impl Recipe {
         self.rerank.is_some_and(|settings| settings.enabled)
     }
 
+    pub fn guided_rounds(&self) -> usize {
+        let by_default = usize::from(self.reranks() && !self.built_in.is_linear());
+        self.self_learning().map_or(0, |settings| settings.guided_rounds.unwrap_or(by_default))
+    }
+
+    /// Keeps the number of guided rounds, should re-ranking be left off later.
+    pub(super) fn settle_guidance(&mut self) {
+        let rounds = self.guided_rounds();
+        if let Some(settings) = self.self_learning.as_mut().filter(|_| rounds > 0) {
+            settings.guided_rounds = Some(rounds);
+        }
+    }
+
     /// What re-ranking and confidence may rest on.
     pub fn switches(&self) -> Switches {
         let Rerank { spelling, frequency, .. } = self.rerank.unwrap_or_default();
@@ -119,6 +141,24 @@ impl Recipe {
     pub fn problem<'a>(&self, source: &'a Space, target: &'a Space) -> Problem<'a> {
         let (source, target) = (source.vectors.view(), target.vectors.view());
         Problem { source, target, keep_target: self.keep_target, seed: self.seed }
+    }
+
+    /// A map for a round of self-learning. The iterative methods are too slow to repeat, so their
+    /// starting points stand in.
+    pub(super) fn quick_map(
+        &self,
+        [source, target]: [&Space; 2],
+        pairs: &[RowPair],
+        progress: &dyn Progress,
+    ) -> Result<Map> {
+        let method = match &self.mapping {
+            Method::Contrastive(_) => &Method::Whitened(Whitened::default()),
+            Method::Rcsls(_) => &Method::Procrustes(Procrustes {}),
+            closed_form => closed_form,
+        };
+        // Induced pairs serve any map, so they are found with both sides free to move.
+        let problem = Problem { keep_target: false, ..self.problem(source, target) };
+        Ok(Trainer::new(problem, pairs).fit(method, &Muted(progress))?.map)
     }
 
     /// The parts in use, as in `self-learning + contrastive + cosine + re-ranking`.

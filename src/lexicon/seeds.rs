@@ -23,6 +23,9 @@ pub(crate) struct Seeds {
     /// The pairs that a reviewer has turned down, in order of row.
     #[serde(default)]
     pub rejected: Vec<RowPair>,
+    /// The source rows of seed words whose translations have no vector.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<u32>,
 }
 
 /// A source row with all its translations.
@@ -47,7 +50,7 @@ impl Seeds {
         let swapped = |pairs: &[RowPair]| pairs.iter().map(|&(x, y)| (y, x)).collect::<Vec<_>>();
         let mut rejected = swapped(&self.rejected);
         rejected.sort_unstable();
-        Self { pairs: swapped(&self.pairs), rejected, ..*self }
+        Self { pairs: swapped(&self.pairs), rejected, unanswered: Vec::new(), ..*self }
     }
 
     pub fn is_rejected(&self, pair: &RowPair) -> bool {
@@ -63,6 +66,11 @@ impl Seeds {
     pub fn rejections(&self) -> Vec<Word> {
         let answered: HashSet<u32> = self.pairs.iter().map(|pair| pair.0).collect();
         Word::all_of(self.rejected.iter().filter(|pair| !answered.contains(&pair.0)))
+    }
+
+    /// The words that show a re-ranker what it is like when the answer is not there.
+    pub fn unanswered_words(&self) -> Vec<Word> {
+        self.unanswered.iter().map(|&row| Word { row, answers: Vec::new() }).collect()
     }
 
     /// The source words, dealt at random into `count` folds.
@@ -85,6 +93,7 @@ impl Seeds {
             guessed: kept(&self.pairs[self.given().len()..]).len(),
             unreviewed: kept(&self.given()[self.trusted().len()..]).len(),
             rejected: kept(&self.rejected),
+            unanswered: self.unanswered.clone(),
             ..*self
         }
     }

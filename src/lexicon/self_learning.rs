@@ -12,13 +12,17 @@ use super::recipe::{Bootstrap, Recipe, SelfLearning};
 use super::seeds::{ENOUGH_WORDS, Seeds};
 use crate::error::Result;
 use crate::linalg::spread;
-use crate::mapping::{Method, Problem, Procrustes, RowPair, Trainer, Whitened, untouched_by};
+use crate::mapping::{Map, Method, Procrustes, RowPair, untouched_by};
 use crate::progress::{Muted, Progress, Task};
 use crate::random::{Purpose, generator};
 use crate::space::Space;
 
 /// The stochastic rounds work on this many of each side's first words.
 pub(super) const CORE_WORDS: usize = 4000;
+/// Those words are centred on the mean of this many.
+pub(super) const CENTERED_WORDS: usize = 20_000;
+/// A start is judged after this many plain rounds.
+const TRIAL_ROUNDS: usize = 6;
 /// From fewer pairs, plain rounds tend to settle on a wrong alignment.
 pub(super) const FEW_PAIRS: usize = 100;
 /// Stochastic rounds without a gain, after which the noise is halved.
@@ -28,9 +32,9 @@ const GAIN: f64 = 3e-4;
 const MOST_STOCHASTIC_ROUNDS: usize = 600;
 /// Rounds stop when this share of the pairs is as before.
 const SETTLED: f64 = 0.9;
-/// On 300 dimensions, right alignments of English with German and Russian agree at 0.78 and 0.57,
-/// and wrong ones at under 0.15.
-const LEAST_AGREEMENT: f64 = 0.4;
+/// On 300 dimensions, right alignments of English with German, Russian and Finnish agree at about
+/// 0.8, 0.6 and 0.4, and wrong ones at under 0.15.
+pub(super) const LEAST_AGREEMENT: f64 = 0.3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SelfLearningLog {
@@ -50,55 +54,62 @@ pub(crate) struct Round {
     pub mutual_share: f64,
 }
 
-struct Learner<'a, 'p> {
-    problem: Problem<'p>,
-    /// Pairs that stay in every round.
-    kept: &'a [RowPair],
+struct Learner<'a> {
+    settings: &'a SelfLearning,
+    recipe: &'a Recipe,
+    spaces: [&'a Space; 2],
     seeds: &'a Seeds,
     log: SelfLearningLog,
     progress: &'a dyn Progress,
 }
 
 impl SelfLearning {
+    /// The pairs that stay in every round.
+    pub(super) fn kept<'a>(&self, seeds: &'a Seeds) -> &'a [RowPair] {
+        match self.keep_seeds {
+            None => seeds.given(),
+            Some(true) => &seeds.pairs,
+            Some(false) => &[],
+        }
+    }
+
+    /// The kept seeds, and the matches of a map that is fitted on `pairs`.
+    pub(super) fn one_round(
+        &self,
+        recipe: &Recipe,
+        spaces: [&Space; 2],
+        seeds: &Seeds,
+        pairs: &[RowPair],
+        progress: &dyn Progress,
+    ) -> Result<Vec<RowPair>> {
+        let log = SelfLearningLog::default();
+        Learner { settings: self, recipe, spaces, seeds, log, progress }.next_pairs(pairs)
+    }
+
     /// The pairs for the final fit: any kept seeds, then the induced ones.
     pub(super) fn grow(
         &self,
         recipe: &Recipe,
-        [source, target]: [&Space; 2],
+        spaces: [&Space; 2],
         seeds: &Seeds,
         progress: &dyn Progress,
     ) -> Result<(Vec<RowPair>, SelfLearningLog)> {
-        let problem = recipe.problem(source, target);
-        let guessed = seeds.bootstrap.is_some();
-        let kept = match self.keep_seeds {
-            None => seeds.given(),
-            Some(true) => &seeds.pairs,
-            Some(false) => &[],
-        };
-        let mut learner =
-            Learner { problem, kept, seeds, log: SelfLearningLog::default(), progress };
+        let (guessed, log) = (seeds.bootstrap.is_some(), SelfLearningLog::default());
+        let mut learner = Learner { settings: self, recipe, spaces, seeds, log, progress };
         let weak =
             seeds.bootstrap == Some(Bootstrap::Unsupervised) || seeds.pairs.len() < FEW_PAIRS;
         let mut pairs = seeds.pairs.clone();
         if self.stochastic.unwrap_or(weak) {
-            pairs = learner.explore(pairs, CORE_WORDS.min(self.vocabulary))?;
+            let words = CORE_WORDS.min(self.vocabulary);
+            // A run of lexmap 0.1 must find the alignment again that it found then.
+            pairs = match recipe.built_in.is_linear() {
+                true => learner.explore(pairs, words)?,
+                false => learner.centered(pairs, |learner, pairs| learner.explore(pairs, words))?,
+            };
         }
-        // The iterative methods are too slow to repeat, so their starting points stand in.
-        let method = match &recipe.mapping {
-            Method::Contrastive(_) => &Method::Whitened(Whitened::default()),
-            Method::Rcsls(_) => &Method::Procrustes(Procrustes {}),
-            closed_form => closed_form,
-        };
         let task = Task::start(progress, "self-learning", self.rounds as u64);
         for _ in 0..self.rounds {
-            let mut matches = learner.round(method, &pairs, self.vocabulary, 0)?;
-            if self.spelling > 0.0 {
-                matches.favor_look_alikes(
-                    [&source.vocabulary, &target.vocabulary],
-                    self.spelling as f32,
-                );
-            }
-            let next = learner.with_kept(matches.mutual());
+            let next = learner.next_pairs(&pairs)?;
             let before: HashSet<RowPair> =
                 std::mem::replace(&mut pairs, next).into_iter().collect();
             task.advance(1)?;
@@ -121,15 +132,70 @@ impl SelfLearning {
     }
 }
 
-impl Learner<'_, '_> {
+/// Where a start leads among the most frequent words: the matches, and their agreement.
+pub(super) fn trial(
+    recipe: &Recipe,
+    spaces: [&Space; 2],
+    seeds: &Seeds,
+    start: Vec<RowPair>,
+    noisy: bool,
+    progress: &dyn Progress,
+) -> Result<(Vec<RowPair>, f64)> {
+    let (settings, log) = (&SelfLearning::default(), SelfLearningLog::default());
+    Learner { settings, recipe, spaces, seeds, log, progress }.centered(
+        start,
+        |learner, mut pairs| {
+            if noisy {
+                pairs = learner.explore(pairs, CORE_WORDS)?;
+            }
+            for _ in 0..TRIAL_ROUNDS {
+                let matches = learner.matches(&learner.rotation(&pairs)?, CORE_WORDS, 0)?;
+                pairs = learner.with_kept(matches.mutual());
+            }
+            let agreement = learner.agreement(&pairs)?;
+            Ok((pairs, agreement))
+        },
+    )
+}
+
+impl Learner<'_> {
+    /// Does some `work` with the spaces centred on their frequent words.
+    fn centered<T>(
+        &mut self,
+        pairs: Vec<RowPair>,
+        work: impl FnOnce(&mut Learner, Vec<RowPair>) -> Result<T>,
+    ) -> Result<T> {
+        let needed =
+            pairs.iter().chain(&self.seeds.pairs).map(|pair| pair.0.max(pair.1) as usize + 1);
+        let needed = needed.fold(CENTERED_WORDS, usize::max);
+        let [source, target] = self.spaces.map(|space| space.centered_on(CENTERED_WORDS, needed));
+        let log = std::mem::take(&mut self.log);
+        let mut learner = Learner { spaces: [&source, &target], log, ..*self };
+        let result = work(&mut learner, pairs);
+        self.log = learner.log;
+        result
+    }
+
+    fn next_pairs(&mut self, pairs: &[RowPair]) -> Result<Vec<RowPair>> {
+        let map = self.recipe.quick_map(self.spaces, pairs, self.progress)?;
+        let mut matches = self.matches(&map, self.settings.vocabulary, 0)?;
+        self.record(pairs, &matches);
+        if self.settings.spelling > 0.0 {
+            let vocabularies = self.spaces.map(|space| &*space.vocabulary);
+            matches.favor_look_alikes(vocabularies, self.settings.spelling as f32);
+        }
+        Ok(self.with_kept(matches.mutual()))
+    }
+
     /// Rounds in which each match is dropped at random for the next best, at first nine in ten.
     fn explore(&mut self, mut pairs: Vec<RowPair>, words: usize) -> Result<Vec<RowPair>> {
         let task = Task::start(self.progress, "searching for an alignment", 0);
-        let mut rng = generator(self.problem.seed, Purpose::Dropout);
+        let mut rng = generator(self.recipe.seed, Purpose::Dropout);
         let (mut keep, mut best, mut stalled) = (0.1f64, f64::MIN, 0);
         for _ in 0..MOST_STOCHASTIC_ROUNDS {
             let width = (2.0 / keep) as usize;
-            let matches = self.round(&Method::Procrustes(Procrustes {}), &pairs, words, width)?;
+            let matches = self.matches(&self.rotation(&pairs)?, words, width)?;
+            self.record(&pairs, &matches);
             task.advance(1)?;
             if matches.mean_cosine > best + GAIN {
                 (best, stalled) = (matches.mean_cosine, 0);
@@ -148,51 +214,39 @@ impl Learner<'_, '_> {
         Ok(pairs)
     }
 
-    fn round(
-        &mut self,
-        method: &Method,
-        pairs: &[RowPair],
-        words: usize,
-        width: usize,
-    ) -> Result<Matches> {
-        let matches = self.matches(method, pairs, words, width)?;
+    fn record(&mut self, pairs: &[RowPair], matches: &Matches) {
         let (mean_cosine, mutual_share) = (matches.mean_cosine, matches.mutual_share());
         self.log.rounds.push(Round { pairs: pairs.len(), mean_cosine, mutual_share });
-        Ok(matches)
     }
 
-    fn matches(
-        &self,
-        method: &Method,
-        pairs: &[RowPair],
-        words: usize,
-        width: usize,
-    ) -> Result<Matches> {
-        let quiet = &Muted(self.progress);
-        // Induced pairs serve any map, so they are found with both sides free to move.
-        let problem = Problem { keep_target: false, ..self.problem };
-        let map = Trainer::new(problem, pairs).fit(method, quiet)?.map;
-        Matches::under(&map, [problem.source, problem.target], words, width, quiet)
+    fn rotation(&self, pairs: &[RowPair]) -> Result<Map> {
+        let recipe = Recipe { mapping: Method::Procrustes(Procrustes {}), ..self.recipe.clone() };
+        recipe.quick_map(self.spaces, pairs, self.progress)
+    }
+
+    fn matches(&self, map: &Map, words: usize, width: usize) -> Result<Matches> {
+        let vectors = self.spaces.map(|space| space.vectors.view());
+        Matches::under(map, vectors, words, width, &Muted(self.progress))
     }
 
     /// The kept pairs, and the induced ones that touch none of their words and were not rejected.
     fn with_kept(&self, mut induced: Vec<RowPair>) -> Vec<RowPair> {
         induced.retain(|pair| !self.seeds.is_rejected(pair));
-        [self.kept, &untouched_by(self.kept, induced)].concat()
+        let kept = self.settings.kept(self.seeds);
+        [kept, &untouched_by(kept, induced)].concat()
     }
 
     /// Any map yields many mutual matches, but only true ones predict each other.
     fn agreement(&self, pairs: &[RowPair]) -> Result<f64> {
-        let rotation = Method::Procrustes(Procrustes {});
-        let mutual = self.matches(&rotation, pairs, CORE_WORDS, 0)?.mutual();
+        let mutual = self.matches(&self.rotation(pairs)?, CORE_WORDS, 0)?.mutual();
         // More pairs than this pin down even a wrong map.
-        let count = (mutual.len() / 2).min(3 * self.problem.source.ncols());
+        let count = (mutual.len() / 2).min(3 * self.spaces[0].vectors.ncols());
         if count == 0 {
             return Ok(0.0);
         }
         let shown: Vec<RowPair> =
             spread(mutual.len(), count).iter().map(|&i| mutual[i as usize]).collect();
-        let again = self.matches(&rotation, &shown, CORE_WORDS, 0)?.mutual();
+        let again = self.matches(&self.rotation(&shown)?, CORE_WORDS, 0)?.mutual();
         let found: HashSet<RowPair> = untouched_by(&shown, again).into_iter().collect();
         Ok(mutual.iter().filter(|pair| found.contains(pair)).count() as f64
             / (mutual.len() - count) as f64)

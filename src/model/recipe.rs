@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lexicon::{Recipe, Rerank, SelfLearning};
 use crate::mapping::Method;
+use crate::rerank::BuiltIn;
 use crate::search::Retrieval;
 
 #[derive(Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub(super) struct StoredRecipe {
     retrieval: Option<Retrieval>,
     rerank: Option<StoredSwitches>,
     seed: u64,
+    #[serde(default, skip_serializing_if = "BuiltIn::is_linear")]
+    built_in: BuiltIn,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +30,8 @@ struct StoredSelfLearning {
     stochastic: Option<bool>,
     keep_seeds: Option<bool>,
     spelling: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    guided_rounds: Option<usize>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -39,24 +44,41 @@ pub(super) struct StoredSwitches {
 
 impl From<Recipe> for StoredRecipe {
     fn from(recipe: Recipe) -> Self {
-        let Recipe { mapping, keep_target, self_learning, retrieval, rerank, seed } = recipe;
+        let Recipe { mapping, keep_target, self_learning, retrieval, rerank, seed, built_in } =
+            recipe;
         let self_learning = self_learning.map(|settings| {
-            let SelfLearning { enabled, rounds, vocabulary, stochastic, keep_seeds, spelling } =
-                settings;
-            StoredSelfLearning { enabled, rounds, vocabulary, stochastic, keep_seeds, spelling }
+            let SelfLearning {
+                enabled,
+                rounds,
+                vocabulary,
+                stochastic,
+                keep_seeds,
+                spelling,
+                guided_rounds,
+            } = settings;
+            StoredSelfLearning {
+                enabled,
+                rounds,
+                vocabulary,
+                stochastic,
+                keep_seeds,
+                spelling,
+                guided_rounds,
+            }
         });
         let rerank = rerank.map(|Rerank { enabled, spelling, frequency }| StoredSwitches {
             enabled,
             spelling,
             frequency,
         });
-        Self { mapping, keep_target, self_learning, retrieval, rerank, seed }
+        Self { mapping, keep_target, self_learning, retrieval, rerank, seed, built_in }
     }
 }
 
 impl From<StoredRecipe> for Recipe {
     fn from(stored: StoredRecipe) -> Self {
-        let StoredRecipe { mapping, keep_target, self_learning, retrieval, rerank, seed } = stored;
+        let StoredRecipe { mapping, keep_target, self_learning, retrieval, rerank, seed, built_in } =
+            stored;
         let self_learning = self_learning.map(|stored| {
             let StoredSelfLearning {
                 enabled,
@@ -65,15 +87,24 @@ impl From<StoredRecipe> for Recipe {
                 stochastic,
                 keep_seeds,
                 spelling,
+                guided_rounds,
             } = stored;
-            SelfLearning { enabled, rounds, vocabulary, stochastic, keep_seeds, spelling }
+            SelfLearning {
+                enabled,
+                rounds,
+                vocabulary,
+                stochastic,
+                keep_seeds,
+                spelling,
+                guided_rounds,
+            }
         });
         let rerank = rerank.map(|StoredSwitches { enabled, spelling, frequency }| Rerank {
             enabled,
             spelling,
             frequency,
         });
-        Self { mapping, keep_target, self_learning, retrieval, rerank, seed }
+        Self { mapping, keep_target, self_learning, retrieval, rerank, seed, built_in }
     }
 }
 

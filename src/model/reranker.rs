@@ -7,7 +7,7 @@ use super::recipe::StoredSwitches;
 use crate::error::Result;
 use crate::io::store::Store;
 use crate::rerank::{
-    Calibrator, Ensemble, Features, Group, KnownPairs, Reranker, Shortlist, Switches,
+    Calibrator, Ensemble, Evidence, Features, Group, KnownPairs, Reranker, Shortlist, Switches,
 };
 
 /// Format 1 gave the re-ranker this key.
@@ -23,6 +23,9 @@ struct StoredReranker {
     groups: Option<Vec<StoredGroup>>,
     /// The names of the networks' inputs, which must still be those that the groups compute.
     features: Option<Vec<String>>,
+    /// The number of sources of evidence, whose tensors follow.
+    #[serde(default)]
+    evidence: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +46,11 @@ pub(crate) fn save_reranker(reranker: &Reranker, store: &mut Store) {
         calibrator: calibrator.clone(),
         groups: Some(features.groups.iter().map(group).collect()),
         features: Some(features.names()),
+        evidence: features.evidence.len(),
     };
+    for (number, evidence) in features.evidence.iter().enumerate() {
+        evidence.save(store, &format!("{KEY}.evidence.{number}"));
+    }
     store.put_value(KEY, &stored);
     store.put_value(&format!("{KEY}.calibration"), calibration);
     networks.save(store, &format!("{KEY}.networks"));
@@ -60,7 +67,9 @@ pub(crate) fn load_reranker(store: &Store) -> Result<Option<Reranker>> {
             groups.collect::<Option<_>>().ok_or_else(newer)?
         }
     };
-    let features = Features { groups, known: stored.known, shortlist: stored.shortlist };
+    let evidence = |number| Evidence::load(store, &format!("{KEY}.evidence.{number}"));
+    let evidence = (0..stored.evidence).map(evidence).collect::<Result<_>>()?;
+    let features = Features { evidence, ..Features::new(groups, stored.known, stored.shortlist) };
     if stored.features.is_some_and(|names| names != features.names()) {
         return Err(newer());
     }

@@ -24,6 +24,9 @@ pub(crate) struct ModelSide {
     /// The lemma of each row that is an inflected form.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lemmas: Vec<(u32, String)>,
+    /// The rows of the file in the order that a frequency list gave them, if there was one.
+    #[serde(skip)]
+    pub order: Vec<u32>,
     #[serde(skip)]
     pub transform: Transform,
     /// Format 1 has none.
@@ -64,12 +67,17 @@ impl ModelSide {
     pub(super) fn save(&self, store: &mut Store, name: &str) {
         store.put_value(name, self);
         self.transform.save(store, name);
+        if !self.order.is_empty() {
+            store.put_rows(&format!("{name}.order"), self.order.iter().copied());
+        }
         self.probes.iter().for_each(|probes| probes.save(store, &format!("{name}.probes")));
     }
 
     pub(super) fn load(store: &Store, name: &str) -> Result<Self> {
         let (side, probes): (Self, _) = (store.get_value(name)?, format!("{name}.probes"));
+        let order = format!("{name}.order");
         Ok(Self {
+            order: if store.has(&order) { store.get_rows(&order)? } else { Vec::new() },
             transform: Transform::load(store, name, side.dimension)?,
             probes: store.has(&probes).then(|| Probes::load(store, &probes)).transpose()?,
             ..side

@@ -53,6 +53,12 @@ fn facts(record: &Record) -> Vec<Vec<String>> {
     if let Some(recipe) = &record.recipe {
         add("Method", recipe.summary());
     }
+    for (place, start) in record.bootstrap.iter().enumerate() {
+        let (kind, pairs) = (format!("{:?}", start.kind).to_lowercase(), count(start.pairs));
+        let chosen = if start.chosen { " (chosen)" } else { "" };
+        let text = format!("{kind}: {pairs} pairs, agreement {:.2}{chosen}", start.agreement);
+        add(if place == 0 { "Starts" } else { "" }, text);
+    }
     if let Some(choice) = &record.auto {
         add("Auto", format!("chose {}", choice.summary));
         choice.reasons.iter().for_each(|reason| add("", reason.clone()));

@@ -1,104 +1,130 @@
-//! A re-ranker with fixed weights, for when there are too few seeds to train one.
+//! The general re-ranker that lexmap comes with. `scripts/train_reranker.py` makes its weights.
 //!
-//! A re-ranker trained on the map's own matches learns only to repeat them, mistakes included.
+//! A re-ranker trained on a map's own matches learns only to repeat them, and one trained on a few
+//! frequent words misjudges rare ones. So every run starts from this one, and its seeds adjust it.
 
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
 use super::calibrator::Calibrator;
-use super::features::rarity;
-use super::known::KnownPairs;
-use super::network::Ensemble;
+use super::ensemble::{Ensemble, UNSCALED};
+use super::network::Network;
 use super::reranker::Reranker;
-use super::shortlist::Shortlist;
-use super::{Features, Switches};
+use super::resemblance::{identical_share, share_spellings, share_their_order};
+use super::{Features, Group, Switches, format_1};
 use crate::embeddings::Vocabulary;
-use crate::linalg;
+use crate::error::{Error, Result};
 use crate::mapping::RowPair;
-use crate::search::Retrieval;
 
-/// Each feature's weight, and the value that stands in for it when it is switched off. From a
-/// conditional logistic regression on English–German and English–Russian training pairs.
-const WEIGHTS: [(&str, f32, f32); 9] = [
-    ("cosine_lead", 4.2, 0.0),
-    ("rivals", 0.7, 0.0),
-    ("rank_ratio", 0.5, -0.8),
-    ("rank_closeness", 0.5, -1.1),
-    ("letters", 1.1, -0.1),
-    ("endings", 0.1, 2.2),
-    ("relative", 2.5, 0.2),
-    ("same", -1.1, 0.1),
-    ("loan_rank", -1.0, -0.1),
-];
-const INTERCEPT: f32 = 2.1;
-/// Between two languages, a target spelled as the source is mostly a quotation. Within one it is
-/// the answer, and gets this weight instead.
-const SAME_WITHIN_A_LANGUAGE: f32 = 3.0;
-/// The row that 99% of those pairs' words come before.
-const RAREST_ROW: u32 = 17_000;
-/// Files in order of frequency give about 0.6.
-const LEAST_RANK_CORRELATION: f64 = 0.2;
+const WEIGHTS: &str = include_str!("built_in.json");
+/// If more of the pairs are identical, both sides are in one language.
+const ONE_LANGUAGE: f64 = 2.0 / 3.0;
+/// Between two languages, a target spelled as the source is often a quotation. Within one it is
+/// the answer, and its log odds rise by this much.
+const SAME_WITHIN_A_LANGUAGE: f32 = 6.0;
 
-impl Reranker {
-    /// `pairs` are those that the map was fitted on, and `seeds` those of them that a user gave.
-    pub fn built_in(
-        reorders: bool,
-        mut switches: Switches,
-        retrieval: Retrieval,
-        vocabularies: [&Vocabulary; 2],
-        seeds: &[RowPair],
-        pairs: &[RowPair],
-    ) -> Self {
-        switches.frequency &= rank_correlation(pairs) > LEAST_RANK_CORRELATION;
-        let Switches { spelling, frequency } = switches;
-        let features = Features {
-            groups: switches.groups(),
-            known: KnownPairs::new(seeds, pairs.to_vec()),
-            shortlist: Shortlist::new(reorders, frequency, retrieval),
+/// Which built-in re-ranker a run has. It never changes once the run is saved.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum BuiltIn {
+    /// That of lexmap 0.1, which is used only where there are too few seeds to train one.
+    #[default]
+    Linear,
+    General,
+}
+
+#[derive(Deserialize)]
+struct Weights {
+    /// The row that 99% of the training words come before.
+    rarest_row: u32,
+    /// One for each setting of the [`Switches`].
+    networks: Vec<StoredNetwork>,
+}
+
+/// Each matrix has a row for each feature. `hidden` and `direct` end with one for the constant.
+#[derive(Deserialize)]
+struct StoredNetwork {
+    features: Vec<String>,
+    scaling: Vec<[f32; 4]>,
+    hidden: Vec<Vec<f32>>,
+    output: Vec<[f32; 2]>,
+    direct: Vec<[f32; 2]>,
+}
+
+impl StoredNetwork {
+    /// The network for features of these names. It ignores those that it was not trained on.
+    fn arranged(&self, names: &[String], one_language: bool) -> Ensemble {
+        let own = |name: &String| self.features.iter().position(|own| own == name);
+        let rows: Vec<_> = names.iter().map(own).chain([Some(self.features.len())]).collect();
+        let scaling = Array2::from_shape_fn((4, names.len()), |(part, column)| {
+            rows[column].map_or(UNSCALED[part], |row| self.scaling[row][part])
+        });
+        let mut network = Network {
+            hidden: Array2::from_shape_fn((rows.len(), self.output.len()), |(row, unit)| {
+                rows[row].map_or(0.0, |row| self.hidden[row][unit])
+            }),
+            output: Array2::from(self.output.clone()),
+            direct: Array2::from_shape_fn((rows.len(), 2), |(row, output)| {
+                rows[row].map_or(0.0, |row| self.direct[row][output])
+            }),
         };
-        let names = features.names();
-        let (mut weights, mut intercept) = (vec![0.0; names.len()], INTERCEPT);
-        let one_language = mostly_identical(vocabularies, pairs);
-        for (name, weight, usual) in WEIGHTS {
-            let weight =
-                if name == "same" && one_language { SAME_WITHIN_A_LANGUAGE } else { weight };
-            match names.iter().position(|known| known == name) {
-                Some(column) => weights[column] = weight,
-                None => intercept += weight * usual,
-            }
+        if let Some(same) = names.iter().position(|name| name == "same").filter(|_| one_language) {
+            let mut weights = network.direct.row_mut(same);
+            weights += SAME_WITHIN_A_LANGUAGE / scaling[[3, same]];
         }
-        let basis = "built-in weights".into();
-        let calibration = Calibration {
-            basis,
-            spelling,
-            frequency,
-            rarest_row: RAREST_ROW,
-            ..Default::default()
-        };
-        Self {
-            features: features.with_tables(vocabularies),
-            networks: Ensemble::linear(&weights, intercept),
-            calibrator: Calibrator::UNCHANGED,
-            calibration,
-            reorders,
-            gives_confidence: true,
-        }
+        Ensemble::of_one(scaling, network)
     }
 }
 
-fn mostly_identical([source, target]: [&Vocabulary; 2], pairs: &[RowPair]) -> bool {
-    let same = |&&(x, y): &&RowPair| source.word(x) == target.word(y);
-    3 * pairs.iter().filter(same).count() > 2 * pairs.len()
-}
+impl BuiltIn {
+    pub fn is_linear(&self) -> bool {
+        *self == Self::Linear
+    }
 
-/// Whether a word's place in its file says anything about its translation's.
-fn rank_correlation(pairs: &[RowPair]) -> f64 {
-    let ranks: Vec<_> =
-        pairs.iter().map(|&(x, y)| [x, y].map(|row| f64::from(rarity(row)))).collect();
-    let mut ranks = Array2::from(ranks);
-    linalg::center(&mut ranks);
-    let products = ranks.t().dot(&ranks);
-    products[[0, 1]] / (products[[0, 0]] * products[[1, 1]]).sqrt()
+    /// The groups of features that a re-ranker gets.
+    pub fn groups(self, switches: Switches) -> Vec<Group> {
+        if self.is_linear() { switches.format_1_groups() } else { switches.groups() }
+    }
+
+    /// The re-ranker, for when no seeds can adjust it. `pairs` are those that the map was fitted on.
+    pub fn reranker(
+        self,
+        features: Features,
+        reorders: bool,
+        vocabularies: [&Vocabulary; 2],
+        pairs: &[RowPair],
+    ) -> Result<Reranker> {
+        let Switches { spelling, frequency } = features.switches();
+        let (names, one_language) =
+            (features.names(), identical_share(vocabularies, pairs) > ONE_LANGUAGE);
+        let (networks, calibrator, rarest_row) = if self.is_linear() {
+            (format_1::network(&names, one_language), Calibrator::UNCHANGED, format_1::RAREST_ROW)
+        } else {
+            let unreadable = |error| Error::invalid(format!("the built-in weights: {error}"));
+            let weights: Weights = serde_json::from_str(WEIGHTS).map_err(unreadable)?;
+            // Features that the network ignores are still there for the seeds to learn from.
+            let trusted = Switches {
+                spelling: spelling && share_spellings(vocabularies, pairs),
+                frequency: frequency && !share_their_order(pairs),
+            };
+            let wanted = trusted.names();
+            let network = weights.networks.iter().find(|network| network.features == wanted);
+            let network = network.ok_or_else(|| Error::invalid("no built-in weights fit"))?;
+            (network.arranged(&names, one_language), Calibrator::AVERAGE, weights.rarest_row)
+        };
+        let basis = "built-in weights".into();
+        let calibration =
+            Calibration { basis, spelling, frequency, rarest_row, ..Default::default() };
+        Ok(Reranker {
+            features,
+            networks,
+            calibrator,
+            calibration,
+            reorders,
+            gives_confidence: true,
+        })
+    }
 }
 
 #[cfg(test)]
@@ -106,17 +132,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_weight_belongs_to_a_feature() {
-        let groups = Switches { spelling: true, frequency: true }.groups();
-        let shortlist = Shortlist { retrieved: 1, frequent: 0 };
-        let names = Features { groups, known: KnownPairs::default(), shortlist }.names();
-        assert!(WEIGHTS.iter().all(|weight| names.iter().any(|name| name == weight.0)));
-    }
-
-    #[test]
-    fn shuffled_rows_are_told_from_ordered_ones() {
-        let pairs = |step: u32| (0..1000).map(|row| (row, row * step % 1000)).collect::<Vec<_>>();
-        assert!(rank_correlation(&pairs(1)) > 0.99);
-        assert!(rank_correlation(&pairs(377)).abs() < 0.1);
+    fn the_weights_were_trained_on_exactly_the_features_of_each_setting() {
+        let weights: Weights = serde_json::from_str(WEIGHTS).unwrap();
+        let trained: Vec<_> =
+            weights.networks.into_iter().map(|network| network.features).collect();
+        assert_eq!(trained, Switches::ALL.map(Switches::names));
     }
 }

@@ -1,18 +1,14 @@
-//! Small neural networks that score a list of candidates, one hidden layer each.
+//! A small neural network that scores a list of candidates, and how it is trained.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
+use ndarray::{Array2, ArrayView2, Axis, Zip, s};
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::io::store::Store;
 use crate::linalg::{cross, product};
 use crate::progress::Task;
 use crate::random::{Purpose, generator};
 
-/// Each member leaves out its own share of the examples, so all get an unbiased output.
-const MEMBERS: usize = 6;
 const HIDDEN: usize = 48;
 const EPOCHS: usize = 12;
 /// Words per step.
@@ -20,16 +16,12 @@ const BATCH: usize = 32;
 const LEARNING_RATE: f32 = 0.01;
 /// Weight decay, divided by the number of words: the fewer there are, the simpler the model.
 const DECAY: f32 = 15.0;
-
-/// A held-out word's candidates, with the answers.
-pub(crate) struct Example {
-    pub row: u32,
-    pub weight: f32,
-    pub features: Array2<f32>,
-    pub right: Vec<bool>,
-    /// For a word whose translation nobody has given: the candidates that are known to be wrong.
-    pub wrong: Option<Vec<bool>>,
-}
+/// A network that only adjusts a prior needs fewer units and steps, and is held closer to zero.
+const ADJUSTING_HIDDEN: usize = 16;
+const ADJUSTING_EPOCHS: usize = 6;
+const ADJUSTING_DECAY: f32 = 120.0;
+/// With fewer words than this, that decay is more than doubled.
+const FEW_WORDS: f32 = 500.0;
 
 /// A network's view of one candidate.
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,132 +39,30 @@ impl Output {
     }
 }
 
-pub(crate) struct Ensemble {
-    /// Rows of each feature's least and greatest value, mean and inverse spread in training.
-    scaling: Array2<f32>,
-    members: Vec<Network>,
-}
-
 /// Inputs end in a constant one. Both outputs see the inputs as well as the hidden units.
 #[derive(Clone)]
-struct Network {
-    hidden: Array2<f32>,
-    output: Array2<f32>,
-    direct: Array2<f32>,
+pub(super) struct Network {
+    pub hidden: Array2<f32>,
+    pub output: Array2<f32>,
+    pub direct: Array2<f32>,
 }
 
 /// One word's candidates, ready for training.
-struct List<'a> {
-    inputs: &'a Array2<f32>,
-    right: &'a [bool],
-    wrong: Option<&'a [bool]>,
-    weight: f32,
+pub(super) struct List<'a> {
+    pub inputs: &'a Array2<f32>,
+    /// A prior's two outputs for each candidate, to which the network's are added.
+    pub prior: Option<&'a Array2<f32>>,
+    pub right: &'a [bool],
+    pub wrong: Option<&'a [bool]>,
+    pub weight: f32,
 }
 
-impl Ensemble {
-    /// One network with no hidden layer to speak of, on the features as they are.
-    pub fn linear(weights: &[f32], intercept: f32) -> Self {
-        let (width, unscaled) = (weights.len(), [f32::MIN, f32::MAX, 0.0, 1.0]);
-        let weight = |(row, _)| weights.get(row).copied().unwrap_or(intercept);
-        let member = Network {
-            hidden: Array2::zeros((width + 1, 1)),
-            output: Array2::zeros((1, 2)),
-            direct: Array2::from_shape_fn((width + 1, 2), weight),
-        };
-        Self {
-            scaling: Array2::from_shape_fn((4, width), |(row, _)| unscaled[row]),
-            members: vec![member],
-        }
-    }
-
-    /// Also returns each example's outputs from the member that did not see it.
-    pub fn train(examples: &[Example], seed: u64, task: &Task) -> Result<(Self, Vec<Vec<Output>>)> {
-        let mut ensemble = Self { scaling: scaling(examples), members: Vec::new() };
-        let inputs: Vec<Array2<f32>> =
-            examples.par_iter().map(|e| ensemble.inputs(e.features.view())).collect();
-        let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
-        let list = |index: usize| List {
-            inputs: &inputs[index],
-            right: &examples[index].right,
-            wrong: examples[index].wrong.as_deref(),
-            weight: examples[index].weight / mean_weight,
-        };
-        let member = |number: usize| {
-            let own = (0..examples.len()).filter(|index| index % MEMBERS != number);
-            Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
-        };
-        ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
-        let unseen = |(index, inputs): (usize, &Array2<f32>)| {
-            outputs(ensemble.members[index % MEMBERS].forward(inputs.view()).1.view())
-        };
-        let unseen = inputs.par_iter().enumerate().map(unseen).collect();
-        Ok((ensemble, unseen))
-    }
-
-    pub fn outputs(&self, features: ArrayView2<f32>) -> Vec<Output> {
-        if features.is_empty() {
-            return Vec::new();
-        }
-        let inputs = self.inputs(features);
-        let mut sum = Array2::zeros((inputs.nrows(), 2));
-        self.members.iter().for_each(|member| sum += &member.forward(inputs.view()).1);
-        outputs((sum / self.members.len() as f32).view())
-    }
-
-    /// Values are clamped to the range seen in training, beyond which a network only guesses.
-    fn inputs(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        Array2::from_shape_fn((features.nrows(), features.ncols() + 1), |(row, column)| {
-            features.get((row, column)).map_or(1.0, |value| {
-                let [low, high, mean, scale] = std::array::from_fn(|i| self.scaling[[i, column]]);
-                (value.max(low).min(high) - mean) * scale
-            })
-        })
-    }
-
-    pub fn save(&self, store: &mut Store, prefix: &str) {
-        store.put_value(prefix, &self.members.len());
-        store.put(&format!("{prefix}.scaling"), self.scaling.view());
-        for (number, member) in self.members.iter().enumerate() {
-            store.put(&format!("{prefix}.{number}.hidden"), member.hidden.view());
-            store.put(&format!("{prefix}.{number}.output"), member.output.view());
-            store.put(&format!("{prefix}.{number}.direct"), member.direct.view());
-        }
-    }
-
-    pub fn load(store: &Store, prefix: &str) -> Result<Self> {
-        let member = |number: usize| {
-            let part = |name: &str| store.get(&format!("{prefix}.{number}.{name}"));
-            Ok(Network {
-                hidden: part("hidden")?,
-                output: part("output")?,
-                direct: part("direct")?,
-            })
-        };
-        Ok(Self {
-            scaling: store.get(&format!("{prefix}.scaling"))?,
-            members: (0..store.get_value(prefix)?).map(member).collect::<Result<_>>()?,
-        })
-    }
-}
-
-fn scaling(examples: &[Example]) -> Array2<f32> {
-    let all = stack(examples.iter().map(|example| &example.features));
-    let rows: [Array1<f32>; 4] = [
-        all.fold_axis(Axis(0), f32::MAX, |low, &value| low.min(value)),
-        all.fold_axis(Axis(0), f32::MIN, |high, &value| high.max(value)),
-        all.sum_axis(Axis(0)) / all.nrows() as f32,
-        // The floor keeps a rare flag from becoming a huge input.
-        all.std_axis(Axis(0), 0.0).mapv(|spread| spread.max(0.02).recip()),
-    ];
-    Array2::from_shape_fn((4, all.ncols()), |(row, column)| rows[row][column])
-}
-
-fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>>) -> Array2<f32> {
+pub(super) fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>>) -> Array2<f32> {
     ndarray::concatenate(Axis(0), &parts.map(|part| part.view()).collect::<Vec<_>>())
         .unwrap_or_default()
 }
 
-fn outputs(raw: ArrayView2<f32>) -> Vec<Output> {
+pub(super) fn outputs(raw: ArrayView2<f32>) -> Vec<Output> {
     let best = raw.column(0).fold(0.0f32, |best, &score| best.max(score));
     let total = (-best).exp() + raw.column(0).iter().map(|score| (score - best).exp()).sum::<f32>();
     let output = |row: ndarray::ArrayView1<f32>| Output {
@@ -188,20 +78,29 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 
 impl Network {
     /// Trains by Adam (Kingma and Ba, 2015), with a learning rate that falls to zero.
-    fn train(mut lists: Vec<List>, seed: u64, task: &Task) -> Result<Self> {
+    pub fn train(mut lists: Vec<List>, seed: u64, task: &Task) -> Result<Self> {
         let mut rng = generator(seed, Purpose::Start);
         let width = lists[0].inputs.ncols();
+        let (hidden, epochs, decay, intercept) = match lists[0].prior {
+            Some(_) => (
+                ADJUSTING_HIDDEN,
+                ADJUSTING_EPOCHS,
+                ADJUSTING_DECAY * (1.0 + FEW_WORDS / lists.len() as f32),
+                0.0,
+            ),
+            None => (HIDDEN, EPOCHS, DECAY, -4.0),
+        };
         let zero = Self {
-            hidden: Array2::zeros((width, HIDDEN)),
-            output: Array2::zeros((HIDDEN, 2)),
+            hidden: Array2::zeros((width, hidden)),
+            output: Array2::zeros((hidden, 2)),
             direct: Array2::zeros((width, 2)),
         };
         let (mut network, mut mean, mut square) = (zero.clone(), zero.clone(), zero);
         network.hidden.mapv_inplace(|_| rng.random_range(-1.0..1.0) / (width as f32).sqrt());
-        network.direct.row_mut(width - 1).fill(-4.0);
+        network.direct.row_mut(width - 1).fill(intercept);
         let batches = lists.len().div_ceil(BATCH);
-        let epochs = EPOCHS.max(250 / batches);
-        let decay = DECAY / lists.len() as f32;
+        let epochs = epochs.max(250 / batches);
+        let decay = decay / lists.len() as f32;
         for epoch in 0..epochs {
             task.advance(0)?;
             lists.shuffle(&mut rng);
@@ -234,7 +133,7 @@ impl Network {
     }
 
     /// The hidden units and the two outputs.
-    fn forward(&self, inputs: ArrayView2<f32>) -> (Array2<f32>, Array2<f32>) {
+    pub fn forward(&self, inputs: ArrayView2<f32>) -> (Array2<f32>, Array2<f32>) {
         let hidden = product(inputs, self.hidden.view()).mapv_into(|value| value.max(0.0));
         let outputs =
             product(hidden.view(), self.output.view()) + product(inputs, self.direct.view());
@@ -246,9 +145,12 @@ impl Network {
         let inputs = stack(batch.iter().map(|list| list.inputs));
         let (hidden, mut errors) = self.forward(inputs.view());
         let mut start = 0;
-        for List { right, wrong, weight, .. } in batch {
+        for List { prior, right, wrong, weight, .. } in batch {
             let mut errors = errors.slice_mut(s![start..start + right.len(), ..]);
             start += right.len();
+            if let Some(prior) = prior {
+                errors += *prior;
+            }
             let answers = right.iter().filter(|&&right| right).count().max(1) as f32;
             for (row, (output, &right)) in outputs(errors.view()).iter().zip(*right).enumerate() {
                 errors[[row, 0]] = output.probability - f32::from(right) / answers;
@@ -293,7 +195,8 @@ mod tests {
         let [hidden, output, direct] = weights;
         let of_word = |list: &List| {
             let inputs = list.inputs.mapv(f64::from);
-            let raw = inputs.dot(hidden).mapv(|x| x.max(0.0)).dot(output) + inputs.dot(direct);
+            let mut raw = inputs.dot(hidden).mapv(|x| x.max(0.0)).dot(output) + inputs.dot(direct);
+            list.prior.iter().for_each(|prior| raw += &prior.mapv(f64::from));
             let answers = list.right.iter().filter(|&&right| right).count() as f64;
             let mut loss = (1.0 + raw.column(0).exp().sum()).ln();
             if let Some(wrong) = list.wrong {
@@ -324,16 +227,24 @@ mod tests {
             Network { hidden: part(5, 7, 1), output: part(7, 2, 2), direct: part(5, 2, 3) };
         let inputs = [random(3, 5, 4), random(4, 5, 5), random(2, 5, 6)];
         let right: [&[bool]; 3] = [&[false, true, false], &[true, false, true, false], &[false; 2]];
+        let prior = random(4, 2, 7);
         let mut batch: Vec<List> = (0..3)
             .map(|n| List {
                 inputs: &inputs[n],
+                prior: (n == 1).then_some(&prior),
                 right: right[n],
                 wrong: None,
                 weight: 0.5 + n as f32,
             })
             .collect();
         let wrong = Some(&[true, false, true, false][..]);
-        batch.push(List { inputs: &inputs[1], right: &[false; 4], wrong, weight: 1.0 });
+        batch.push(List {
+            inputs: &inputs[1],
+            prior: None,
+            right: &[false; 4],
+            wrong,
+            weight: 1.0,
+        });
         let mut gradient = network.gradient(&batch, DECAY);
         let weights = network.parts().map(|part| part.mapv(f64::from));
         for (part, slopes) in gradient.parts().into_iter().enumerate() {

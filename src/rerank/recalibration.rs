@@ -2,9 +2,9 @@
 
 use ndarray::{Array1, aview1};
 
-use super::features::rarity;
 use super::logistic::logistic_regression;
 use super::network::sigmoid;
+use super::rarity::rarity;
 use crate::error::Result;
 
 /// How far each coefficient may be expected to move: those of the intercept, the model's logit,

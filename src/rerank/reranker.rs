@@ -5,7 +5,8 @@ use ndarray::ArrayView2;
 use super::Features;
 use super::calibration::Calibration;
 use super::calibrator::Calibrator;
-use super::network::{Ensemble, Output};
+use super::ensemble::Ensemble;
+use super::network::Output;
 use crate::search::Ranking;
 
 pub(crate) struct Reranker {

@@ -8,10 +8,13 @@ use crate::search::{Candidate, Hit, Ranking, Retrieval};
 /// words may join the list.
 pub(super) const FREQUENT_TARGETS: usize = 25_000;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Shortlist {
     pub retrieved: usize,
     pub frequent: usize,
+    /// Whether candidates that spelling or outside evidence suggests join the list.
+    #[serde(default)]
+    pub suggested: bool,
 }
 
 impl Shortlist {
@@ -19,22 +22,34 @@ impl Shortlist {
     pub fn new(reorders: bool, frequency: bool, retrieval: Retrieval) -> Self {
         // The added words follow the others in order of cosine, which suits no other retrieval.
         let adds = reorders && frequency && retrieval == Retrieval::COSINE;
-        Self { retrieved: if reorders { 24 } else { 10 }, frequent: if adds { 16 } else { 0 } }
+        let (retrieved, frequent) = (if reorders { 24 } else { 10 }, if adds { 16 } else { 0 });
+        Self { retrieved, frequent, suggested: reorders }
     }
 
-    /// Inserts the frequent words after the retrieved ones, and returns the list's size.
-    pub fn complete(self, ranking: &mut Ranking, mut frequent: Vec<Hit>) -> usize {
+    /// The retrieved candidates alone, which are all that keep the retrieval's order.
+    pub fn without_additions(self) -> Self {
+        Self { frequent: 0, suggested: false, ..self }
+    }
+
+    pub fn retrieved_of(self, ranking: &Ranking) -> &[Candidate] {
+        &ranking.candidates[..self.retrieved.min(ranking.candidates.len())]
+    }
+
+    /// Inserts the `added` words, scored by cosine, after the retrieved ones. Returns the list's size.
+    pub fn complete(self, ranking: &mut Ranking, mut added: Vec<Hit>) -> usize {
         let candidates = &mut ranking.candidates;
         let mut rest = candidates.split_off(self.retrieved.min(candidates.len()));
-        frequent.retain(|hit| candidates.iter().all(|listed| listed.row != hit.row));
-        rest.retain(|later| frequent.iter().all(|hit| hit.row != later.row));
+        added.retain(|hit| candidates.iter().all(|listed| listed.row != hit.row));
+        rest.retain(|later| added.iter().all(|hit| hit.row != later.row));
+        // Under another retrieval than the cosine, this brings an added score to the others' scale.
+        let shift = candidates.last().map_or(0.0, |last| last.score - last.cosine);
         let candidate = |Hit { row, score }| Candidate {
             row,
             cosine: score.clamp(-1.0, 1.0),
-            score,
+            score: score + shift,
             confidence: None,
         };
-        candidates.extend(frequent.into_iter().map(candidate));
+        candidates.extend(added.into_iter().map(candidate));
         let size = candidates.len();
         candidates.append(&mut rest);
         size

@@ -1,12 +1,14 @@
 //! From held-out words to a calibrated re-ranker.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use super::calibration::Calibration;
 use super::calibrator::{Calibrator, Case};
-use super::features::rarity;
-use super::network::{Ensemble, Example, Output};
+use super::ensemble::{Ensemble, Example};
+use super::network::Output;
+use super::rarity::rarity;
 use super::reranker::Reranker;
+use super::strictness::Strictness;
 use super::{Features, Switches};
 use crate::error::Result;
 use crate::progress::Task;
@@ -19,13 +21,37 @@ const TYPICAL_ROW: u32 = 6000;
 impl Example {
     pub fn new(row: u32, features: Array2<f32>, right: Vec<bool>, frequency: bool) -> Self {
         let counted = if frequency { row.min(TYPICAL_ROW) } else { TYPICAL_ROW };
-        Self { row, weight: (rarity(counted) / 2.0).exp(), features, right, wrong: None }
+        Self {
+            row,
+            weight: (rarity(counted) / 2.0).exp(),
+            features,
+            right,
+            answered: true,
+            wrong: None,
+        }
+    }
+
+    /// Takes the candidates that are spelled as their words off the lists. A dictionary that leaves
+    /// out the obvious pairs shows such candidates only where they are wrong.
+    pub fn hide_identical(examples: &mut [Self], features: &Features) {
+        let Some(same) = features.names().iter().position(|name| name == "same") else { return };
+        for Self { features, right, .. } in examples.iter_mut().filter(|e| e.wrong.is_none()) {
+            let kept: Vec<usize> =
+                (0..right.len()).filter(|&c| features[[c, same]] == 0.0 || right[c]).collect();
+            *features = features.select(Axis(0), &kept);
+            *right = kept.iter().map(|&place| right[place]).collect();
+        }
     }
 
     /// Takes the marked candidates for rejected ones. There is nothing to learn if none is listed.
     pub fn into_rejection(self) -> Option<Self> {
         let right = vec![false; self.right.len()];
-        self.right.contains(&true).then_some(Self { wrong: Some(self.right), right, ..self })
+        self.right.contains(&true).then_some(Self {
+            wrong: Some(self.right),
+            right,
+            answered: false,
+            ..self
+        })
     }
 }
 
@@ -34,24 +60,30 @@ impl Reranker {
     pub fn train(
         examples: &[Example],
         mut features: Features,
+        mut prior: Option<Ensemble>,
         wanted: bool,
         folds: usize,
         seed: u64,
         task: &Task,
     ) -> Result<Self> {
-        let (networks, outputs) = Ensemble::train(examples, seed, task)?;
+        let adjusts = prior.is_some();
+        let strictness =
+            prior.as_ref().and_then(|prior| Strictness::fit(prior, examples, &features.names()));
+        strictness.iter().zip(&mut prior).for_each(|(strictness, prior)| strictness.impose(prior));
+        let (mut networks, outputs) = Ensemble::train(examples, prior, seed, task)?;
+        strictness.iter().for_each(|strictness| strictness.relax(&mut networks));
         let best = |outputs: &Vec<Output>| {
             (0..outputs.len()).min_by(|&a, &b| outputs[a].order(&outputs[b])).unwrap_or(0)
         };
         let firsts: Vec<usize> = outputs.iter().map(best).collect();
-        let answered = examples.iter().filter(|example| example.wrong.is_none()).count();
+        let answered = examples.iter().filter(|example| example.answered).count();
         let share = |right: usize| right as f64 / answered as f64;
         let before = share(examples.iter().filter(|example| example.right[0]).count());
         let after =
             share(examples.iter().zip(&firsts).filter(|&(e, &first)| e.right[first]).count());
         let reorders = wanted && after > before;
         if !reorders {
-            features.shortlist.frequent = 0;
+            features.shortlist = features.shortlist.without_additions();
         }
 
         let mut cases = Vec::new();
@@ -71,7 +103,8 @@ impl Reranker {
         let Switches { spelling, frequency } = features.switches();
         let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
         rows.sort_unstable();
-        let common_rows = frequency.then(|| rows[rows.len() / 2].max(COMMON_ROWS));
+        // A prior knows better than the seeds how confidence falls with rarity.
+        let common_rows = (frequency && !adjusts).then(|| rows[rows.len() / 2].max(COMMON_ROWS));
         let calibration = Calibration {
             words: answered,
             folds,
@@ -82,7 +115,7 @@ impl Reranker {
             precision_before: Some(before),
             precision_after: Some(after),
         };
-        let calibrator = Calibrator::fit(&cases, common_rows)?;
+        let calibrator = Calibrator::fit(&cases, common_rows, adjusts)?;
         Ok(Self { features, networks, calibrator, calibration, reorders, gives_confidence: true })
     }
 }

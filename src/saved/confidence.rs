@@ -6,10 +6,10 @@ use super::direction::{Direction, MaybeReranker};
 use super::{Run, cache};
 use crate::error::{Error, Result};
 use crate::io::store::Store;
-use crate::lexicon::{calibrate, unseeded_reranker};
+use crate::lexicon::{Spaces, calibrate, unseeded_reranker};
 use crate::model::{load_reranker, save_reranker};
 use crate::progress::{Muted, Progress};
-use crate::rerank::Reranker;
+use crate::rerank::{Evidence, Reranker};
 use crate::space::Side;
 
 impl Run {
@@ -111,7 +111,11 @@ impl Run {
             |side: Side| self.languages[side as usize].space(side, &self.cache, progress);
         let (source, target) = (space(from)?, space(from.other())?);
         let reversed = (from == Side::Target) != self.swapped;
-        let reranker = calibrate(&self.recipe, [&source, &target], &seeds, reversed, progress)?;
+        let trained = &self.directions[from.other() as usize].trained;
+        let evidence = trained.iter().flat_map(|reranker| &reranker.features.evidence);
+        let evidence: Vec<Evidence> = evidence.map(Evidence::reversed).collect();
+        let spaces = Spaces { reversed, ..Spaces::new([&source, &target], &evidence) };
+        let reranker = calibrate(&self.recipe, spaces, &seeds, progress)?;
         let mut store = Store::default();
         save_reranker(&reranker, &mut store);
         self.cache.put_store(&self.reranker_key(from), &store, progress);

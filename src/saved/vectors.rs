@@ -221,6 +221,10 @@ impl Language {
     ) -> Result<Space> {
         let hash = embeddings.origin.hash.clone().unwrap_or_default();
         let subwords = embeddings.subwords.clone();
+        // A file with too few rows for the order is refused below, for its size.
+        let last = self.saved.order.iter().max();
+        let sorts = last.is_some_and(|&row| (row as usize) < embeddings.vocabulary.len());
+        let embeddings = if sorts { embeddings.rows(&self.saved.order) } else { embeddings };
         let (vocabulary, mut vectors): (_, Array2<f32>) = without_zero_rows(embeddings);
         let (words, dimension, side) = (self.saved.words, self.saved.dimension, side.name());
         let fault = if vectors.dim() != (words, dimension) {

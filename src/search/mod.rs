@@ -26,7 +26,7 @@ mod top;
 pub(crate) use index::Index;
 pub(crate) use matrix::Matrix;
 pub(crate) use retrieval::{Candidate, Ranking, Retrieval, Retriever};
-pub(crate) use simd::{add_scaled, cosine, dot, vectorized};
+pub(crate) use simd::{add_scaled, cosine, cosine_to, dot, unit, vectorized};
 pub use top::{Hit, Metric};
 pub(crate) use top::{batch_size, mean_score};
 

@@ -77,6 +77,18 @@ pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
     if lengths > 0.0 { (inner / lengths) as f32 } else { 0.0 }
 }
 
+/// A copy at unit length.
+pub(crate) fn unit(vector: &[f32]) -> Vec<f32> {
+    let mut vector = vector.to_vec();
+    crate::linalg::make_unit(&mut vector);
+    vector
+}
+
+/// The cosine of a vector at unit length to any other.
+pub(crate) fn cosine_to(unit: &[f32], other: &[f32]) -> f32 {
+    dot(unit, other) / dot(other, other).sqrt().max(f32::MIN_POSITIVE)
+}
+
 /// `sum += factor * vector`
 pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, vector: &[f32]) {
     vectorized(

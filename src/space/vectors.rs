@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::{ArcArray2, Array2, ArrayView2, s};
+use ndarray::{ArcArray2, Array2, ArrayView2, Axis, s};
 
 use crate::embeddings::{Embeddings, Vocabulary};
 use crate::error::Result;
@@ -33,6 +33,18 @@ impl AsRef<[f32]> for Elements {
 }
 
 impl Space {
+    /// The first `rows` vectors at unit length, centred on the mean of the `frequent` first. Rare
+    /// words dominate the mean of a large vocabulary, which leaves the frequent ones all alike.
+    pub fn centered_on(&self, frequent: usize, rows: usize) -> Self {
+        let mut vectors = head(self.vectors.view(), rows).to_owned();
+        linalg::unit_rows(&mut vectors);
+        if let Some(mean) = head(vectors.view(), frequent).mean_axis(Axis(0)) {
+            vectors -= &mean;
+        }
+        linalg::unit_rows(&mut vectors);
+        Self { vocabulary: self.vocabulary.clone(), vectors: vectors.into() }
+    }
+
     /// A smaller space of these rows, in this order.
     pub fn select(&self, rows: &[u32]) -> Self {
         let words = Vocabulary::from_words(rows.iter().map(|&row| self.vocabulary.word(row)));

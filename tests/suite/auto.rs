@@ -1,45 +1,14 @@
 //! Self-learning, bootstraps, re-ranking and confidence, on the demo's real vectors.
 
-use std::path::Path;
-
+use crate::common::demo::{demo, demo_pairs, demo_space, number, save};
 use crate::common::{Scratch, assert_says, precision};
 use lexmap::ndarray::{Array1, Array2, Axis, s};
-use lexmap::{Embeddings, ReadOptions, Silent};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use serde_json::Value;
 
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
 /// Words in a disguised copy. With under ten a dimension, a rotation can be fitted even to noise.
 const COPIED: usize = 1200;
-
-fn demo_space(language: &str) -> (Vec<String>, Array2<f32>) {
-    let path = Path::new(DATA).join(format!("{language}.vec.gz"));
-    let space = Embeddings::read(path, &ReadOptions::default(), &Silent).unwrap();
-    (space.words().map(String::from).collect(), space.vectors().to_owned())
-}
-
-fn save(scratch: &Scratch, name: &str, words: Vec<String>, vectors: Array2<f32>) {
-    Embeddings::new(words, vectors).unwrap().write(scratch.path(name)).unwrap();
-}
-
-/// The demo, cut down to be quick. The two sides differ in dimension.
-fn demo() -> Scratch {
-    let scratch = Scratch::new();
-    let config = format!(
-        "source: {{ path: {DATA}/en.vec.gz, max_words: 1500, normalize: [unit, pca: 80, unit] }}\n\
-         target: {{ path: {DATA}/de.vec.gz, max_words: 2000, normalize: [unit, pca: 64, unit] }}\n\
-         dictionary: {{ path: {DATA}/en-de.tsv, split: {{ test: 0.4 }} }}\n\
-         mapping: auto\n"
-    );
-    scratch.write("demo.yaml", config);
-    scratch
-}
-
-fn number(results: &Value, pointer: &str) -> f64 {
-    results.pointer(pointer).and_then(Value::as_f64).unwrap()
-}
 
 #[test]
 fn auto_beats_the_plain_maps_and_knows_when_it_is_right() {
@@ -80,12 +49,8 @@ fn reranking_does_no_harm_where_spelling_and_order_say_nothing() {
     let code = |word: &str| blake3::hash(word.as_bytes()).to_hex()[..8].to_owned();
     let coded = order.iter().map(|&row| code(&words[row])).collect();
     save(&scratch, "coded.bin", coded, vectors.select(Axis(0), &order));
-    let pairs = std::fs::read_to_string(Path::new(DATA).join("en-de.tsv")).unwrap();
-    let pairs = pairs.lines().filter_map(|line| line.split_once('\t'));
-    scratch.write(
-        "coded.tsv",
-        pairs.map(|(en, de)| format!("{en}\t{}\n", code(de))).collect::<String>(),
-    );
+    let pairs = demo_pairs().into_iter().map(|[en, de]| format!("{en}\t{}\n", code(&de)));
+    scratch.write("coded.tsv", pairs.collect::<String>());
 
     let run = "run demo.yaml --set target.path=coded.bin --set dictionary.path=coded.tsv";
     let with = scratch.results(run);
@@ -171,7 +136,7 @@ fn every_bootstrap_recovers_a_rotated_shuffled_noisy_copy() {
         }
         noise(&vectors, 0.2, rng) + vectors
     });
-    for kind in ["unsupervised", "identical", "numerals"] {
+    for kind in ["unsupervised", "identical", "numerals", "auto"] {
         let results = scratch.results(&format!("run ab.yaml --set dictionary.bootstrap={kind}"));
         assert!(precision(&results) > 0.98, "{kind}: {}", precision(&results));
         assert_eq!(results["self_learning"]["probably_failed"], false);
@@ -223,4 +188,88 @@ fn a_bootstrap_keeps_the_users_own_pairs_as_seeds() {
     let sources: Vec<_> =
         induced.lines().skip(1).filter_map(|row| row.split('\t').next()).collect();
     assert_eq!(sources, ["0", "a2"]);
+}
+
+#[test]
+fn bootstrap_auto_passes_over_identical_words_that_mislead() {
+    let scratch = beside_a_copy(|vectors, rng| noise(&vectors, 0.2, rng) + vectors);
+    // Every word of one side is now on the other too, with another word's vector.
+    let [a, b] = ["a.bin", "b.bin"].map(|name| {
+        lexmap::Embeddings::read(scratch.path(name), &Default::default(), &lexmap::Silent).unwrap()
+    });
+    let renamed: Vec<String> = a.words().map(String::from).collect();
+    let pairs =
+        b.words().zip(&renamed).map(|(old, new)| format!("{}\t{new}\n", old.replace('b', "a")));
+    scratch.write("ab.tsv", pairs.collect::<String>());
+    save(&scratch, "b.bin", renamed, b.vectors().to_owned());
+    let results = scratch.results("run ab.yaml --set dictionary.bootstrap=auto");
+    let starts = results["bootstrap"].as_array().unwrap();
+    let chosen: Vec<_> = starts.iter().filter(|start| start["chosen"] == true).collect();
+    assert_eq!([&starts[0]["kind"], &chosen[0]["kind"]], ["identical", "unsupervised"]);
+    assert!(precision(&results) > 0.98, "{}", precision(&results));
+}
+
+#[test]
+fn a_list_without_the_obvious_pairs_does_not_teach_that_they_are_wrong() {
+    let scratch = demo();
+    let (obvious, others): (Vec<_>, Vec<_>) =
+        demo_pairs().into_iter().partition(|[en, de]| en == de);
+    let others = others.iter().filter(|pair| obvious.iter().all(|same| same[0] != pair[0]));
+    let text = |pairs: &mut dyn Iterator<Item = &[String; 2]>| -> String {
+        pairs.map(|[en, de]| format!("{en}\t{de}\n")).collect()
+    };
+    scratch.write("others.tsv", text(&mut others.take(600)));
+    scratch.write("obvious.tsv", text(&mut obvious.iter()));
+    let results = scratch.results("run demo.yaml --set dictionary.path=others.tsv --set dictionary.split= --set dictionary.test=obvious.tsv");
+    assert!(number(&results, "/test/covered") > 30.0);
+    assert!(precision(&results) > 0.75, "{}", precision(&results));
+}
+
+#[test]
+fn confidence_falls_and_a_warning_comes_when_the_answers_are_cut_off() {
+    let scratch = demo();
+    let run = "run demo.yaml --set mapping=whitened --set rerank=true --set source.max_words=3000";
+    let mean_confidence = |targets: usize| {
+        let warned = scratch.ok(&format!("{run} --set target.max_words={targets} --out cut")).err;
+        let found = scratch.ok("induce cut --words 3000").out;
+        let column =
+            found.lines().next().unwrap().split('\t').position(|name| name == "confidence");
+        let last = found.lines().rev().take(500).map(|row| row.split('\t').nth(column.unwrap()));
+        let mean = last.map(|cell| cell.unwrap().parse::<f64>().unwrap()).sum::<f64>() / 500.0;
+        (mean, warned.contains("past `target.max_words`"))
+    };
+    let (whole, cut) = (mean_confidence(6000), mean_confidence(700));
+    assert!(cut.0 < whole.0 / 2.0, "{cut:?} {whole:?}");
+    assert_eq!((whole.1, cut.1), (false, true));
+}
+
+#[test]
+fn a_frequency_list_restores_the_order_of_a_sorted_file() {
+    let scratch = demo();
+    let (words, vectors) = demo_space("de");
+    let mut order: Vec<usize> = (0..words.len()).collect();
+    order.sort_by_key(|&row| &words[row]);
+    let sorted = order.iter().map(|&row| words[row].clone()).collect();
+    save(&scratch, "sorted.bin", sorted, vectors.select(Axis(0), &order));
+    let run = "run demo.yaml --set mapping=whitened --set self_learning.rounds=1";
+    let expected = scratch.results(&format!("{run} --out plain"));
+    let counts = |line: fn(&str, usize) -> String| -> String {
+        order.iter().map(|&row| line(&words[row], 90_000 - 7 * row)).collect()
+    };
+    let lists = [
+        format!("word\tcount\n{}", counts(|word, count| format!("{word}\t{count}\n"))),
+        counts(|word, count| format!("{count:7} {word}\n")),
+        words.join("\n"),
+    ];
+    for list in lists {
+        scratch.write("counts.txt", list);
+        let sorted = "--set target.path=sorted.bin --set target.frequencies=counts.txt";
+        let results = scratch.results(&format!("{run} {sorted} --out sorted"));
+        assert_eq!(results["test"], expected["test"]);
+        assert!(results["inputs"]["target.frequencies"]["hash"].is_string());
+    }
+    // The model keeps the order, so the list is not needed again.
+    std::fs::remove_file(scratch.path("counts.txt")).unwrap();
+    let translate = |run| scratch.ok(&format!("translate {run} house water --no-confidence")).out;
+    assert_eq!(translate("sorted"), translate("plain"));
 }

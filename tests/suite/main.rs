@@ -7,6 +7,7 @@ mod compatibility;
 mod config;
 mod dictionaries;
 mod dictionary_formats;
+mod evidence;
 mod folder;
 mod nothing_lost;
 mod report;

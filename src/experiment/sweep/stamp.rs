@@ -27,10 +27,14 @@ impl Fingerprints {
         for space in [&mut hashed.source, &mut hashed.target] {
             space.words = files_read(&space.path, space.words.as_deref()).into_iter().nth(1);
         }
+        let evidence =
+            plan.evidence().iter().flat_map(|files| files.source.iter().chain(&files.target));
+        let lists = evidence.filter_map(|path| files_read(path, None).into_iter().nth(1));
+        let lists: String = lists.map(|list| self.hash(&list)).collect::<Result<_>>()?;
         for (_, path) in hashed.inputs() {
             *path = self.hash(path).map_err(|error| plan.with_key(error))?.into();
         }
-        let text = format!("{}\n{}", env!("CARGO_PKG_VERSION"), hashed.to_yaml()?);
+        let text = format!("{}\n{}{lists}", env!("CARGO_PKG_VERSION"), hashed.to_yaml()?);
         Ok(blake3::hash(text.as_bytes()).to_string())
     }
 

@@ -5,11 +5,13 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::group::{FeatureGroup, Heading};
-use super::list::{Context, List, Listed, unit};
+use super::list::{Context, List, Listed, SHARPNESS};
 use super::registry::Features;
 use crate::error::Result;
 use crate::progress::{Muted, Progress, Task};
 use crate::rerank::shortlist::{FREQUENT_TARGETS, Shortlist};
+use crate::rerank::suggestions::Suggester;
+use crate::search::unit;
 use crate::search::{Candidate, Hit, Index, Ranking, mean_score};
 use crate::space::{Mapped, Queries};
 
@@ -21,6 +23,7 @@ pub(crate) struct Extractor {
     context: Context,
     groups: Vec<(Vec<Heading>, Box<dyn FeatureGroup>)>,
     shortlist: Shortlist,
+    suggester: Option<Suggester>,
     frequent_sources: Index<'static>,
     frequent_targets: Option<Index<'static>>,
     /// Each target's nearest sources, as far as they have been needed.
@@ -43,6 +46,8 @@ impl Extractor {
             known: known.clone(),
             targets_of,
             frequency: features.switches().frequency,
+            evidence: features.evidence.clone(),
+            withholds: features.withholds,
         };
         let groups =
             features.groups.iter().map(|group| Ok((group.headings(), group.start(&context)?)));
@@ -50,6 +55,9 @@ impl Extractor {
             groups: groups.collect::<Result<_>>()?,
             context,
             shortlist: *shortlist,
+            suggester: shortlist
+                .suggested
+                .then(|| Suggester::new(target, features.switches().spelling, &features.evidence)),
             frequent_sources: Index::cosine(source.vectors.head(RIVAL_WORDS)),
             frequent_targets: (shortlist.frequent > 0)
                 .then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
@@ -66,12 +74,19 @@ impl Extractor {
     ) -> Result<Vec<Array2<f32>>> {
         let task = Task::start(progress, "weighing candidates", queries.words.len() as u64);
         let (vectors, quiet) = (queries.vectors.view(), &Muted(progress));
-        let frequent = match &self.frequent_targets {
+        let mut added = match &self.frequent_targets {
             Some(index) => index.search(vectors, self.shortlist.frequent, quiet)?,
             None => vec![Vec::new(); rankings.len()],
         };
-        let complete = |(ranking, frequent)| self.shortlist.complete(ranking, frequent);
-        let sizes: Vec<usize> = rankings.iter_mut().zip(frequent).map(complete).collect();
+        if let Some(suggester) = &self.suggester {
+            let asked: Vec<_> =
+                queries.words.iter().map(|q| self.context.evidence_row(q)).collect();
+            let retrieved: Vec<_> =
+                rankings.iter().map(|r| self.shortlist.retrieved_of(r)).collect();
+            suggester.add(queries, &asked, &retrieved, &mut added, quiet)?;
+        }
+        let complete = |(ranking, added)| self.shortlist.complete(ranking, added);
+        let sizes: Vec<usize> = rankings.iter_mut().zip(added).map(complete).collect();
         let shortlists: Vec<&[Candidate]> =
             rankings.iter().zip(sizes).map(|(ranking, size)| &ranking.candidates[..size]).collect();
         self.find_rivals(shortlists.iter().copied().flatten().map(|c| c.row), quiet)?;
@@ -105,10 +120,14 @@ impl Extractor {
             let nearest = &self.rivals[&row];
             let rivals = nearest.iter().filter(|hit| Some(hit.row) != query.row).copied().collect();
             let vector = unit(self.context.target.vectors.row(row));
-            Listed { place, row, cosine, vector, hubness: mean_score(nearest), rivals }
+            let hubness = mean_score(nearest);
+            Listed { place, row, cosine, vector, hubness, share: 0.0, rivals }
         };
         let vector = unit(&queries.vectors.row(number).to_vec());
-        let candidates = found.iter().enumerate().map(listed).collect();
+        let mut candidates: Vec<Listed> = found.iter().enumerate().map(listed).collect();
+        let weight = |c: &Listed| (SHARPNESS * (c.cosine - c.hubness / 2.0)).exp();
+        let total: f32 = candidates.iter().map(weight).sum();
+        candidates.iter_mut().for_each(|candidate| candidate.share = weight(candidate) / total);
         List { context: &self.context, number, query, vector, candidates }
     }
 

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed, rarity};
+use super::list::{Context, List, Listed};
 use crate::error::Result;
+use crate::rerank::rarity::rarity;
 
 pub(super) struct Frequency;
 
@@ -37,7 +38,7 @@ impl FeatureGroup for Frequency {
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
-        let word = rarity(list.query.row.unwrap_or(list.context.source.vocabulary.len() as u32));
+        let word = list.rarity();
         let cases = list.candidates.iter().map(|Listed { row, rivals, .. }| {
             let rival = rivals.first().map_or(word, |hit| rarity(hit.row));
             Case { word, candidate: rarity(*row), rival }

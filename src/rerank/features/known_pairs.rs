@@ -6,10 +6,11 @@ use ndarray::ArrayView2;
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed, SHARPNESS, unit};
+use super::list::{Context, List, Listed, SHARPNESS};
 use crate::error::Result;
 use crate::mapping::RowPair;
 use crate::progress::Progress;
+use crate::search::unit;
 use crate::search::{Hit, Index, add_scaled, dot};
 
 /// How many nearby known pairs are consulted.
@@ -50,10 +51,8 @@ fn columns<'a>() -> [Column<Case<'a>>; 8] {
         }),
         Column::plain("used_by_seed", |c| c.used_by_another(0)),
         Column::plain("used_by_induced", |c| c.used_by_another(1)),
-        Column::plain("own_pair", |c| {
-            f32::from(c.own_targets().is_some_and(|rows| rows.contains(&c.candidate.row)))
-        }),
-        Column::plain("has_pair", |c| f32::from(c.own_targets().is_some())),
+        Column::plain("own_pair", |c| f32::from(c.list.own_targets().contains(&c.candidate.row))),
+        Column::plain("has_pair", |c| f32::from(!c.list.own_targets().is_empty())),
     ]
 }
 
@@ -61,10 +60,6 @@ impl Case<'_> {
     fn used_by_another(&self, kind: usize) -> f32 {
         let mut users = self.known.users[kind].get(&self.candidate.row).into_iter().flatten();
         f32::from(users.any(|&row| Some(row) != self.list.query.row))
-    }
-
-    fn own_targets(&self) -> Option<&Vec<u32>> {
-        self.list.context.targets_of.get(&self.list.query.row?)
     }
 }
 

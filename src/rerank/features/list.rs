@@ -2,13 +2,16 @@
 
 use hashbrown::HashMap;
 
-use crate::linalg;
+use crate::rerank::evidence::Evidence;
 use crate::rerank::known::KnownPairs;
+use crate::rerank::rarity::rarity;
 use crate::search::Hit;
 use crate::space::{Mapped, Query};
 
 /// The scale of the soft maxima over cosines.
 pub(super) const SHARPNESS: f32 = 20.0;
+/// Where evidence is withheld, it is from one word in this many.
+const WITHHELD: u32 = 7;
 
 /// What stays the same from one word to the next.
 pub(super) struct Context {
@@ -19,6 +22,15 @@ pub(super) struct Context {
     pub targets_of: HashMap<u32, Vec<u32>>,
     /// Whether a word's place in its file may stand for its frequency.
     pub frequency: bool,
+    pub evidence: Vec<Evidence>,
+    pub withholds: bool,
+}
+
+impl Context {
+    /// The row that outside evidence is asked about for this word.
+    pub fn evidence_row(&self, query: &Query) -> Option<u32> {
+        query.row.filter(|row| !(self.withholds && row % WITHHELD == 0))
+    }
 }
 
 pub(super) struct List<'a> {
@@ -31,6 +43,18 @@ pub(super) struct List<'a> {
     pub candidates: Vec<Listed>,
 }
 
+impl List<'_> {
+    /// The word's known translations.
+    pub fn own_targets(&self) -> &[u32] {
+        self.query.row.and_then(|row| self.context.targets_of.get(&row)).map_or(&[], |rows| rows)
+    }
+
+    /// The word's [`rarity`]. One without a row is rarer than any that has one.
+    pub fn rarity(&self) -> f32 {
+        rarity(self.query.row.unwrap_or(self.context.source.vocabulary.len() as u32))
+    }
+}
+
 /// A candidate on a shortlist.
 pub(super) struct Listed {
     /// Its place in the retrieval's order, from 0.
@@ -41,17 +65,8 @@ pub(super) struct Listed {
     pub vector: Vec<f32>,
     /// Its mean cosine to its nearest source words.
     pub hubness: f32,
+    /// Its share of a softmax over the list's CSLS scores.
+    pub share: f32,
     /// Those source words, nearest first, without the word that is being translated.
     pub rivals: Vec<Hit>,
-}
-
-pub(super) fn unit(vector: &[f32]) -> Vec<f32> {
-    let mut vector = vector.to_vec();
-    linalg::make_unit(&mut vector);
-    vector
-}
-
-/// The logarithm of a frequency rank, damped among the first few words.
-pub(crate) fn rarity(row: u32) -> f32 {
-    (row as f32 + 200.0).ln()
 }

@@ -3,17 +3,22 @@
 //! Saved networks were trained on exactly these columns. A group that has been released therefore
 //! never changes: a better one is added under a new name.
 
+mod affixes;
+mod evidence;
 mod extractor;
+mod families;
 mod form;
 mod frequency;
 mod geometry;
 mod group;
+mod headword;
 mod known_pairs;
 mod list;
+mod reach;
 mod registry;
 mod spelling;
 mod spelling_tables;
+mod standing;
 
 pub(crate) use extractor::Extractor;
-pub(crate) use list::rarity;
 pub(crate) use registry::{Features, Group, Switches};

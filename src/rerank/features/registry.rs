@@ -2,24 +2,42 @@
 
 use serde_json::Value;
 
+use super::affixes::Affixes;
+use super::evidence::Outside;
+use super::families::Families;
 use super::frequency::Frequency;
 use super::geometry::Geometry;
 use super::group::{FeatureGroup, Heading};
+use super::headword::Headword;
 use super::known_pairs::Precedents;
 use super::list::Context;
+use super::reach::Reach;
 use super::spelling::Spelling;
+use super::standing::Standing;
 use crate::embeddings::Vocabulary;
 use crate::error::Result;
+use crate::rerank::evidence::Evidence;
 use crate::rerank::known::KnownPairs;
 use crate::rerank::shortlist::Shortlist;
 
-/// In the order of their columns. A new run uses all that its [`Switches`] allow.
+const NEITHER: Switches = Switches { spelling: false, frequency: false };
+const SPELLING: Switches = Switches { spelling: true, ..NEITHER };
+const FREQUENCY: Switches = Switches { frequency: true, ..NEITHER };
+
+/// In the order of their columns, each with the switches that it needs. A new run uses all that its
+/// [`Switches`] allow.
 const GROUPS: &[Registered] = &[
-    Registered::of::<Geometry>("geometry"),
-    Registered::of::<Precedents>("known_pairs"),
-    Registered::of::<Frequency>("frequency"),
-    Registered::of::<Spelling>("spelling"),
+    Registered::of::<Geometry>("geometry", NEITHER),
+    Registered::of::<Precedents>("known_pairs", NEITHER),
+    Registered::of::<Frequency>("frequency", FREQUENCY),
+    Registered::of::<Spelling>("spelling", SPELLING),
+    Registered::of::<Standing>("standing", NEITHER),
+    Registered::of::<Headword>("headword", NEITHER),
+    Registered::of::<Reach>("reach", FREQUENCY),
+    Registered::of::<Affixes>("affixes", SPELLING),
+    Registered::of::<Families>("families", SPELLING),
 ];
+const EVIDENCE: &Registered = &Registered::of::<Outside>("evidence", NEITHER);
 /// The groups of a model that names none.
 const FORMAT_1_GROUPS: [&str; 4] = ["geometry", "known_pairs", "frequency", "spelling"];
 
@@ -27,16 +45,17 @@ type Made = Result<Box<dyn FeatureGroup>>;
 
 struct Registered {
     name: &'static str,
+    needs: Switches,
     headings: fn() -> Vec<Heading>,
     tables: fn(&KnownPairs, [&Vocabulary; 2]) -> Option<Value>,
     new: fn(&Context, Option<&Value>) -> Made,
 }
 
 impl Registered {
-    const fn of<G: FeatureGroup + 'static>(name: &'static str) -> Self {
+    const fn of<G: FeatureGroup + 'static>(name: &'static str, needs: Switches) -> Self {
         let new: fn(&Context, Option<&Value>) -> Made =
             |context, tables| Ok(Box::new(G::new(context, tables)?));
-        Self { name, headings: G::headings, tables: G::tables, new }
+        Self { name, needs, headings: G::headings, tables: G::tables, new }
     }
 }
 
@@ -48,13 +67,21 @@ pub(crate) struct Switches {
 }
 
 impl Switches {
-    fn allow(self, group: &str) -> bool {
-        (self.spelling || group != "spelling") && (self.frequency || group != "frequency")
+    pub const ALL: [Self; 4] =
+        [Self { spelling: true, frequency: true }, SPELLING, FREQUENCY, NEITHER];
+
+    /// The features of a new run that has no evidence.
+    pub fn names(self) -> Vec<String> {
+        Features::new(self.groups(), KnownPairs::default(), Shortlist::default()).names()
+    }
+
+    fn allow(self, needs: Self) -> bool {
+        (self.spelling || !needs.spelling) && (self.frequency || !needs.frequency)
     }
 
     /// The groups of a new run.
     pub fn groups(self) -> Vec<Group> {
-        let allowed = GROUPS.iter().filter(|group| self.allow(group.name));
+        let allowed = GROUPS.iter().filter(|group| self.allow(group.needs));
         allowed.map(|registered| Group { registered, tables: None }).collect()
     }
 
@@ -73,7 +100,8 @@ pub(crate) struct Group {
 
 impl Group {
     pub fn named(name: &str, tables: Option<Value>) -> Option<Self> {
-        GROUPS.iter().find(|group| group.name == name).map(|registered| Self { registered, tables })
+        let registered = GROUPS.iter().chain([EVIDENCE]).find(|group| group.name == name)?;
+        Some(Self { registered, tables })
     }
 
     pub fn name(&self) -> &'static str {
@@ -95,9 +123,23 @@ pub(crate) struct Features {
     pub groups: Vec<Group>,
     pub known: KnownPairs,
     pub shortlist: Shortlist,
+    pub evidence: Vec<Evidence>,
+    /// In training, some words get no evidence, so that the re-ranker learns to do without it.
+    pub withholds: bool,
 }
 
 impl Features {
+    pub fn new(groups: Vec<Group>, known: KnownPairs, shortlist: Shortlist) -> Self {
+        Self { groups, known, shortlist, evidence: Vec::new(), withholds: false }
+    }
+
+    /// Adds a group for each source of evidence.
+    pub fn with_evidence(mut self, evidence: &[Evidence]) -> Self {
+        let group = |number: usize| Group { registered: EVIDENCE, tables: Some(number.into()) };
+        self.groups.extend((0..evidence.len()).map(group));
+        Self { evidence: evidence.to_vec(), ..self }
+    }
+
     pub fn switches(&self) -> Switches {
         let uses = |name| self.groups.iter().any(|group| group.name() == name);
         Switches { spelling: uses("spelling"), frequency: uses("frequency") }
@@ -105,7 +147,7 @@ impl Features {
 
     /// Lets each group learn its tables now, so that they can be saved.
     pub fn with_tables(mut self, vocabularies: [&Vocabulary; 2]) -> Self {
-        for group in &mut self.groups {
+        for group in self.groups.iter_mut().filter(|group| group.tables.is_none()) {
             group.tables = (group.registered.tables)(&self.known, vocabularies);
         }
         self
@@ -128,9 +170,7 @@ mod tests {
 
     #[test]
     fn no_two_features_have_one_name() {
-        let groups = Switches { spelling: true, frequency: true }.groups();
-        let shortlist = Shortlist { retrieved: 1, frequent: 0 };
-        let names = Features { groups, known: KnownPairs::default(), shortlist }.names();
+        let names = Switches::ALL[0].names();
         assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
     }
 }

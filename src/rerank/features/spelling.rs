@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use super::form::{Form, Gram};
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed, rarity};
+use super::list::{Context, List, Listed};
 use super::spelling_tables::SpellingTables;
 use crate::embeddings::Vocabulary;
 use crate::error::{Error, Result};
 use crate::mapping::RowPair;
 use crate::rerank::known::KnownPairs;
 use crate::rerank::letters::{Romanization, common_subsequence, edit_similarity};
+use crate::rerank::rarity::rarity;
 use crate::search::Hit;
 
 /// How many known pairs with a similar source word are consulted.

@@ -1,5 +1,7 @@
 //! A scratch folder with two small spaces in it, and the real binary to run there.
 
+pub mod demo;
+
 use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;

@@ -1,0 +1,141 @@
+//! Reads `rerank.evidence`, and looks its words up among the run's.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::config::{EvidencePlan, Plan};
+use crate::dictionary::ScoredTable;
+use crate::embeddings::{Embeddings, Match, ReadOptions, Vocabulary};
+use crate::error::{Error, Result};
+use crate::io::input::Origin;
+use crate::lexicon::{Seeds, Word};
+use crate::linalg;
+use crate::mapping::RowPair;
+use crate::progress::Progress;
+use crate::rerank::Evidence;
+use crate::space::without_zero_rows;
+
+/// Fewer seed words than this can all be in a table by chance.
+const LEAST_SEEDS: usize = 20;
+/// No independent source gets more of a dictionary's own answers first.
+const SUSPICIOUS_SHARE: f64 = 0.97;
+
+pub(super) struct Reader<'a> {
+    pub vocabularies: [&'a Vocabulary; 2],
+    pub matching: Match,
+    pub seeds: &'a Seeds,
+    /// Gets each file's origin, by config key.
+    pub inputs: &'a mut BTreeMap<String, Origin>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Reader<'_> {
+    /// The plan's sources of evidence, less those that cannot help.
+    pub fn read(mut self, plan: &Plan) -> Result<Vec<Evidence>> {
+        let mut found = Vec::new();
+        for (number, EvidencePlan { pairs, source, target }) in plan.evidence().iter().enumerate() {
+            let key = format!("rerank.evidence.{number}");
+            match (pairs, source.as_deref().zip(target.as_deref())) {
+                (Some(path), _) => found.extend(self.pairs(&key, path)?),
+                (_, Some(paths)) => found.push(self.vectors(&key, paths.into())?),
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
+
+    fn pairs(&mut self, key: &str, path: &Path) -> Result<Option<Evidence>> {
+        let ScoredTable { pairs, origin } = ScoredTable::read(path, self.progress)?;
+        self.inputs.insert(format!("{key}.pairs"), origin);
+        let row = |side: usize, word: &str| self.vocabularies[side].find(word, self.matching);
+        let rows = |source, target| row(0, source).zip(row(1, target));
+        let found: Vec<_> =
+            pairs.iter().filter_map(|([x, y], score)| Some((rows(x, y)?, *score))).collect();
+        if pairs.iter().filter_map(|([x, y], _)| rows(y, x)).count() > 2 * found.len() {
+            let message = "its pairs have vectors mostly the other way round; put the source \
+                           language's words in the first column";
+            return Err(Error::in_file(path, message));
+        }
+        if found.is_empty() {
+            let message = "none of its pairs has both words among the vectors; check its languages";
+            return Err(Error::in_file(path, message));
+        }
+        Ok(self.is_more_than_seeds(path, &found).then(|| Evidence::of_pairs(found)))
+    }
+
+    /// Evidence is weighed on the seeds. If it knows their answers because it was made from them, it
+    /// seems better than it will be for any other word.
+    fn is_more_than_seeds(&self, path: &Path, pairs: &[(RowPair, f32)]) -> bool {
+        let mut best = HashMap::<u32, (f32, u32)>::new();
+        for &((source, target), score) in pairs {
+            let known = best.entry(source).or_insert((score, target));
+            *known = if score > known.0 { (score, target) } else { *known };
+        }
+        self.warn_if_seeds_are_missing(path, |row| best.contains_key(&row));
+        let words = Word::all_of(self.seeds.trusted());
+        let covered: Vec<&Word> =
+            words.iter().filter(|word| best.contains_key(&word.row)).collect();
+        let right = covered.iter().filter(|word| word.answers.contains(&best[&word.row].1)).count();
+        let (seeds, others, path) = (covered.len(), best.len() - covered.len(), path.display());
+        if right >= LEAST_SEEDS && 10 * right >= 9 * seeds && 4 * others < right {
+            self.progress.warn(&format!(
+                "{path} seems to contain the seeds' own answers and little else: it has {right} of \
+                 them, and only {others} other words. It is left out; give evidence that was made \
+                 without the seeds"
+            ));
+            return false;
+        }
+        if right >= LEAST_SEEDS && right as f64 > SUSPICIOUS_SHARE * seeds as f64 {
+            self.progress.warn(&format!(
+                "{path} seems to contain the seeds' own answers: it puts {right} of {seeds} first. \
+                 It will be trusted too much for other words; if it was made from the seeds, make it \
+                 again without them"
+            ));
+        }
+        true
+    }
+
+    fn warn_if_seeds_are_missing(&self, path: &Path, covers: impl Fn(u32) -> bool) {
+        let words = Word::all_of(self.seeds.trusted());
+        let covered = words.iter().filter(|word| covers(word.row)).count();
+        if covered < LEAST_SEEDS && 2 * covered < words.len() {
+            self.progress.warn(&format!(
+                "{} covers only {covered} seed words, so it will get little weight; make it for the \
+                 seed words too, without looking at their answers",
+                path.display()
+            ));
+        }
+    }
+
+    fn vectors(&mut self, key: &str, paths: [&Path; 2]) -> Result<Evidence> {
+        let mut side = |side: usize| {
+            let read = Embeddings::read(paths[side], &ReadOptions::default(), self.progress)?;
+            let name = ["source", "target"][side];
+            self.inputs.insert(format!("{key}.{name}"), read.origin.clone());
+            let (words, vectors) = without_zero_rows(read);
+            let find = |(row, word)| Some((row, words.find(word, self.matching)?));
+            let (rows, own): (Vec<u32>, Vec<u32>) =
+                (0u32..).zip(self.vocabularies[side].iter()).filter_map(find).unzip();
+            if own.iter().collect::<HashSet<_>>().len() < 2 {
+                let message =
+                    format!("it shares no words with the {name} vectors; check its language");
+                return Err(Error::in_file(paths[side], message));
+            }
+            Ok((rows, linalg::gather(vectors.view(), &own)))
+        };
+        let sides = [side(0)?, side(1)?];
+        let [first, second] = sides.each_ref().map(|side| side.1.ncols());
+        if first != second {
+            let message = format!(
+                "its vectors have {second} dimensions and those of {} have {first}; evidence needs \
+                 two files from one encoder, or two spaces that are aligned already",
+                paths[0].display()
+            );
+            return Err(Error::in_file(paths[1], message));
+        }
+        self.warn_if_seeds_are_missing(paths[0], |row| sides[0].0.binary_search(&row).is_ok());
+        Evidence::of_vectors(sides)
+    }
+}

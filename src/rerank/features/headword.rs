@@ -1,0 +1,66 @@
+//! Whether a candidate's vector looks like that of a dictionary's translation. Vectors hold a word's
+//! case and number too, so the seeds' targets differ from their neighbours in a steady direction.
+
+use ndarray::{Array1, Array2, Axis};
+use serde_json::Value;
+
+use super::group::{Column, FeatureGroup, Heading};
+use super::list::{Context, List, Listed};
+use crate::error::Result;
+use crate::linalg;
+use crate::progress::Silent;
+use crate::search::unit;
+use crate::search::{Index, dot};
+
+/// At most this many seeds are contrasted, each with the nearest few of the first target words.
+const SEEDS: usize = 1500;
+const NEIGHBORS: usize = 6;
+const TARGETS: usize = 30_000;
+/// How far the differences' covariance is pulled toward the identity.
+const SHRINKAGE: f64 = 0.5;
+
+/// Fisher's linear discriminant between the seeds' targets and their neighbours.
+pub(super) struct Headword(Vec<f32>);
+
+fn columns() -> [Column<f32>; 1] {
+    [Column::compared("headword", |score| *score)]
+}
+
+impl FeatureGroup for Headword {
+    fn headings() -> Vec<Heading> {
+        Column::headings(&columns())
+    }
+
+    fn new(Context { target, known, .. }: &Context, _: Option<&Value>) -> Result<Self> {
+        let vectors = &target.vectors;
+        let chosen = linalg::spread(known.seeds.len(), SEEDS);
+        let rows: Vec<u32> = chosen.iter().map(|&seed| known.seeds[seed as usize].1).collect();
+        let index = Index::cosine(vectors.head(TARGETS));
+        let found = index.search(vectors.gather(&rows).view(), NEIGHBORS + 1, &Silent)?;
+        let mut differences = Array2::<f32>::zeros((0, vectors.dimension()));
+        for (&row, hits) in rows.iter().zip(found) {
+            let own = Array1::from(unit(vectors.row(row)));
+            for hit in hits.iter().filter(|hit| hit.row != row) {
+                let difference = &own - Array1::from(unit(vectors.row(hit.row)));
+                differences.push_row(difference.view()).ok();
+            }
+        }
+        let Some(mean) = differences.mean_axis(Axis(0)) else {
+            return Ok(Self(vec![0.0; vectors.dimension()]));
+        };
+        let scatter = linalg::widen(linalg::cross(differences.view(), differences.view()).view());
+        let eigen = linalg::eigen((scatter / differences.nrows() as f64).view())?;
+        let floor = SHRINKAGE * eigen.values.mean().unwrap_or(0.0) + 1e-12;
+        let mean = mean.mapv(f64::from);
+        let direction = linalg::times(eigen.rebuild(|v| (v + floor).recip()).view(), mean.view());
+        // Few seeds give a long direction by chance.
+        let trust = rows.len() as f64 / (rows.len() + vectors.dimension()) as f64;
+        Ok(Self(direction.iter().map(|&value| (trust * value) as f32).collect()))
+    }
+
+    fn values(&self, list: &List) -> Vec<f32> {
+        let score = |candidate: &Listed| dot(&candidate.vector, &self.0);
+        let usual: f32 = list.candidates.iter().map(|c| c.share * score(c)).sum();
+        Column::values(&columns(), list.candidates.iter().map(|c| score(c) - usual))
+    }
+}

@@ -43,7 +43,6 @@ METHODS: list[Row] = [
     ("`rcsls` + CSLS", "de 5k", {"mapping": "rcsls", "retrieval": "csls"}),
     ("`contrastive`", "de 5k", {"mapping": "contrastive"}),
     ("`contrastive` + CSLS", "de 5k", {"mapping": "contrastive", "retrieval": "csls"}),
-    ("… re-ranked without spelling", "de 5k", {"mapping": "contrastive", "rerank.spelling": False}),
     ("`whitened` + CSLS, 1,000 seeds", "de 1k", WHITENED),
     ("… with self-learning", "de 1k", {**WHITENED, "self_learning.rounds": 3}),
 ]

@@ -5,8 +5,8 @@
   python scripts/train_reranker.py VECTORS
 
 Each scenario below learns a map from some of the words and lists the candidates of the others. The
-re-ranker guides self-learning too, so there are three stages: each trains on all the examples so far,
-and its weights are built into the lexmap that runs the next stage's scenarios.
+re-ranker guides self-learning too, so there are three stages. Each trains on all the examples so
+far, and its weights are built into the lexmap that runs the next stage's scenarios.
 It needs NumPy and cargo, and about half an hour on two cores.
 """
 

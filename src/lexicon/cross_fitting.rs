@@ -88,8 +88,9 @@ pub(super) fn train(
             true => align(recipe, spaces, &rest, quiet)?,
             false => aligned.without_seeds(recipe, spaces, [seeds, &rest], quiet)?,
         };
-        let share = trusted.words().len().div_ceil(held.len());
-        let unanswered = unanswered.iter().skip(number).step_by(share);
+        // They keep their proportion to the held words, unless they would swamp them.
+        let step = trusted.words().len().max(unanswered.len() / 4).div_ceil(held.len());
+        let unanswered = unanswered.iter().skip(number).step_by(step);
         let mut words: Vec<Word> = held.iter().chain(unanswered).cloned().collect();
         let answered = words.len();
         words.extend(rejections.iter().skip(number).step_by(folds.len()).cloned());

@@ -67,7 +67,9 @@ pub(super) fn align(
     let (mut pairs, mut rated) = (unguided.clone(), None);
     let guide = Guide::new(recipe, spaces.both());
     let rows: Vec<u32> = (0..guide.words as u32).collect();
-    for _ in 0..recipe.guided_rounds() {
+    // A guide cannot mend a failed alignment, and would only make it sure of its mistakes.
+    let has_failed = log.as_ref().is_some_and(|log| log.probably_failed);
+    for _ in 0..if has_failed { 0 } else { recipe.guided_rounds() } {
         let _task = Task::start(progress, "re-ranking the map's own matches", 0);
         let quiet = &Muted(progress);
         let map = recipe.quick_map(spaces.both(), &pairs, quiet)?;

@@ -1,7 +1,8 @@
 //! How far a dictionary counts right translations as wrong.
 //!
 //! A list with one translation a word leaves out synonyms and senses, and frequent words have the
-//! most of those. Seeds are frequent, so their precision must not be carried over to rarer words.
+//! most of those. Another list may accept every form of a frequent word. Seeds are frequent, so in
+//! neither case may their precision be carried over to rarer words.
 
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
@@ -10,9 +11,9 @@ use super::calibrator::Calibrator;
 use super::ensemble::{Ensemble, Example};
 use super::network::{Output, outputs};
 
-/// The most by which log odds can fall for each unit of rarity short of the rarest words.
+/// The most by which log odds can fall or rise for each unit of rarity short of the rarest words.
 const STEEPEST: f32 = 0.25;
-const STEPS: usize = 10;
+const STEPS: usize = 20;
 /// With this many held-out words, half of the strictness that they show is kept for other words.
 const HALF_TRUSTED: f32 = 400.0;
 
@@ -54,7 +55,7 @@ impl Strictness {
 }
 
 fn slope(step: usize) -> f32 {
-    STEEPEST * step as f32 / STEPS as f32
+    STEEPEST * (2.0 * step as f32 / STEPS as f32 - 1.0)
 }
 
 /// The cross-entropy of the first candidate's confidence.

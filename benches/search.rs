@@ -8,6 +8,9 @@ use lexmap::{Metric, Silent, top_k};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+const KERNELS: &[&str] =
+    if cfg!(target_arch = "aarch64") { &["neon", "f32"] } else { &["vnni", "avx2", "f32"] };
+
 /// Dimension `i` has a spread of `(i + 1)^-decay`. Word vectors decay; without it, no target can
 /// be ruled out early, and the kernels do every multiplication.
 fn vectors(rows: usize, decay: f32, seed: u64) -> Array2<f32> {
@@ -23,7 +26,7 @@ fn search(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(format!("{name}, top {k}"));
         group.sample_size(10);
         group.throughput(Throughput::Elements((queries.nrows() * targets.nrows()) as u64));
-        for kernel in ["vnni", "avx2", "f32"] {
+        for kernel in KERNELS {
             // SAFETY: no search is running, so no other thread reads the environment.
             unsafe { std::env::set_var("LEXMAP_KERNEL", kernel) };
             group.bench_function(BenchmarkId::from_parameter(kernel), |bencher| {

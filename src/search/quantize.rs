@@ -28,7 +28,7 @@ pub(super) struct Panels {
     terms: Vec<Terms<TARGETS>>,
 }
 
-/// A block of queries, as unsigned bytes.
+/// A block of queries, as bytes on their kernel's grid.
 pub(super) struct Tiles {
     groups: Vec<Group<QUERIES>>,
     depth: usize,

@@ -1,5 +1,7 @@
 //! Every fast path against brute force.
 
+use std::sync::LazyLock;
+
 use ndarray::{Array2, s};
 use proptest::prelude::*;
 
@@ -12,6 +14,23 @@ use crate::progress::Silent;
 use crate::testing::{random, seeded, with_threads};
 
 const KINDS: u8 = 9;
+
+/// The kernels to test. Without those that this machine should have, the tests would pass empty.
+fn kernels(dimension: usize) -> Vec<Kernel> {
+    static EXPECTED: LazyLock<String> = LazyLock::new(|| {
+        let listed = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let flags = [("avx512_vnni", "vnni"), ("avx2", "avx2"), ("asimddp", "neon")];
+        let has = |flag: &&(&str, &str)| listed.split_whitespace().any(|word| word == flag.0);
+        let by_flags: Vec<&str> = flags.iter().filter(has).map(|flag| flag.1).collect();
+        // An emulator may list the flags of its host.
+        std::env::var("LEXMAP_EXPECTED_KERNELS").unwrap_or(by_flags.join(" "))
+    });
+    let kernels = Kernel::available(dimension);
+    for name in EXPECTED.split_whitespace() {
+        assert!(kernels.iter().any(|kernel| kernel.name() == name), "`{name}` is missing");
+    }
+    kernels
+}
 
 /// Vectors that strain a quantiser, each kind in its own way.
 fn awkward(rows: usize, dimension: usize, kind: u8, seed: u64) -> Array2<f32> {
@@ -80,7 +99,7 @@ proptest! {
         let targets = Matrix::from(awkward(total, dimension, kind, seed + 1));
         let expected =
             brute_force(&Index::new(targets.clone(), metric), &queries, k, &vec![0.0; total]);
-        for kernel in Kernel::available(dimension).into_iter().map(Some).chain([None]) {
+        for kernel in kernels(dimension).into_iter().map(Some).chain([None]) {
             let index = Index::with_kernel(targets.clone(), metric, kernel);
             if let Some(kernel) = kernel {
                 index.panels(kernel, rotate);
@@ -102,7 +121,7 @@ proptest! {
         crate::linalg::unit_rows(&mut queries);
         let index = Index::cosine(awkward(TARGETS, dimension, kind, seed));
         let offsets = std::array::from_fn(|t| t as f32 * -0.001);
-        for kernel in Kernel::available(dimension) {
+        for kernel in kernels(dimension) {
             let panels = Panels::new(&index.vectors, &index.weights, kernel, false);
             let tiles = Tiles::new(queries.view(), &panels);
             let (tile, panel) = (tiles.iter().next().unwrap(), panels.iter().next().unwrap());
@@ -155,7 +174,7 @@ fn a_long_search_finds_the_neighbours_of_brute_force() {
             (0..9000).map(|row| [0.0, -0.02, 0.01, f32::NEG_INFINITY][row % 4]).collect();
         let bias = if metric == Metric::Cosine { bias } else { vec![0.0; 9000] };
         let expected = rows(&brute_force(&Index::new(targets.clone(), metric), &queries, 5, &bias));
-        for kernel in Kernel::available(130) {
+        for kernel in kernels(130) {
             for (rotate, threads) in [(false, 1), (true, 2)] {
                 let index = Index::with_kernel(targets.clone(), metric, Some(kernel));
                 index.panels(kernel, rotate);
@@ -177,7 +196,7 @@ fn a_target_that_rounding_flatters_does_not_hide_the_best() {
         targets[[row, 0]] = 127.0;
     }
     targets.slice_mut(s![199, 1..134]).fill(1.0);
-    for kernel in Kernel::available(256) {
+    for kernel in kernels(256) {
         let index = Index::with_kernel(targets.clone().into(), Metric::Cosine, Some(kernel));
         assert_eq!(rows(&index.search(queries.view(), 1, &Silent).unwrap()), [[199]; 48]);
     }

@@ -46,7 +46,7 @@ impl Job<'_> {
     }
 
     /// Four groups at a time.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     #[inline(always)]
     pub(super) fn tail(
         &self,

@@ -5,7 +5,9 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod job;
-#[cfg(any(test, not(target_arch = "x86_64")))]
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 pub(super) mod plain;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
@@ -20,13 +22,14 @@ pub(super) struct Kernel(Instructions);
 enum Instructions {
     Vnni,
     Avx2,
+    Neon,
 }
 
 /// The whole numbers that a vector may be rounded to.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     pub largest: f32,
-    /// Added to every value, to make queries unsigned.
+    /// Added to every value, for instructions that take unsigned queries.
     pub shift: u8,
     /// A limit on the sum of squares of each half of the dimensions.
     pub half_squares: Option<f32>,
@@ -43,9 +46,14 @@ impl Kernel {
         let (vnni, avx2) = (vnni::supported(), avx2::supported());
         #[cfg(not(target_arch = "x86_64"))]
         let (vnni, avx2) = (false, false);
+        #[cfg(target_arch = "aarch64")]
+        let neon = neon::supported();
+        #[cfg(not(target_arch = "aarch64"))]
+        let neon = false;
         [
             // Beyond this, the sums could overflow 32 bits.
             (Instructions::Vnni, vnni && dimension <= 32_768),
+            (Instructions::Neon, neon && dimension <= 32_768),
             // Beyond this, 16 bits leave a grid too coarse to rule much out.
             (Instructions::Avx2, avx2 && dimension <= 1024),
         ]
@@ -67,6 +75,7 @@ impl Kernel {
     pub fn query_grid(self) -> Grid {
         match self.0 {
             Instructions::Vnni => Grid { largest: 127.0, shift: 128, half_squares: None },
+            Instructions::Neon => Grid { largest: 127.0, shift: 0, half_squares: None },
             // Seven bits, so that `maddubs` cannot saturate: 2 × 127 × 127 < 2^15.
             Instructions::Avx2 => Grid { largest: 63.0, shift: 64, half_squares: SIXTEEN_BITS },
         }
@@ -81,7 +90,7 @@ impl Kernel {
     pub fn start(self, sums: [i32; 2]) -> i32 {
         let [first, second] = sums.map(|sum| -sum * i32::from(self.query_grid().shift));
         match self.0 {
-            Instructions::Vnni => first + second,
+            Instructions::Vnni | Instructions::Neon => first + second,
             Instructions::Avx2 => (first & 0xffff) | (second << 16),
         }
     }
@@ -94,13 +103,23 @@ impl Kernel {
         unsafe {
             match self.0 {
                 Instructions::Vnni => vnni::survivors(job, heads, found),
-                Instructions::Avx2 => avx2::survivors(job, heads, found),
+                _ => avx2::survivors(job, heads, found),
             }
         }
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: as above.
+        unsafe {
+            neon::survivors(job, heads, found)
+        }
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         {
             let _ = heads.0;
             plain::survivors(job, self.query_grid().shift, found)
         }
+    }
+
+    #[cfg(test)]
+    pub fn name(self) -> String {
+        format!("{:?}", self.0).to_lowercase()
     }
 }

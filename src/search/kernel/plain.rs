@@ -8,7 +8,8 @@ pub(in crate::search) fn survivors(job: &Job, shift: u8, found: &mut Vec<Strip>)
     let bound = |q: usize, t: usize, groups: usize, rest: f32| {
         let groups = job.tile.groups.iter().zip(job.panel.groups).take(groups);
         let bytes = groups.flat_map(|(queries, targets)| queries[q].into_iter().zip(targets[t]));
-        let product = |(a, b): (u8, u8)| (i32::from(a) - i32::from(shift)) * i32::from(b as i8);
+        let product =
+            |(a, b): (u8, u8)| i32::from(a.wrapping_sub(shift) as i8) * i32::from(b as i8);
         (bytes.map(product).sum::<i32>() as f32 * target.step[t]).mul_add(query.step[q], rest)
     };
     let kept = |bounds: [f32; STRIP], floor: f32| -> u32 {

@@ -16,7 +16,7 @@ const MOST_RANK_CORRELATION: f64 = 0.98;
 const SAMPLE: usize = 4000;
 /// The likeness from which two spellings count as related.
 const ALIKE: f32 = 0.6;
-/// Between any two languages, names and loans make more than this share of the pairs related.
+/// Names and loans should make more than this share of two languages' pairs related.
 const LEAST_ALIKE: f32 = 0.02;
 
 /// Whether a word's place in its file says anything about its translation's.

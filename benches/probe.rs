@@ -88,6 +88,9 @@ fn peaks() -> Value {
     if is_x86_feature_detected!("avx512vnni") {
         peaks["vnni"] = rate!(128, r"vpdpbusd zmm\sum, zmm14, zmm15");
     }
+    if is_x86_feature_detected!("avxvnni") {
+        peaks["avx-vnni"] = rate!(64, r"{{vex}} vpdpbusd ymm\sum, ymm14, ymm15");
+    }
     if is_x86_feature_detected!("avx2") {
         peaks["avx2"] =
             rate!(64, "vpmaddubsw ymm13, ymm14, ymm15", r"vpaddw ymm\sum, ymm\sum, ymm13");

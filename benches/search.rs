@@ -1,5 +1,5 @@
 //! `cargo bench --bench search`: the exact search under each kernel. An element is one pair of
-//! vectors. Where the CPU lacks a kernel, its row measures the next one down.
+//! vectors. Where the CPU lacks a kernel, its row measures the fastest one.
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -8,8 +8,11 @@ use lexmap::{Metric, Silent, top_k};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-const KERNELS: &[&str] =
-    if cfg!(target_arch = "aarch64") { &["neon", "f32"] } else { &["vnni", "avx2", "f32"] };
+const KERNELS: &[&str] = if cfg!(target_arch = "aarch64") {
+    &["neon", "f32"]
+} else {
+    &["vnni", "avx-vnni", "avx2", "f32"]
+};
 
 /// Dimension `i` has a spread of `(i + 1)^-decay`. Word vectors decay; without it, no target can
 /// be ruled out early, and the kernels do every multiplication.

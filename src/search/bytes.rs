@@ -18,6 +18,8 @@ const ROUND: usize = 16;
 /// Strips finished per panel, above which a tile's head grows, and below which it shrinks.
 const TOO_MANY_TAILS: f32 = 3.5;
 const FEW_TAILS: f32 = 1.0;
+/// A coarse grid leaves hundreds of targets waiting, and most of those need no score in the end.
+const MOST_WAITING: usize = 640;
 
 /// The queries in tiles, with what each carries from panel to panel.
 struct Block {
@@ -85,7 +87,7 @@ pub(super) fn search(
                         &mut floors[q],
                     );
                 }
-                if waiting.rows.len() > 8 * scan.k + 128 {
+                if waiting.rows.len() > 8 * scan.k + MOST_WAITING {
                     waiting.shorten(scan, &mut queries[waiting.query], &mut floors[q]);
                 }
             }
@@ -195,11 +197,18 @@ impl Waiting {
         }
     }
 
+    /// The highest bounds come first, since their exact scores rule out many of the others.
     fn score(&mut self, scan: &Scan, query: &mut Query) {
         let vectors = &scan.index.vectors;
         self.rows.retain(|&(row, _)| (row as usize) < vectors.len());
-        for (place, &(row, _)) in self.rows.iter().enumerate() {
-            if let Some(&(ahead, _)) = self.rows.get(place + 2) {
+        self.rows.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        for (place, &(row, bound)) in self.rows.iter().enumerate() {
+            if bound < query.floor() {
+                continue;
+            }
+            if let Some(&(ahead, _)) =
+                self.rows.get(place + 2).filter(|next| next.1 >= query.floor())
+            {
                 simd::prefetch(vectors.row(ahead));
             }
             scan.rescore(query, row as usize);

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::Ordering;
 
-use ndarray::{ArrayView2, Axis};
+use ndarray::{ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::index::Index;
 use super::kernel::QUERIES;
 use super::quantize::Panels;
 use super::rotation::Rotation;
-use super::scan::Scan;
-use super::{Hit, Metric, bytes};
+use super::scan::{Scan, make_comparable};
+use super::{Hit, Metric, bytes, prefetch};
 use crate::error::{Result, ensure};
 use crate::progress::{Progress, Task};
 
@@ -57,6 +57,21 @@ impl<'a> Index<'a> {
         self.scan(queries, k, None, floors, progress)
     }
 
+    /// Each query's `earlier` hits with the scores that they have now, best first.
+    pub fn rescore(&self, queries: ArrayView2<f32>, earlier: &[Vec<Hit>]) -> Vec<Vec<Hit>> {
+        let again = |(query, hits): (ArrayView1<f32>, &Vec<Hit>)| {
+            hits.iter().for_each(|hit| prefetch(self.vectors.row(hit.row)));
+            let mut query = query.to_vec();
+            make_comparable(self.metric, &mut query);
+            let scored = |&Hit { row, .. }| Hit { row, score: self.score(&query, row) };
+            let mut hits: Vec<Hit> =
+                hits.iter().map(scored).filter(|h| h.score.is_finite()).collect();
+            hits.sort_unstable_by(Hit::order);
+            hits
+        };
+        queries.outer_iter().into_par_iter().zip(earlier).map(again).collect()
+    }
+
     fn scan(
         &self,
         queries: ArrayView2<f32>,
@@ -83,7 +98,7 @@ impl<'a> Index<'a> {
         let mut hits = if counted < FEW_QUERIES {
             scan.few(queries)?
         } else {
-            let rotate = Rotation::pays(count, self.len(), dimension);
+            let rotate = Rotation::pays(earlier + count, self.len(), dimension);
             let panels = kernel.map(|kernel| self.panels(kernel, rotate));
             let threads = rayon::current_num_threads();
             let blocks = count.div_ceil(BLOCK).next_multiple_of(threads);

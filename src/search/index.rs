@@ -19,7 +19,8 @@ pub(crate) struct Index<'a> {
     /// What each row's inner products are multiplied by: its inverse length, for cosines.
     pub(super) weights: Vec<f32>,
     pub(super) kernel: Option<Kernel>,
-    panels: OnceLock<Panels>,
+    /// As the vectors are, and rotated.
+    panels: [OnceLock<Panels>; 2],
     /// The queries so far, so that many small searches earn the panels too.
     pub(super) asked: AtomicUsize,
 }
@@ -44,7 +45,7 @@ impl<'a> Index<'a> {
             lengths,
             weights,
             kernel,
-            panels: OnceLock::new(),
+            panels: Default::default(),
             asked: AtomicUsize::new(0),
         }
     }
@@ -53,17 +54,23 @@ impl<'a> Index<'a> {
         self.vectors.len()
     }
 
+    /// What brings a row of a cosine index to unit length.
+    pub fn inverse_length(&self, row: u32) -> f32 {
+        self.weights[row as usize]
+    }
+
     pub fn is_finite(&self) -> bool {
         self.lengths.iter().all(|length| length.is_finite())
     }
 
     /// Not `get_or_init`: a rayon thread that waits in it could pick up work that enters it again.
     pub(super) fn panels(&self, kernel: Kernel, rotate: bool) -> &Panels {
-        if let Some(panels) = self.panels.get() {
+        let slot = &self.panels[usize::from(rotate)];
+        if let Some(panels) = self.panels[1].get().or(slot.get()) {
             return panels;
         }
         let panels = Panels::new(&self.vectors, &self.weights, kernel, rotate);
-        self.panels.get_or_init(|| panels)
+        slot.get_or_init(|| panels)
     }
 
     /// The exact score before any bias: the cosine, or minus half the squared distance.

@@ -24,9 +24,10 @@ mod tests;
 mod top;
 
 pub(crate) use index::Index;
+pub(crate) use kernel::set_bits;
 pub(crate) use matrix::Matrix;
 pub(crate) use retrieval::{Candidate, Ranking, Retrieval, Retriever};
-pub(crate) use simd::{add_scaled, cosine, cosine_to, dot, unit, vectorized};
+pub(crate) use simd::{add_scaled, cosine, cosine_to, dot, make_unit, prefetch, unit, vectorized};
 pub use top::{Hit, Metric};
 pub(crate) use top::{batch_size, mean_score};
 

@@ -86,7 +86,7 @@ impl Retrieval {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Candidate {
     pub row: u32,
     pub cosine: f32,
@@ -97,7 +97,7 @@ pub(crate) struct Candidate {
 }
 
 /// One query's candidates, best first.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Ranking {
     pub candidates: Vec<Candidate>,
     /// The cosine to the nearest target, which need not be the first candidate.

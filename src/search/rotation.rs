@@ -15,9 +15,12 @@ const SAMPLE: usize = 2048;
 pub(super) struct Rotation(Array2<f32>);
 
 impl Rotation {
-    /// Rotating a vector costs as much as several comparisons per dimension, on both sides.
+    /// It saves about a third of each comparison. Rotating a vector costs as much as that saves on
+    /// a dozen comparisons per dimension, and finding the axes as much as rotating many vectors.
     pub fn pays(queries: usize, targets: usize, dimension: usize) -> bool {
-        (32..=1024).contains(&dimension) && queries >= 12 * dimension && targets >= 30 * dimension
+        let rotated = queries.saturating_add(targets).saturating_add(80 * dimension);
+        (32..=1024).contains(&dimension)
+            && queries.saturating_mul(targets) >= rotated.saturating_mul(12 * dimension)
     }
 
     /// To the principal axes of `weights[row] * vectors[row]`.

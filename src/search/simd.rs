@@ -19,17 +19,17 @@ pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Asks for a vector that is about to be read, and that the CPU could not foresee.
+/// Asks for memory that is about to be read, and that the CPU could not foresee.
 #[inline(always)]
-pub(super) fn prefetch(vector: &[f32]) {
+pub(crate) fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    for line in vector.chunks(16) {
+    for offset in (0..size_of_val(values)).step_by(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_byte_add(offset).cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = vector;
+    let _ = values;
 }
 
 /// The sum of `term(a[i], b[i])`.
@@ -80,8 +80,16 @@ pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
 /// A copy at unit length.
 pub(crate) fn unit(vector: &[f32]) -> Vec<f32> {
     let mut vector = vector.to_vec();
-    crate::linalg::make_unit(&mut vector);
+    make_unit(&mut vector);
     vector
+}
+
+/// Returns the vector's former length.
+pub(crate) fn make_unit(vector: &mut [f32]) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || crate::linalg::make_unit(vector),
+    )
 }
 
 /// The cosine of a vector at unit length to any other.

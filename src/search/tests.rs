@@ -19,7 +19,12 @@ const KINDS: u8 = 9;
 fn kernels(dimension: usize) -> Vec<Kernel> {
     static EXPECTED: LazyLock<String> = LazyLock::new(|| {
         let listed = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let flags = [("avx512_vnni", "vnni"), ("avx2", "avx2"), ("asimddp", "neon")];
+        let flags = [
+            ("avx512_vnni", "vnni"),
+            ("avx_vnni", "avx-vnni"),
+            ("avx2", "avx2"),
+            ("asimddp", "neon"),
+        ];
         let has = |flag: &&(&str, &str)| listed.split_whitespace().any(|word| word == flag.0);
         let by_flags: Vec<&str> = flags.iter().filter(has).map(|flag| flag.1).collect();
         // An emulator may list the flags of its host.

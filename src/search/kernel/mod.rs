@@ -12,7 +12,8 @@ pub(super) mod plain;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
-pub(super) use job::{Heads, Job, QUERIES, STRIP, Strip, TARGETS, set_bits};
+pub(crate) use job::set_bits;
+pub(super) use job::{Heads, Job, QUERIES, STRIP, Strip, TARGETS};
 
 /// A kernel that this CPU can run. Only [`Kernel::available`] makes one.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +22,7 @@ pub(super) struct Kernel(Instructions);
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Instructions {
     Vnni,
+    AvxVnni,
     Avx2,
     Neon,
 }
@@ -43,9 +45,9 @@ impl Kernel {
     /// The kernels that can serve this dimension here, fastest first.
     pub fn available(dimension: usize) -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
-        let (vnni, avx2) = (vnni::supported(), avx2::supported());
+        let (vnni, avx_vnni, avx2) = (vnni::supported(), avx2::vnni_supported(), avx2::supported());
         #[cfg(not(target_arch = "x86_64"))]
-        let (vnni, avx2) = (false, false);
+        let (vnni, avx_vnni, avx2) = (false, false, false);
         #[cfg(target_arch = "aarch64")]
         let neon = neon::supported();
         #[cfg(not(target_arch = "aarch64"))]
@@ -53,6 +55,7 @@ impl Kernel {
         [
             // Beyond this, the sums could overflow 32 bits.
             (Instructions::Vnni, vnni && dimension <= 32_768),
+            (Instructions::AvxVnni, avx_vnni && dimension <= 32_768),
             (Instructions::Neon, neon && dimension <= 32_768),
             // Beyond this, 16 bits leave a grid too coarse to rule much out.
             (Instructions::Avx2, avx2 && dimension <= 1024),
@@ -62,19 +65,18 @@ impl Kernel {
         .collect()
     }
 
-    /// The fastest kernel, unless `LEXMAP_KERNEL` is `avx2` or `f32`, which is for benchmarks.
+    /// The fastest kernel, unless `LEXMAP_KERNEL` names another or `f32`, which is for benchmarks.
     pub fn best(dimension: usize) -> Option<Self> {
-        let mut kernels = Self::available(dimension).into_iter();
-        match std::env::var("LEXMAP_KERNEL").as_deref() {
-            Ok("f32") => None,
-            Ok("avx2") => kernels.find(|kernel| kernel.0 == Instructions::Avx2),
-            _ => kernels.next(),
-        }
+        let (kernels, wanted) = (Self::available(dimension), std::env::var("LEXMAP_KERNEL"));
+        let named = kernels.iter().find(|kernel| wanted.as_deref() == Ok(kernel.name()));
+        named.or(kernels.first()).copied().filter(|_| wanted.as_deref() != Ok("f32"))
     }
 
     pub fn query_grid(self) -> Grid {
         match self.0 {
-            Instructions::Vnni => Grid { largest: 127.0, shift: 128, half_squares: None },
+            Instructions::Vnni | Instructions::AvxVnni => {
+                Grid { largest: 127.0, shift: 128, half_squares: None }
+            }
             Instructions::Neon => Grid { largest: 127.0, shift: 0, half_squares: None },
             // Seven bits, so that `maddubs` cannot saturate: 2 × 127 × 127 < 2^15.
             Instructions::Avx2 => Grid { largest: 63.0, shift: 64, half_squares: SIXTEEN_BITS },
@@ -90,8 +92,8 @@ impl Kernel {
     pub fn start(self, sums: [i32; 2]) -> i32 {
         let [first, second] = sums.map(|sum| -sum * i32::from(self.query_grid().shift));
         match self.0 {
-            Instructions::Vnni | Instructions::Neon => first + second,
             Instructions::Avx2 => (first & 0xffff) | (second << 16),
+            _ => first + second,
         }
     }
 
@@ -103,7 +105,8 @@ impl Kernel {
         unsafe {
             match self.0 {
                 Instructions::Vnni => vnni::survivors(job, heads, found),
-                _ => avx2::survivors(job, heads, found),
+                Instructions::AvxVnni => avx2::survivors::<true>(job, heads, found),
+                _ => avx2::survivors::<false>(job, heads, found),
             }
         }
         #[cfg(target_arch = "aarch64")]
@@ -118,8 +121,12 @@ impl Kernel {
         }
     }
 
-    #[cfg(test)]
-    pub fn name(self) -> String {
-        format!("{:?}", self.0).to_lowercase()
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Instructions::Vnni => "vnni",
+            Instructions::AvxVnni => "avx-vnni",
+            Instructions::Avx2 => "avx2",
+            Instructions::Neon => "neon",
+        }
     }
 }

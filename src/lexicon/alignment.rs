@@ -1,11 +1,14 @@
 //! From seed pairs to a map: self-learning, if the recipe has it, and then the fit.
 
+use std::sync::Arc;
+
 use hashbrown::HashSet;
 
 use super::guidance::{Guide, LIKELY, Rated, SURE, at_least};
+use super::matching::Matches;
 use super::recipe::Recipe;
 use super::seeds::Seeds;
-use super::self_learning::SelfLearningLog;
+use super::self_learning::{Grown, SelfLearningLog};
 use crate::error::Result;
 use crate::mapping::{Fit, RowPair, Trainer, untouched_by};
 use crate::progress::{Muted, Progress, Task};
@@ -20,6 +23,8 @@ pub(super) struct Alignment {
     pub log: Option<SelfLearningLog>,
     /// The pairs before any guided round.
     unguided: Vec<RowPair>,
+    /// The matches that those came from, always in the direction in which the map was fitted.
+    matches: Option<Arc<Matches>>,
     /// The choices of the last guided round.
     rated: Option<Vec<Rated>>,
 }
@@ -57,12 +62,13 @@ pub(super) fn align(
     if spaces.reversed {
         return Ok(align(recipe, spaces.forward(), &seeds.reversed(), progress)?.reversed());
     }
-    let (unguided, log) = match recipe.self_learning() {
+    let (unguided, log, matches) = match recipe.self_learning() {
         Some(settings) => {
-            let (pairs, log) = settings.grow(recipe, spaces.both(), seeds, progress)?;
-            (pairs, Some(log))
+            let Grown { pairs, log, matches } =
+                settings.grow(recipe, spaces.both(), seeds, progress)?;
+            (pairs, Some(log), matches.map(Arc::new))
         }
-        None => (seeds.pairs.clone(), None),
+        None => (seeds.pairs.clone(), None, None),
     };
     let (mut pairs, mut rated) = (unguided.clone(), None);
     let guide = Guide::new(recipe, spaces.both());
@@ -78,7 +84,7 @@ pub(super) fn align(
         pairs = with_sure(recipe, seeds, chosen).unwrap_or(pairs);
     }
     let fit = fit(recipe, spaces, &pairs, progress)?;
-    Ok(Alignment { fit, pairs, log, unguided, rated })
+    Ok(Alignment { fit, pairs, log, unguided, matches, rated })
 }
 
 fn fit(recipe: &Recipe, spaces: Spaces, pairs: &[RowPair], progress: &dyn Progress) -> Result<Fit> {
@@ -129,11 +135,12 @@ impl Alignment {
                 .without_seeds(recipe, spaces.forward(), seeds, progress)?
                 .reversed());
         }
-        let staying: HashSet<&RowPair> = rest.pairs.iter().collect();
-        let gone: HashSet<&RowPair> = seeds.pairs.iter().filter(|p| !staying.contains(p)).collect();
+        let gone = seeds.missing_from(rest);
         let start: Vec<RowPair> =
-            self.unguided.iter().filter(|pair| !gone.contains(pair)).copied().collect();
-        let unguided = settings.one_round(recipe, spaces.both(), rest, &start, progress)?;
+            self.unguided.iter().filter(|&pair| !gone.contains(pair)).copied().collect();
+        let earlier = self.matches.as_deref();
+        let unguided =
+            settings.one_round(recipe, spaces.both(), rest, &start, earlier, progress)?;
         let (mut pairs, mut rated) = (unguided.clone(), self.rated.clone());
         if let Some(rated) = &mut rated {
             let guide = Guide::new(recipe, spaces.both());
@@ -147,7 +154,7 @@ impl Alignment {
             pairs = with_sure(recipe, rest, rated).unwrap_or(pairs);
         }
         let fit = fit(recipe, spaces, &pairs, progress)?;
-        Ok(Self { fit, pairs, log: self.log.clone(), unguided, rated })
+        Ok(Self { fit, pairs, log: self.log.clone(), unguided, matches: None, rated })
     }
 
     fn reversed(mut self) -> Self {

@@ -2,7 +2,7 @@
 //! held-out seeds show that it does harm.
 
 use super::alignment::{Spaces, align};
-use super::cross_fitting;
+use super::cross_fitting::{self, Fold};
 use super::failure::failure;
 use super::held_out::HeldOut;
 use super::learned::{Choice, Learned, Tried};
@@ -19,6 +19,8 @@ use crate::space::Mapped;
 /// Recipes are compared on this many of each side's first words, which ranks them as the whole
 /// vocabulary does in a fraction of the time.
 const COMPARED_WORDS: usize = 30_000;
+/// With few seeds, those trials learn from this many words.
+const TRIED_WORDS: usize = 10_000;
 /// The weight of spelling in self-learning.
 const SPELLING: f64 = 0.3;
 const MANY_WORDS: usize = 2000;
@@ -52,12 +54,12 @@ pub(super) fn learn(
         rerank: None,
         ..asked.clone()
     };
-    let mut choice = Choice::default();
+    let (mut choice, mut fitted) = (Choice::default(), None);
     if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
         let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
         let selection = Selection { spaces, rest: seeds.without(&held), held, progress };
-        selection.choose(asked, &mut recipe, &mut choice)?;
+        fitted = selection.choose(asked, &mut recipe, &mut choice)?;
     } else if words >= FEW_PAIRS {
         choice.reasons.push(format!("{words} seed words are too few to choose a recipe on"));
         let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
@@ -83,8 +85,11 @@ pub(super) fn learn(
     }
     recipe.settle_guidance();
     let aligned = align(&recipe, spaces, seeds, progress)?;
+    let train = |recipe: &Recipe| {
+        cross_fitting::train(recipe, spaces, seeds, &aligned, fitted.as_ref(), progress)
+    };
     let mut reranker = if cross_fitting::can_train(&recipe, seeds, &aligned) {
-        Some(cross_fitting::train(&recipe, spaces, seeds, &aligned, progress)?)
+        Some(train(&recipe)?)
     } else {
         progress.warn("there are too few pairs to learn re-ranking or confidence from");
         None
@@ -94,8 +99,7 @@ pub(super) fn learn(
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
         if asked.retrieval.is_none() {
             recipe.retrieval = Some(Retrieval::CSLS);
-            let again = |_| cross_fitting::train(&recipe, spaces, seeds, &aligned, progress);
-            reranker = reranker.map(again).transpose()?;
+            reranker = reranker.map(|_| train(&recipe)).transpose()?;
         }
     }
     choice.summary = recipe.summary();
@@ -110,8 +114,14 @@ struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// Settles self-learning and the mapping.
-    fn choose(&self, asked: &Recipe, recipe: &mut Recipe, choice: &mut Choice) -> Result<()> {
+    /// Settles self-learning and the mapping. Without self-learning, the fit that has won is just
+    /// what the re-ranker needs for one of its folds.
+    fn choose(
+        self,
+        asked: &Recipe,
+        recipe: &mut Recipe,
+        choice: &mut Choice,
+    ) -> Result<Option<Fold>> {
         let task = Task::start(self.progress, "choosing a recipe", 3);
         let quiet = &Muted(self.progress);
         let mut score = |recipe: &Recipe, map: &Map| -> Result<Vec<bool>> {
@@ -120,8 +130,8 @@ impl Selection<'_> {
             choice.held_out.push(Tried { recipe: recipe.summary(), precision });
             task.advance(1).map(|()| hits)
         };
-        let mapping = Method::Whitened(Whitened::default());
-        let mut closed = Recipe { mapping, ..recipe.clone() };
+        let many = self.rest.words().len() >= MANY_WORDS;
+        let mut closed = quick(recipe, many);
         let mut aligned = align(&closed, self.spaces, &self.rest, quiet)?;
         let mut best = score(&closed, &aligned.fit.map)?;
         let mut reasons = Vec::new();
@@ -130,7 +140,6 @@ impl Selection<'_> {
             let alone = align(&plain, self.spaces, &self.rest, quiet)?;
             let hits = score(&plain, &alone.fit.map)?;
             // Where seeds are many, induced pairs dilute them, so they must earn their place.
-            let many = self.rest.words().len() >= MANY_WORDS;
             let stays =
                 if many { clearly_better(&best, &hits) } else { !clearly_better(&hits, &best) };
             if !stays {
@@ -139,23 +148,29 @@ impl Selection<'_> {
             }
         }
         let problem = recipe.problem(self.spaces.source, self.spaces.target);
-        let fit = Trainer::new(problem, &aligned.pairs).fit(&recipe.mapping, quiet)?;
+        let mut contrastive = Contrastive::default();
+        if !many && recipe.self_learning().is_some() {
+            contrastive.vocabulary = TRIED_WORDS;
+        }
+        let fit =
+            Trainer::new(problem, &aligned.pairs).fit(&Method::Contrastive(contrastive), quiet)?;
         if clearly_better(&best, &score(recipe, &fit.map)?) {
             reasons.push("contrastive training lowered the held-out precision".to_owned());
-            *recipe = closed;
+            recipe.mapping = closed.mapping;
         } else {
             reasons.push(
                 "contrastive training stays, as `whitened` was not clearly better".to_owned(),
             );
+            aligned.fit = fit;
         }
         choice.reasons.extend(reasons);
-        Ok(())
+        Ok(recipe.self_learning().is_none().then_some((self.held, aligned)))
     }
 
     /// Measures one quick recipe, only to learn whether these spaces and seeds align at all.
     fn check(&self, recipe: &Recipe, choice: &mut Choice) -> Result<()> {
         let _task = Task::start(self.progress, "testing on held-out seeds", 0);
-        let recipe = Recipe { mapping: Method::Whitened(Whitened::default()), ..recipe.clone() };
+        let recipe = quick(recipe, false);
         let aligned = align(&recipe, self.spaces, &self.rest, &Muted(self.progress))?;
         let hits = self.hits(&aligned.fit.map, recipe.retrieval())?;
         let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
@@ -184,6 +199,16 @@ impl Selection<'_> {
         let places = held.places(&mut translator, 1, &Muted(self.progress))?;
         Ok(places.iter().map(Option::is_some).collect())
     }
+}
+
+/// The recipe as it is tried on held-out words. Only `many` seeds need all the induced pairs to
+/// show whether those help.
+fn quick(recipe: &Recipe, many: bool) -> Recipe {
+    let mut recipe = Recipe { mapping: Method::Whitened(Whitened::default()), ..recipe.clone() };
+    if let Some(settings) = recipe.self_learning.as_mut().filter(|_| !many) {
+        settings.vocabulary = settings.vocabulary.min(TRIED_WORDS);
+    }
+    recipe
 }
 
 /// A one-sided sign test, at about the 10% level, on the words where the two disagree.

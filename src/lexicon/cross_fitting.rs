@@ -21,6 +21,8 @@ const FEW_IDENTICAL: f64 = 0.01;
 const FOLDS: usize = 4;
 /// More held-out words than this cost time and add little.
 const MOST_WORDS: usize = 6000;
+/// Once so many are held out, another fold hardly changes how the built-in re-ranker is adjusted.
+const ADJUSTED_WORDS: usize = 3000;
 /// Confidence alone needs fewer, and someone is often waiting for it.
 const CONFIDENCE_WORDS: usize = 2000;
 
@@ -46,12 +48,16 @@ pub(super) fn can_train(recipe: &Recipe, seeds: &Seeds, aligned: &Alignment) -> 
     (if induced { sources.len() } else { seeds.words().len() }) >= LEAST_WORDS
 }
 
-/// `aligned` is the fit on all seeds.
+/// Some seed words, and an alignment that was made without them.
+pub(super) type Fold = (Vec<Word>, Alignment);
+
+/// `aligned` is the fit on all seeds. If this recipe has `fitted` the first fold, that fit is used.
 pub(super) fn train(
     recipe: &Recipe,
     spaces: Spaces,
     seeds: &Seeds,
     aligned: &Alignment,
+    fitted: Option<&Fold>,
     progress: &dyn Progress,
 ) -> Result<Reranker> {
     ensure!(
@@ -72,11 +78,14 @@ pub(super) fn train(
     };
     if recipe.rerank.is_none() {
         folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
+    } else if !linear && spaces.evidence.is_empty() {
+        folds.truncate(ADJUSTED_WORDS.div_ceil(folds[0].len()));
     }
 
     let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
     let quiet = &Muted(progress);
-    let known = examples::known_pairs(spaces, seeds, aligned, quiet)?;
+    let mut matches = None;
+    let known = examples::known_pairs(spaces, seeds, aligned, &mut matches, quiet)?;
     let by_frequency = linear || follow_frequency(&known.all());
     let features =
         |known| examples::features(recipe, known, by_frequency).with_evidence(spaces.evidence);
@@ -84,10 +93,13 @@ pub(super) fn train(
     let (rejections, unanswered) = (seeds.rejections(), seeds.unanswered_words());
     for (number, held) in folds.iter().enumerate() {
         let rest = seeds.without(held);
-        let fold = match linear {
-            true => align(recipe, spaces, &rest, quiet)?,
-            false => aligned.without_seeds(recipe, spaces, [seeds, &rest], quiet)?,
+        let fold = match fitted.filter(|fitted| fitted.0 == *held) {
+            Some((_, fitted)) => fitted.clone(),
+            None if linear => align(recipe, spaces, &rest, quiet)?,
+            None => aligned.without_seeds(recipe, spaces, [seeds, &rest], quiet)?,
         };
+        // A run of lexmap 0.1 must find the matches that it found then.
+        matches.take_if(|_| linear);
         // They keep their proportion to the held words, unless they would swamp them.
         let step = trusted.words().len().max(unanswered.len() / 4).div_ceil(held.len());
         let unanswered = unanswered.iter().skip(number).step_by(step);
@@ -95,7 +107,8 @@ pub(super) fn train(
         let answered = words.len();
         words.extend(rejections.iter().skip(number).step_by(folds.len()).cloned());
         // These words must look as they did before their verdicts, like those still to be reviewed.
-        let known = examples::known_pairs(spaces, &rest.without(&words), &fold, quiet)?;
+        let known =
+            examples::known_pairs(spaces, &rest.without(&words), &fold, &mut matches, quiet)?;
         let features = Features { withholds: true, ..features(known) };
         let (map, retrieval) = (&fold.fit.map, recipe.retrieval());
         let mut found = Examples::of(&words, &features, spaces, map, retrieval, quiet)?.lists;

@@ -17,19 +17,24 @@ use crate::space::{Mapped, Space};
 /// The map's own matches are sought among this many first words.
 pub(super) const MATCHED_WORDS: usize = 20_000;
 
-/// The pairs that a re-ranker takes for granted under this alignment.
+/// The pairs that a re-ranker takes for granted under this alignment. The first call leaves its
+/// matches in `first`, and a call for a fold of the same seeds only revises those.
 pub(super) fn known_pairs(
     spaces: Spaces,
     seeds: &Seeds,
     aligned: &Alignment,
+    first: &mut Option<Matches>,
     progress: &dyn Progress,
 ) -> Result<KnownPairs> {
     if let Some(known) = aligned.guided_pairs(seeds.given()) {
         return Ok(known);
     }
     let vectors = spaces.both().map(|space| space.vectors.view());
-    let mut induced =
-        Matches::under(&aligned.fit.map, vectors, MATCHED_WORDS, 0, progress)?.mutual();
+    let map = &aligned.fit.map;
+    let mut induced = match first {
+        Some(first) => first.revised(map, vectors)?.mutual(),
+        None => first.insert(Matches::under(map, vectors, MATCHED_WORDS, 0, progress)?).mutual(),
+    };
     induced.retain(|pair| !seeds.is_rejected(pair));
     Ok(KnownPairs::new(seeds.given(), induced))
 }
@@ -100,7 +105,8 @@ impl Examples {
         progress: &dyn Progress,
     ) -> Result<(Vec<String>, [Self; 2])> {
         let aligned = align(recipe, spaces, seeds, progress)?;
-        let features = features(recipe, known_pairs(spaces, seeds, &aligned, progress)?, true);
+        let features =
+            features(recipe, known_pairs(spaces, seeds, &aligned, &mut None, progress)?, true);
         let (map, retrieval) = (&aligned.fit.map, recipe.retrieval());
         let finished = Self::of(words, &features, spaces, map, retrieval, progress)?;
 

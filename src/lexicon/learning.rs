@@ -53,7 +53,7 @@ fn learn_as_given(
     recipe.settle_guidance();
     let aligned = align(&recipe, spaces, seeds, progress)?;
     let reranker = (confidence || recipe.reranks())
-        .then(|| cross_fitting::train(&recipe, spaces, seeds, &aligned, progress))
+        .then(|| cross_fitting::train(&recipe, spaces, seeds, &aligned, None, progress))
         .transpose()?;
     if let (Some(rerank), Some(reranker)) = (&mut recipe.rerank, &reranker)
         && rerank.enabled
@@ -75,5 +75,5 @@ pub(crate) fn calibrate(
     progress: &dyn Progress,
 ) -> Result<Reranker> {
     let aligned = align(recipe, spaces, seeds, &Muted(progress))?;
-    cross_fitting::train(recipe, spaces, seeds, &aligned, progress)
+    cross_fitting::train(recipe, spaces, seeds, &aligned, None, progress)
 }

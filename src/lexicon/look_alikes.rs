@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::embeddings::Vocabulary;
 use crate::mapping::RowPair;
-use crate::rerank::{edit_similarity, romanize};
+use crate::rerank::{Roman, edit_similarity, romanize};
 
 /// Look-alikes are sought among this many first words of each side.
 const WORDS: usize = 40_000;
@@ -36,7 +36,7 @@ pub(super) fn look_alikes([source, target]: [&Vocabulary; 2]) -> Vec<RowPair> {
     {
         skeleton(roman).into_iter().for_each(|key| with_skeleton.entry(key).or_default().push(row));
     }
-    let closest = |(row, roman): (usize, &Vec<u8>)| {
+    let closest = |(row, roman): (usize, &Roman)| {
         let others = with_skeleton.get(&skeleton(roman)?)?.iter().take(COMPARED);
         let rated = others.map(|&other| (edit_similarity(roman, &targets[other as usize]), other));
         let (likeness, other) = rated.min_by(|a, b| b.0.total_cmp(&a.0))?;

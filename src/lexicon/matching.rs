@@ -7,7 +7,7 @@ use crate::embeddings::Vocabulary;
 use crate::error::Result;
 use crate::mapping::{Map, RowPair};
 use crate::progress::Progress;
-use crate::rerank::{edit_similarity, romanize};
+use crate::rerank::{Pattern, romanize};
 use crate::search::{Hit, Index, mean_score};
 use crate::space::head;
 
@@ -39,7 +39,21 @@ impl Matches {
             || target.search(source.vectors.view(), width, progress),
             || source.search(target.vectors.view(), width, progress),
         );
-        let (mut forward, mut backward) = (forward?, backward?);
+        Ok(Self::of_nearest(forward?, backward?))
+    }
+
+    /// The matches under a map that differs little from the one that gave these. Only the words
+    /// that were near then are looked at, which saves the search.
+    pub fn revised(&self, map: &Map, [source, target]: [ArrayView2<f32>; 2]) -> Result<Self> {
+        let source = Index::cosine(map.source.apply(head(source, self.forward.len()))?);
+        let target = Index::cosine(map.target.apply(head(target, self.backward.len()))?);
+        Ok(Self::of_nearest(
+            target.rescore(source.vectors.view(), &self.forward),
+            source.rescore(target.vectors.view(), &self.backward),
+        ))
+    }
+
+    fn of_nearest(mut forward: Vec<Vec<Hit>>, mut backward: Vec<Vec<Hit>>) -> Self {
         let nearest = forward.iter().chain(&backward).filter_map(|hits| hits.first());
         let sum: f64 = nearest.map(|hit| f64::from(hit.score)).sum();
         let mean_cosine = sum / (forward.len() + backward.len()).max(1) as f64;
@@ -54,7 +68,7 @@ impl Matches {
                 hits.sort_by(Hit::order);
             });
         }
-        Ok(Self { forward, backward, mean_cosine })
+        Self { forward, backward, mean_cosine }
     }
 
     /// Among the first `words` of two spaces, once they are mapped.
@@ -83,8 +97,9 @@ impl Matches {
             [(&mut self.forward, &source, &target), (&mut self.backward, &target, &source)]
         {
             lists.par_iter_mut().zip(own).for_each(|(hits, word)| {
+                let word = Pattern::new(word);
                 for hit in hits.iter_mut() {
-                    let likeness = edit_similarity(word, &other[hit.row as usize]);
+                    let likeness = word.edit_similarity(&other[hit.row as usize]);
                     hit.score += weight * (likeness.clamp(ALIKE.0, ALIKE.1) - ALIKE.0);
                 }
                 hits.sort_by(Hit::order);

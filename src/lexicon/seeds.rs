@@ -1,7 +1,8 @@
 //! The pairs that learning starts from, and their division into folds.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Bootstrap;
@@ -29,7 +30,7 @@ pub(crate) struct Seeds {
 }
 
 /// A source row with all its translations.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Word {
     pub row: u32,
     pub answers: Vec<u32>,
@@ -82,6 +83,12 @@ impl Seeds {
             folds[place % count].push(words[index].clone());
         }
         folds
+    }
+
+    /// The pairs that `rest` lacks.
+    pub fn missing_from(&self, rest: &Self) -> HashSet<RowPair> {
+        let staying: HashSet<&RowPair> = rest.pairs.iter().collect();
+        self.pairs.iter().filter(|&pair| !staying.contains(pair)).copied().collect()
     }
 
     pub fn without(&self, words: &[Word]) -> Self {

@@ -54,6 +54,15 @@ pub(crate) struct Round {
     pub mutual_share: f64,
 }
 
+/// Where self-learning has ended.
+pub(super) struct Grown {
+    /// Any kept seeds, and then the induced pairs.
+    pub pairs: Vec<RowPair>,
+    pub log: SelfLearningLog,
+    /// Those of the last round.
+    pub matches: Option<Matches>,
+}
+
 struct Learner<'a> {
     settings: &'a SelfLearning,
     recipe: &'a Recipe,
@@ -73,27 +82,29 @@ impl SelfLearning {
         }
     }
 
-    /// The kept seeds, and the matches of a map that is fitted on `pairs`.
+    /// The kept seeds, and the matches of a map that is fitted on `pairs`. They are sought among
+    /// the `earlier` ones, if there are any.
     pub(super) fn one_round(
         &self,
         recipe: &Recipe,
         spaces: [&Space; 2],
         seeds: &Seeds,
         pairs: &[RowPair],
+        earlier: Option<&Matches>,
         progress: &dyn Progress,
     ) -> Result<Vec<RowPair>> {
         let log = SelfLearningLog::default();
-        Learner { settings: self, recipe, spaces, seeds, log, progress }.next_pairs(pairs)
+        let mut learner = Learner { settings: self, recipe, spaces, seeds, log, progress };
+        Ok(learner.next_pairs(pairs, earlier)?.0)
     }
 
-    /// The pairs for the final fit: any kept seeds, then the induced ones.
     pub(super) fn grow(
         &self,
         recipe: &Recipe,
         spaces: [&Space; 2],
         seeds: &Seeds,
         progress: &dyn Progress,
-    ) -> Result<(Vec<RowPair>, SelfLearningLog)> {
+    ) -> Result<Grown> {
         let (guessed, log) = (seeds.bootstrap.is_some(), SelfLearningLog::default());
         let mut learner = Learner { settings: self, recipe, spaces, seeds, log, progress };
         let weak =
@@ -108,8 +119,10 @@ impl SelfLearning {
             };
         }
         let task = Task::start(progress, "self-learning", self.rounds as u64);
+        let mut matches = None;
         for _ in 0..self.rounds {
-            let next = learner.next_pairs(&pairs)?;
+            let (next, found) = learner.next_pairs(&pairs, None)?;
+            matches = Some(found);
             let before: HashSet<RowPair> =
                 std::mem::replace(&mut pairs, next).into_iter().collect();
             task.advance(1)?;
@@ -128,7 +141,7 @@ impl SelfLearning {
                  another `seed`, or use vectors from more similar text"
             ));
         }
-        Ok((pairs, learner.log))
+        Ok(Grown { pairs, log: learner.log, matches })
     }
 }
 
@@ -176,15 +189,24 @@ impl Learner<'_> {
         result
     }
 
-    fn next_pairs(&mut self, pairs: &[RowPair]) -> Result<Vec<RowPair>> {
+    fn next_pairs(
+        &mut self,
+        pairs: &[RowPair],
+        earlier: Option<&Matches>,
+    ) -> Result<(Vec<RowPair>, Matches)> {
         let map = self.recipe.quick_map(self.spaces, pairs, self.progress)?;
-        let mut matches = self.matches(&map, self.settings.vocabulary, 0)?;
+        let mut matches = match earlier {
+            Some(earlier) => {
+                earlier.revised(&map, self.spaces.map(|space| space.vectors.view()))?
+            }
+            None => self.matches(&map, self.settings.vocabulary, 0)?,
+        };
         self.record(pairs, &matches);
         if self.settings.spelling > 0.0 {
             let vocabularies = self.spaces.map(|space| &*space.vocabulary);
             matches.favor_look_alikes(vocabularies, self.settings.spelling as f32);
         }
-        Ok(self.with_kept(matches.mutual()))
+        Ok((self.with_kept(matches.mutual()), matches))
     }
 
     /// Rounds in which each match is dropped at random for the next best, at first nine in ten.

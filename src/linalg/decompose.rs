@@ -1,8 +1,10 @@
 //! Singular value and symmetric eigenvalue decompositions, with the same order and signs under
 //! either back end.
 
+use faer::linalg::solvers::Solve;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, s};
 
+use super::product::{contiguous, view};
 use super::{backend, product};
 use crate::error::{Error, Result};
 
@@ -37,6 +39,13 @@ pub(crate) fn eigen(matrix: ArrayView2<f64>) -> Result<Eigen> {
     let vectors = ascending.vectors.slice(s![.., ..;-1]).as_standard_layout().into_owned();
     let values = ascending.values.iter().rev().copied().collect();
     Ok(Eigen { values, vectors: &vectors * &signs(&vectors) })
+}
+
+/// `matrix⁻¹ · right` by Cholesky's method, if the symmetric `matrix` is positive definite.
+pub(crate) fn solve(matrix: ArrayView2<f64>, right: ArrayView2<f64>) -> Option<Array2<f64>> {
+    let factor = view(&contiguous(matrix)).llt(faer::Side::Lower).ok()?;
+    let solution = factor.solve(view(&contiguous(right)));
+    Some(Array2::from_shape_fn(right.dim(), |index| solution[index]))
 }
 
 fn checked<T>(matrix: ArrayView2<f64>, run: fn(ArrayView2<f64>) -> Option<T>) -> Result<T> {

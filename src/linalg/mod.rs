@@ -11,9 +11,9 @@ mod lanczos;
 mod product;
 mod rows;
 
-pub(crate) use decompose::{Eigen, Svd, eigen, sign, svd};
+pub(crate) use decompose::{Eigen, Svd, eigen, sign, solve, svd};
 pub(crate) use lanczos::leading_eigenpair;
-pub(crate) use product::{add_outer, cross, product, product_into, times, wide_cross};
+pub(crate) use product::{add_outer, cross, gram, product, product_into, times, wide_cross};
 pub(crate) use rows::{
     center, check_room, elements_mut, gather, length, make_unit, narrow, rescaling, spread,
     unit_rows, widen, zeros,

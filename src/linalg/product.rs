@@ -63,6 +63,27 @@ pub(crate) fn product_into<T: Real>(out: &mut [T], a: ArrayView2<T>, b: ArrayVie
     faer::linalg::matmul::matmul(out, Accum::Replace, view(&a), view(&b), T::one(), Par::Seq);
 }
 
+/// `aᵀ · a` on this thread, at about half the cost of a general product.
+pub(crate) fn gram(a: ArrayView2<f64>) -> Array2<f64> {
+    use faer::linalg::matmul::triangular::{BlockStructure::*, matmul};
+
+    let (a, mut lower) = (contiguous(a), faer::Mat::zeros(a.ncols(), a.ncols()));
+    let (left, right) = (view(&a).transpose(), view(&a));
+    let out = lower.as_mut();
+    matmul(
+        out,
+        TriangularLower,
+        Accum::Replace,
+        left,
+        Rectangular,
+        right,
+        Rectangular,
+        1.0,
+        Par::Seq,
+    );
+    Array2::from_shape_fn(lower.shape(), |(i, j)| lower[(i.max(j), i.min(j))])
+}
+
 /// `matrix · vector`, on this thread.
 pub(crate) fn times(matrix: ArrayView2<f64>, vector: ArrayView1<f64>) -> Array1<f64> {
     let mut out = vec![0.0; matrix.nrows()];
@@ -107,6 +128,7 @@ mod tests {
         assert_close(&product(a.view(), b.view()), &a.dot(&b), 1e-12);
         assert_close(&product(b.t(), a.t()), &b.t().dot(&a.t()), 1e-12);
         assert_close(&cross(a.view(), a.view()), &a.t().dot(&a), 1e-10);
+        assert_close(&gram(a.view()), &a.t().dot(&a), 1e-10);
         let narrow = a.mapv(|value| value as f32);
         let wide = widen(narrow.view());
         assert_eq!(wide_cross(narrow.view(), narrow.view()), cross(wide.view(), wide.view()));

@@ -1,19 +1,18 @@
 //! `contrastive`, after stage C1 of Li, Liu, Collier, Korhonen and Vulić (ACL 2022): from
 //! `whitened`, train one matrix a side so that each seed pair's cosine beats its nearest rivals'.
 
-use std::collections::{HashMap, HashSet};
-
-use ndarray::{Array2, ArrayView2};
+use hashbrown::HashSet;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::checks::{at_least_one, positive};
+use super::contrastive_side::Side;
 use super::{Diagnostics, Fit, Map, Projection, RowPair, Trainer, Whitened};
 use crate::error::{BadSetting, Result, require};
 use crate::linalg;
 use crate::progress::{Muted, Progress, Task};
-use crate::search::{Index, Matrix, add_scaled, dot};
+use crate::search::{Index, Matrix, add_scaled, dot, prefetch};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -48,21 +47,17 @@ impl Default for Contrastive {
     }
 }
 
-/// One language: its first words and its seed words, and the matrix being learned.
-struct Side {
-    vectors: Array2<f32>,
-    matrix: Array2<f32>,
-    velocity: Array2<f32>,
-}
-
-/// A side in the shared space.
-struct Mapped {
-    unit: Matrix<'static>,
-    lengths: Vec<f32>,
-}
-
 /// Each pair's rivals on the source side and on the target side.
 type Rivals = Vec<[Vec<u32>; 2]>;
+
+/// What moves one word.
+#[derive(Clone, Default)]
+struct Pulls {
+    /// The pairs that it is an end of.
+    pairs: Vec<usize>,
+    /// Wherever it is a rival: the number of its share, and the pair's end on the other side.
+    rivalries: Vec<(usize, u32)>,
+}
 
 impl Contrastive {
     pub(super) fn validate(&self) -> Result<(), BadSetting> {
@@ -89,26 +84,43 @@ impl Contrastive {
         ];
         let moving = if seeds.problem.keep_target { 1 } else { 2 };
         let (mut rivals, mut losses) = (Rivals::new(), Vec::new());
+        let (mut pulls, width) = (Vec::<Vec<Pulls>>::new(), first.ncols());
+        let mut own = vec![0.0; ends[0].len() * 2 * width];
+        let mut shares = vec![0.0; ends[0].len() * self.shares_per_pair()];
+        let rate = self.learning_rate / (self.temperature * ends[0].len() as f64);
         for step in 0..self.steps {
-            let mapped = sides.each_ref().map(Side::map);
-            if step % self.mine_every == 0 {
-                rivals = self.mine(&mapped, &ends, &Muted(progress))?;
+            if step > 0 {
+                sides[..moving].iter_mut().for_each(Side::map);
             }
-            let weigh =
-                |(pair, rivals)| self.softmax(&mapped, [ends[0][pair], ends[1][pair]], rivals);
-            let shares: Vec<Vec<f32>> = rivals.par_iter().enumerate().map(weigh).collect();
-            let loss: f64 = shares.iter().map(|shares| -f64::from(shares[0].max(1e-30)).ln()).sum();
-            losses.push(loss / shares.len() as f64);
-            sides[..moving].par_iter_mut().enumerate().for_each(|(this, side)| {
-                let pulls = pulls(this, &mapped, &ends, &rivals, &shares);
-                let scale = 1.0 / (self.temperature * shares.len() as f64);
-                side.step(
-                    pulls,
-                    &mapped[this],
-                    (self.learning_rate * scale) as f32,
-                    self.momentum as f32,
-                );
-            });
+            if step % self.mine_every == 0 {
+                rivals = self.mine(&sides, &ends, &Muted(progress))?;
+                let of_side = |this| self.pulls(this, sides[this].len(), &ends, &rivals);
+                pulls = (0..moving).into_par_iter().map(of_side).collect();
+            }
+            let weigh = |(pair, (shares, own)): (usize, _)| {
+                self.softmax(&sides, [ends[0][pair], ends[1][pair]], &rivals[pair], shares, own)
+            };
+            let pairs = shares.par_chunks_mut(self.shares_per_pair());
+            let each: Vec<f64> =
+                pairs.zip(own.par_chunks_mut(2 * width)).enumerate().map(weigh).collect();
+            losses.push(each.iter().sum::<f64>() / each.len() as f64);
+            let direction = |this: usize| {
+                sides[this].descent(&|row, sum| {
+                    let Pulls { pairs, rivalries } = &pulls[this][row];
+                    for pair in pairs {
+                        add_scaled(sum, 1.0, &own[(2 * pair + this) * width..][..width]);
+                    }
+                    let partner = |&(_, row): &(usize, u32)| sides[1 - this].row(row);
+                    for (place, rivalry) in rivalries.iter().enumerate() {
+                        rivalries.get(place + 2).map(partner).inspect(|ahead| prefetch(ahead));
+                        add_scaled(sum, -shares[rivalry.0], partner(rivalry));
+                    }
+                })
+            };
+            let directions: Vec<_> = (0..moving).map(direction).collect();
+            for (side, direction) in sides.iter_mut().zip(directions) {
+                side.step(&direction, rate as f32, self.momentum as f32);
+            }
             task.advance(1)?;
         }
         let [source, mut target] =
@@ -122,118 +134,83 @@ impl Contrastive {
     /// The words nearest to each end of each pair, other than its known translations.
     fn mine(
         &self,
-        mapped: &[Mapped; 2],
+        sides: &[Side; 2],
         ends: &[Vec<u32>; 2],
         progress: &dyn Progress,
     ) -> Result<Rivals> {
         let known: HashSet<RowPair> =
             ends[0].iter().copied().zip(ends[1].iter().copied()).collect();
-        let mut rivals: Rivals = vec![Default::default(); ends[0].len()];
-        for (this, other) in [(0, 1), (1, 0)] {
-            let queries = mapped[other].unit.gather(&ends[other]);
-            let index = Index::cosine(mapped[this].unit.clone());
+        let of_side = |this: usize| {
+            let anchors = &ends[1 - this];
+            let queries = linalg::gather(sides[1 - this].unit.view(), anchors);
+            let index = Index::cosine(Matrix::borrowed(sides[this].unit.view()));
             let found = index.search(queries.view(), self.negatives + 1, progress)?;
-            for ((rivals, hits), &anchor) in rivals.iter_mut().zip(found).zip(&ends[other]) {
+            let rivals = found.into_iter().zip(anchors).map(|(hits, &anchor)| {
                 let pair = |row| if this == 0 { (row, anchor) } else { (anchor, row) };
                 let wrong =
                     hits.iter().map(|hit| hit.row).filter(|&row| !known.contains(&pair(row)));
-                rivals[this] = wrong.take(self.negatives).collect();
-            }
-        }
-        Ok(rivals)
+                wrong.take(self.negatives).collect()
+            });
+            Ok(rivals.collect())
+        };
+        let (sources, targets): (Result<Vec<_>>, Result<Vec<_>>) =
+            rayon::join(|| of_side(0), || of_side(1));
+        Ok(sources?.into_iter().zip(targets?).map(Into::into).collect())
     }
 
-    /// The softmax over a pair, then its source rivals, then its target rivals.
-    fn softmax(&self, mapped: &[Mapped; 2], pair: [u32; 2], rivals: &[Vec<u32>; 2]) -> Vec<f32> {
-        let (sources, targets) = (&mapped[0].unit, &mapped[1].unit);
-        let (x, y) = (sources.row(pair[0]), targets.row(pair[1]));
-        let mut shares = vec![dot(x, y)];
-        shares.extend(rivals[0].iter().map(|&row| dot(sources.row(row), y)));
-        shares.extend(rivals[1].iter().map(|&row| dot(x, targets.row(row))));
+    /// A pair has a share for itself, then its source rivals' and then its target rivals'.
+    fn shares_per_pair(&self) -> usize {
+        1 + 2 * self.negatives
+    }
+
+    /// Writes the softmax over a pair and its rivals, and returns its loss. While the rivals are in
+    /// the cache, it also writes the direction in which each of the pair's `own` ends should move.
+    fn softmax(
+        &self,
+        sides: &[Side; 2],
+        pair: [u32; 2],
+        rivals: &[Vec<u32>; 2],
+        shares: &mut [f32],
+        own: &mut [f32],
+    ) -> f64 {
+        let ends = [0, 1].map(|side| sides[side].row(pair[side]));
+        shares[0] = dot(ends[0], ends[1]);
+        let mut count = 1;
+        for (side, rivals) in rivals.iter().enumerate() {
+            for (place, &row) in rivals.iter().enumerate() {
+                rivals.get(place + 2).inspect(|&&ahead| prefetch(sides[side].row(ahead)));
+                shares[count] = dot(sides[side].row(row), ends[1 - side]);
+                count += 1;
+            }
+        }
+        let shares = &mut shares[..count];
         let best = shares.iter().copied().fold(f32::MIN, f32::max);
         shares
             .iter_mut()
             .for_each(|share| *share = ((*share - best) / self.temperature as f32).exp());
         let total: f32 = shares.iter().sum();
         shares.iter_mut().for_each(|share| *share /= total);
-        shares
-    }
-}
-
-/// The direction in which each unit vector of side `this` would lower the loss.
-fn pulls(
-    this: usize,
-    mapped: &[Mapped; 2],
-    ends: &[Vec<u32>; 2],
-    rivals: &Rivals,
-    shares: &[Vec<f32>],
-) -> Array2<f32> {
-    let (other, width) = (1 - this, mapped[this].unit.dimension());
-    let opposite = &mapped[other].unit;
-    let mut pulls = Array2::zeros((mapped[this].unit.len(), width));
-    let elements = linalg::elements_mut(&mut pulls);
-    let mut pull = |row: u32, by: f32, toward: u32| {
-        add_scaled(&mut elements[row as usize * width..][..width], by, opposite.row(toward));
-    };
-    for (pair, (rivals, shares)) in rivals.iter().zip(shares).enumerate() {
-        let (own, partner) = (ends[this][pair], ends[other][pair]);
         let by_side: [&[f32]; 2] = shares[1..].split_at(rivals[0].len()).into();
-        pull(own, 1.0 - shares[0], partner);
-        rivals[other]
-            .iter()
-            .zip(by_side[other])
-            .for_each(|(&rival, share)| pull(own, -share, rival));
-        rivals[this]
-            .iter()
-            .zip(by_side[this])
-            .for_each(|(&rival, share)| pull(rival, -share, partner));
-    }
-    pulls
-}
-
-impl Side {
-    /// Renumbers `ends` to the rows that the seed words get here.
-    fn new(
-        space: ArrayView2<f32>,
-        vocabulary: usize,
-        ends: &mut [u32],
-        start: &Array2<f64>,
-    ) -> Self {
-        let mut rows: Vec<u32> = (0..vocabulary.min(space.nrows()) as u32).collect();
-        let (head, mut added) = (rows.len() as u32, HashMap::new());
-        for end in ends.iter_mut().filter(|end| **end >= head) {
-            *end = *added.entry(*end).or_insert_with(|| {
-                rows.push(*end);
-                rows.len() as u32 - 1
-            });
+        own.fill(0.0);
+        for (other, own) in [1, 0].into_iter().zip(own.chunks_mut(ends[0].len())) {
+            add_scaled(own, 1.0 - shares[0], ends[other]);
+            for (&row, share) in rivals[other].iter().zip(by_side[other]) {
+                add_scaled(own, -share, sides[other].row(row));
+            }
         }
-        // Unit lengths, before and after the map, let one learning rate suit any vectors.
-        let mut vectors = linalg::gather(space, &rows);
-        linalg::unit_rows(&mut vectors);
-        let matrix = linalg::narrow(start.view());
-        let mut side = Self { vectors, velocity: Array2::zeros(matrix.dim()), matrix };
-        side.matrix /= (side.map().lengths.iter().sum::<f32>() / rows.len() as f32).max(1e-30);
-        side
+        -f64::from(shares[0].max(1e-30)).ln()
     }
 
-    fn map(&self) -> Mapped {
-        let mut vectors = linalg::product(self.vectors.view(), self.matrix.view());
-        Mapped { lengths: linalg::unit_rows(&mut vectors), unit: vectors.into() }
-    }
-
-    fn step(&mut self, mut pulls: Array2<f32>, mapped: &Mapped, rate: f32, momentum: f32) {
-        // Back through the scaling to unit length: only the sideways part of a pull counts.
-        let width = pulls.ncols();
-        let rows = linalg::elements_mut(&mut pulls).par_chunks_mut(width);
-        rows.zip(mapped.unit.elements().par_chunks(width)).zip(&mapped.lengths).for_each(
-            |((pull, unit), &length)| {
-                add_scaled(pull, -dot(pull, unit), unit);
-                let factor = if length > 1e-6 { length.recip() } else { 0.0 };
-                pull.iter_mut().for_each(|value| *value *= factor);
-            },
-        );
-        self.velocity *= momentum;
-        self.velocity.scaled_add(rate, &linalg::cross(self.vectors.view(), pulls.view()));
-        self.matrix += &self.velocity;
+    /// For each of the `rows` of side `this`.
+    fn pulls(&self, this: usize, rows: usize, ends: &[Vec<u32>; 2], rivals: &Rivals) -> Vec<Pulls> {
+        let mut pulls = vec![Pulls::default(); rows];
+        for (pair, rivals) in rivals.iter().enumerate() {
+            pulls[ends[this][pair] as usize].pairs.push(pair);
+            let first = pair * self.shares_per_pair() + 1 + this * rivals[0].len();
+            for (share, &rival) in (first..).zip(&rivals[this]) {
+                pulls[rival as usize].rivalries.push((share, ends[1 - this][pair]));
+            }
+        }
+        pulls
     }
 }

@@ -78,6 +78,9 @@ impl Ridge {
         if self.solver == Solver::Gradient {
             return gradient::descend(data, self.lambda, &self.descent, seed, progress);
         }
+        if let Some(weights) = data.penalized(self.lambda) {
+            return Ok(data.finish(&weights, Diagnostics::default()));
+        }
         let (pairs, features) = data.features.dim();
         let spectrum = data.spectrum()?;
         let rank = spectrum.eigen.rank();

@@ -8,8 +8,8 @@ use super::{Diagnostics, Fit, Map, Projection};
 use crate::error::Result;
 use crate::linalg::{self, Eigen};
 
-/// Pairs widened to f64 at a time.
-const BLOCK: usize = 8192;
+/// Pairs that are widened to f64 at a time, few enough to stay in the cache.
+const BLOCK: usize = 512;
 
 pub(super) struct Regression {
     expansion: Option<Expansion>,
@@ -36,20 +36,12 @@ impl Regression {
     pub fn new(x: ArrayView2<f32>, y: ArrayView2<f32>, expansion: Option<Expansion>) -> Self {
         let features = expansion.as_ref().map_or_else(|| x.to_owned(), |basis| basis.expand(x));
         let mean = |m: ArrayView2<f32>| {
-            m.fold_axis(Axis(0), 0.0, |sum, &value| sum + f64::from(value)) / m.nrows() as f64
+            let mut sum = Array1::zeros(m.ncols());
+            m.rows().into_iter().for_each(|row| sum.zip_mut_with(&row, |s, &v| *s += f64::from(v)));
+            sum / m.nrows() as f64
         };
-        let (x_mean, y_mean) = (mean(features.view()), mean(y));
-        let (p, q) = (x_mean.len(), y_mean.len());
-        let (mut xx, mut xy, mut yy) =
-            (Array2::zeros((p, p)), Array2::zeros((p, q)), Array1::zeros(q));
-        let blocks =
-            features.axis_chunks_iter(Axis(0), BLOCK).zip(y.axis_chunks_iter(Axis(0), BLOCK));
-        for (x, y) in blocks {
-            let (x, y) = (linalg::widen(x) - &x_mean, linalg::widen(y) - &y_mean);
-            xx += &linalg::cross(x.view(), x.view());
-            xy += &linalg::cross(x.view(), y.view());
-            yy += &y.pow2().sum_axis(Axis(0));
-        }
+        let (x_mean, y_mean) = rayon::join(|| mean(features.view()), || mean(y));
+        let (xx, xy, yy) = centered_products(features.view(), y, [&x_mean, &y_mean]);
         Self { expansion, features, x_mean, y_mean, xx, xy, yy, spectrum: None, path: None }
     }
 
@@ -68,12 +60,38 @@ impl Regression {
         Ok(self.spectrum.insert(spectrum))
     }
 
+    /// Ridge weights without the spectrum, which takes ten times as long. There are none unless
+    /// `lambda` is large enough to keep the equations well conditioned.
+    pub fn penalized(&self, lambda: f64) -> Option<Array2<f64>> {
+        let mut matrix = (lambda > 1e-7 * self.xx.diag().sum()).then(|| self.xx.clone())?;
+        matrix.diag_mut().map_inplace(|value| *value += lambda);
+        linalg::solve(matrix.view(), self.xy.view())
+    }
+
     /// Adds the intercept, which is never penalised.
     pub fn finish(&self, weights: &Array2<f64>, diagnostics: Diagnostics) -> Fit {
         let bias = &self.y_mean - &linalg::times(weights.t(), self.x_mean.view());
         let projection = Projection::affine(weights, &bias, self.expansion.clone());
         Fit::new(Map::one_sided(projection), diagnostics)
     }
+}
+
+/// `XᵀX`, `XᵀY` and the diagonal of `YᵀY`, around these means.
+fn centered_products(
+    x: ArrayView2<f32>,
+    y: ArrayView2<f32>,
+    means: [&Array1<f64>; 2],
+) -> (Array2<f64>, Array2<f64>, Array1<f64>) {
+    if x.nrows() > BLOCK.max(2 * x.ncols()) {
+        let half = |rows| centered_products(x.slice(rows), y.slice(rows), means);
+        let middle = x.nrows() / 2;
+        let (top, bottom) = rayon::join(|| half(s![..middle, ..]), || half(s![middle.., ..]));
+        return (top.0 + bottom.0, top.1 + bottom.1, top.2 + bottom.2);
+    }
+    let (x, y) = (linalg::widen(x) - means[0], linalg::widen(y) - means[1]);
+    let mut xy = Array2::zeros((x.ncols(), y.ncols()));
+    linalg::product_into(xy.as_slice_mut().unwrap_or_default(), x.t(), y.view());
+    (linalg::gram(x.view()), xy, y.mapv_into(|value| value * value).sum_axis(Axis(0)))
 }
 
 impl Spectrum {

@@ -1,12 +1,16 @@
 //! Networks that are averaged, and that may adjust the scores of a prior.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
+use std::sync::OnceLock;
+
+use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
-use super::network::{List, Network, Output, outputs, stack};
+use super::network::{List, Merged, Network, Output, outputs};
 use crate::error::Result;
 use crate::io::store::Store;
+use crate::linalg;
 use crate::progress::Task;
+use crate::search::vectorized;
 
 /// Each member leaves out its own share of the examples, so all get an unbiased output.
 const MEMBERS: usize = 6;
@@ -31,11 +35,12 @@ pub(crate) struct Ensemble {
     /// Rows of each feature's least and greatest value, mean and inverse spread in training.
     scaling: Array2<f32>,
     members: Vec<Network>,
+    merged: OnceLock<Merged>,
 }
 
 impl Ensemble {
     pub(super) fn of_one(scaling: Array2<f32>, network: Network) -> Self {
-        Self { prior: None, scaling, members: vec![network] }
+        Self { prior: None, scaling, members: vec![network], merged: OnceLock::new() }
     }
 
     /// One network with no hidden layer to speak of, on the features as they are.
@@ -61,11 +66,19 @@ impl Ensemble {
             prior: prior.map(Box::new),
             scaling: Array2::zeros((4, 0)),
             members: Vec::new(),
+            merged: OnceLock::new(),
         };
-        let (mut inputs, priors): (Vec<_>, Vec<_>) =
-            examples.par_iter().map(|e| ensemble.with_prior(e.features.view())).unzip();
-        ensemble.scaling = scaling(&inputs);
-        inputs.par_iter_mut().for_each(|inputs| *inputs = ensemble.inputs(inputs.view()));
+        let of_prior = |e: &Example| Some(ensemble.prior.as_ref()?.raw(e.features.view()));
+        let priors: Vec<_> = examples.par_iter().map(of_prior).collect();
+        ensemble.scaling = scaling(examples.iter().map(|example| &example.features));
+        if ensemble.prior.is_some() {
+            let scores = scaling(priors.iter().flatten());
+            ensemble.scaling.push_column(scores.column(0)).ok();
+            ensemble.scaling = ensemble.scaling.as_standard_layout().into_owned();
+        }
+        let scaled =
+            |(e, prior): (&Example, &Option<_>)| ensemble.inputs(e.features.view(), prior.as_ref());
+        let inputs: Vec<_> = examples.par_iter().zip(&priors).map(scaled).collect();
         let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
         let list = |index: usize| List {
             inputs: &inputs[index],
@@ -79,8 +92,9 @@ impl Ensemble {
             Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
         };
         ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
+        let alone: Vec<_> = ensemble.members.chunks(1).map(Merged::of).collect();
         let unseen = |(index, inputs): (usize, &Array2<f32>)| {
-            let mut raw = ensemble.members[index % MEMBERS].forward(inputs.view()).1;
+            let mut raw = alone[index % MEMBERS].forward(inputs.view());
             priors[index].iter().for_each(|prior| raw += prior);
             outputs(raw.view())
         };
@@ -94,11 +108,9 @@ impl Ensemble {
 
     /// Each candidate's score and logit.
     pub(super) fn raw(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        let (features, prior) = self.with_prior(features);
-        let inputs = self.inputs(features.view());
-        let mut sum = Array2::zeros((inputs.nrows(), 2));
-        self.members.iter().for_each(|member| sum += &member.forward(inputs.view()).1);
-        sum /= self.members.len() as f32;
+        let prior = self.prior.as_ref().map(|prior| prior.raw(features));
+        let merged = self.merged.get_or_init(|| Merged::of(&self.members));
+        let mut sum = merged.forward(self.inputs(features, prior.as_ref()).view());
         prior.iter().for_each(|prior| sum += prior);
         sum
     }
@@ -121,32 +133,33 @@ impl Ensemble {
             return prior.tilt(column, slope);
         }
         let [_, high, mean, scale] = std::array::from_fn(|row| self.scaling[[row, column]]);
+        self.merged.take();
         for Network { direct, .. } in &mut self.members {
             direct.row_mut(column).mapv_inplace(|weight| weight - slope / scale);
             direct.slice_mut(s![-1, ..]).mapv_inplace(|weight| weight + slope * (high - mean));
         }
     }
 
-    /// The features followed by the prior's score, and the prior's outputs, if there is one.
-    fn with_prior(&self, features: ArrayView2<f32>) -> (Array2<f32>, Option<Array2<f32>>) {
-        let Some(prior) = &self.prior else { return (features.to_owned(), None) };
-        let raw = prior.raw(features);
-        let value = |(row, column)| features.get((row, column)).copied().unwrap_or(raw[[row, 0]]);
-        (Array2::from_shape_fn((features.nrows(), features.ncols() + 1), value), Some(raw))
-    }
-
-    /// Values are clamped to the range seen in training, beyond which a network only guesses.
-    fn inputs(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        let mut inputs = Array2::ones((features.nrows(), features.ncols() + 1));
-        let [low, high, mean, scale] = std::array::from_fn(|row| self.scaling.row(row));
-        for (mut inputs, features) in inputs.rows_mut().into_iter().zip(features.rows()) {
-            let scaled = Zip::from(inputs.slice_mut(s![..-1])).and(features);
-            scaled.and(low).and(high).and(mean).and(scale).for_each(
-                |input, value, &low, &high, mean, scale| {
-                    *input = (value.max(low).min(high) - mean) * scale;
-                },
-            );
-        }
+    /// The features, any prior's score, and a constant. Values are clamped to the range seen in
+    /// training, beyond which a network only guesses.
+    fn inputs(&self, features: ArrayView2<f32>, prior: Option<&Array2<f32>>) -> Array2<f32> {
+        let width = self.scaling.ncols();
+        let mut inputs = Array2::ones((features.nrows(), width + 1));
+        inputs.slice_mut(s![.., ..features.ncols()]).assign(&features);
+        prior.iter().for_each(|prior| inputs.column_mut(width - 1).assign(&prior.column(0)));
+        let scaling = self.scaling.as_standard_layout();
+        let [low, high, mean, scale] =
+            std::array::from_fn(|row| &scaling.row(row).to_slice().unwrap_or_default()[..width]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in linalg::elements_mut(&mut inputs).chunks_mut(width + 1) {
+                    for (c, value) in row[..width].iter_mut().enumerate() {
+                        *value = (value.max(low[c]).min(high[c]) - mean[c]) * scale[c];
+                    }
+                }
+            },
+        );
         inputs
     }
 
@@ -178,18 +191,27 @@ impl Ensemble {
                 .transpose()?,
             scaling: store.get(&format!("{prefix}.scaling"))?,
             members: (0..store.get_value(prefix)?).map(member).collect::<Result<_>>()?,
+            merged: OnceLock::new(),
         })
     }
 }
 
-fn scaling(lists: &[Array2<f32>]) -> Array2<f32> {
-    let all = stack(lists.iter());
-    let rows: [Array1<f32>; 4] = [
-        all.fold_axis(Axis(0), f32::MAX, |low, &value| low.min(value)),
-        all.fold_axis(Axis(0), f32::MIN, |high, &value| high.max(value)),
-        all.sum_axis(Axis(0)) / all.nrows() as f32,
+/// Row by row, since the candidates of many words do not fit the cache.
+fn scaling<'a>(parts: impl Iterator<Item = &'a Array2<f32>> + Clone) -> Array2<f32> {
+    let width = parts.clone().next().map_or(0, Array2::ncols);
+    let (mut ranges, mut sums) = (vec![[f32::MAX, f32::MIN]; width], vec![[0.0f64; 2]; width]);
+    let mut count = 0.0;
+    for row in parts.flat_map(|part| part.rows()) {
+        count += 1.0;
+        for (([low, high], [sum, squares]), &value) in ranges.iter_mut().zip(&mut sums).zip(row) {
+            (*low, *high) = (low.min(value), high.max(value));
+            (*sum, *squares) = (*sum + f64::from(value), *squares + f64::from(value).powi(2));
+        }
+    }
+    Array2::from_shape_fn((4, width), |(row, column)| {
+        let ([low, high], [mean, square]) = (ranges[column], sums[column].map(|sum| sum / count));
         // The floor keeps a rare flag from becoming a huge input.
-        all.std_axis(Axis(0), 0.0).mapv(|spread| spread.max(0.02).recip()),
-    ];
-    Array2::from_shape_fn((4, all.ncols()), |(row, column)| rows[row][column])
+        let spread = (square - mean * mean).max(0.0).sqrt().max(0.02);
+        [low, high, mean as f32, spread.recip() as f32][row]
+    })
 }

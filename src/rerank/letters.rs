@@ -25,8 +25,7 @@ impl Romanization {
         Self(letters.into_iter().map(|c| (c, any_ascii::any_ascii_char(c).to_owned())).collect())
     }
 
-    /// The word in Latin letters, as symbol numbers.
-    pub fn apply(&self, word: &str) -> Vec<u8> {
+    pub fn apply(&self, word: &str) -> Roman {
         let symbol = |byte: u8| match byte.to_ascii_lowercase() {
             letter @ b'a'..=b'z' => letter - b'a',
             digit @ b'0'..=b'9' => digit - b'0' + 26,
@@ -36,12 +35,39 @@ impl Romanization {
             let kept = if c.is_ascii() { None } else { self.0.get(&c) };
             kept.map_or_else(|| any_ascii::any_ascii_char(c), String::as_str).bytes()
         };
-        word.chars().flat_map(latin).take(LONGEST).map(symbol).collect()
+        let mut roman = Roman { symbols: [0; LONGEST], length: 0 };
+        for (slot, byte) in roman.symbols.iter_mut().zip(word.chars().flat_map(latin)) {
+            *slot = symbol(byte);
+            roman.length += 1;
+        }
+        roman
     }
 }
 
-/// The word in Latin letters, as symbol numbers.
-pub(crate) fn romanize(word: &str) -> Vec<u8> {
+/// The start of a word in Latin letters, as symbol numbers.
+#[derive(Clone, Copy)]
+pub(crate) struct Roman {
+    symbols: [u8; LONGEST],
+    length: u8,
+}
+
+impl std::ops::Deref for Roman {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.symbols[..self.length.into()]
+    }
+}
+
+impl Roman {
+    /// The length of the common prefix, as a share of the longer word.
+    pub fn common_prefix(&self, other: &Self) -> f32 {
+        let common = self.iter().zip(other.iter()).take_while(|(a, b)| a == b).count();
+        common as f32 / self.len().max(other.len()).max(1) as f32
+    }
+}
+
+pub(crate) fn romanize(word: &str) -> Roman {
     Romanization::default().apply(word)
 }
 
@@ -52,6 +78,8 @@ fn alignments(
     score: impl Fn(usize, usize) -> f32,
     mut row_done: impl FnMut(&[f32]),
 ) -> f32 {
+    // `f32::max` would spend instructions on NaN, which no score is.
+    let larger = |a: f32, b: f32| if a > b { a } else { b };
     let mut row = [0.0f32; LONGEST + 1];
     for (j, &b) in y.iter().enumerate() {
         row[j + 1] = row[j] + score(GAP, b.into());
@@ -60,24 +88,61 @@ fn alignments(
     for a in x.iter().map(|&a| usize::from(a)) {
         let mut diagonal = row[0];
         row[0] += score(a, GAP);
+        let mut left = row[0];
         for (j, b) in y.iter().map(|&b| usize::from(b)).enumerate() {
-            let gapped = (row[j + 1] + score(a, GAP)).max(row[j] + score(GAP, b));
-            let best = gapped.max(diagonal + score(a, b));
-            diagonal = std::mem::replace(&mut row[j + 1], best);
+            let from_above = larger(row[j + 1] + score(a, GAP), diagonal + score(a, b));
+            left = larger(from_above, left + score(GAP, b));
+            diagonal = std::mem::replace(&mut row[j + 1], left);
         }
         row_done(&row);
     }
     row[y.len()]
 }
 
-/// One less the edit distance as a share of the longer word.
-pub(crate) fn edit_similarity(x: &[u8], y: &[u8]) -> f32 {
-    1.0 + alignments(x, y, |a, b| -f32::from(a != b), |_| ()) / x.len().max(y.len()).max(1) as f32
+/// A word that others are compared with, all of its letters at once.
+pub(crate) struct Pattern {
+    /// For each symbol, a bit for each place where the word has it.
+    places: [u64; SYMBOLS],
+    length: usize,
 }
 
-/// The longest common subsequence as a share of the shorter word.
-pub(super) fn common_subsequence(x: &[u8], y: &[u8]) -> f32 {
-    alignments(x, y, |a, b| f32::from(a == b), |_| ()) / x.len().min(y.len()).max(1) as f32
+impl Pattern {
+    pub fn new(word: &[u8]) -> Self {
+        let mut places = [0; SYMBOLS];
+        word.iter().enumerate().for_each(|(place, &a)| places[usize::from(a)] |= 1 << place);
+        Self { places, length: word.len() }
+    }
+
+    /// One less the edit distance as a share of the longer word, after Myers (JACM 1999).
+    pub fn edit_similarity(&self, other: &[u8]) -> f32 {
+        // The places where a column of the distance table rises, and where it falls.
+        let (mut rises, mut falls) = (u64::MAX, 0u64);
+        for same in other.iter().map(|&b| self.places[usize::from(b)]) {
+            let level = ((same & rises).wrapping_add(rises) ^ rises) | same | falls;
+            let (up, down) = ((falls | !(level | rises)) << 1 | 1, (rises & level) << 1);
+            (rises, falls) = (down | !(level | up), up & level);
+        }
+        let distance = other.len() + self.count(rises) - self.count(falls);
+        1.0 - distance as f32 / self.length.max(other.len()).max(1) as f32
+    }
+
+    /// The longest common subsequence as a share of the shorter word, after Crochemore, Iliopoulos,
+    /// Pinzon and Reid (2001).
+    pub fn common_subsequence(&self, other: &[u8]) -> f32 {
+        let unmatched = other.iter().fold(u64::MAX, |unmatched, &b| {
+            let found = unmatched & self.places[usize::from(b)];
+            unmatched.wrapping_add(found) | (unmatched - found)
+        });
+        self.count(!unmatched) as f32 / self.length.min(other.len()).max(1) as f32
+    }
+
+    fn count(&self, places: u64) -> usize {
+        (places & ((1 << self.length) - 1)).count_ones() as usize
+    }
+}
+
+pub(crate) fn edit_similarity(x: &[u8], y: &[u8]) -> f32 {
+    Pattern::new(x).edit_similarity(y)
 }
 
 /// Log odds of each substitution, insertion and deletion in cognates against unrelated words,
@@ -153,6 +218,9 @@ impl Letters {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -163,7 +231,20 @@ mod tests {
             let expected = strsim::normalized_levenshtein(a, roman) as f32;
             assert!((edit_similarity(&romanize(a), &romanize(b)) - expected).abs() < 1e-6);
         }
-        assert_eq!(common_subsequence(&romanize("water"), &romanize("wasser")), 0.8);
+        assert_eq!(Pattern::new(&romanize("water")).common_subsequence(&romanize("wasser")), 0.8);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn a_pattern_agrees_with_the_plain_table(x in vec(0..4u8, 0..=LONGEST), y in vec(0..4u8, 0..=LONGEST)) {
+            let (pattern, lengths) = (Pattern::new(&x), [x.len(), y.len()].map(|n| n as f32));
+            let edits = alignments(&x, &y, |a, b| -f32::from(a != b), |_| ());
+            prop_assert_eq!(pattern.edit_similarity(&y), 1.0 + edits / lengths[0].max(lengths[1]).max(1.0));
+            let common = alignments(&x, &y, |a, b| f32::from(a == b), |_| ());
+            prop_assert_eq!(pattern.common_subsequence(&y), common / lengths[0].min(lengths[1]).max(1.0));
+        }
     }
 
     #[test]

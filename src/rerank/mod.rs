@@ -29,7 +29,7 @@ pub(crate) use ensemble::{Ensemble, Example};
 pub(crate) use evidence::Evidence;
 pub(crate) use features::{Extractor, Features, Group, Switches};
 pub(crate) use known::KnownPairs;
-pub(crate) use letters::{edit_similarity, romanize};
+pub(crate) use letters::{Pattern, Roman, edit_similarity, romanize};
 pub(crate) use rarity::rarity;
 pub(crate) use recalibration::{Recalibration, Signs};
 pub(crate) use reranker::Reranker;

@@ -5,9 +5,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::error::Result;
-use crate::linalg::{cross, product};
+use crate::linalg::{elements_mut, product_into};
 use crate::progress::Task;
 use crate::random::{Purpose, generator};
+use crate::search::dot;
 
 const HIDDEN: usize = 48;
 const EPOCHS: usize = 12;
@@ -57,9 +58,59 @@ pub(super) struct List<'a> {
     pub weight: f32,
 }
 
-pub(super) fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>>) -> Array2<f32> {
-    ndarray::concatenate(Axis(0), &parts.map(|part| part.view()).collect::<Vec<_>>())
-        .unwrap_or_default()
+/// The mean of several networks, as one whose first layer is a single product.
+pub(super) struct Merged {
+    /// The weights of every hidden unit, and then the direct ones of the two outputs.
+    first: Array2<f32>,
+    /// For each output, the weights of the hidden units.
+    second: [Vec<f32>; 2],
+}
+
+impl Merged {
+    pub fn of(members: &[Network]) -> Self {
+        let share = (members.len() as f32).recip();
+        let direct = members.iter().map(|member| &member.direct * share).reduce(|a, b| a + b);
+        let parts = members.iter().map(|member| &member.hidden).chain(&direct);
+        let parts: Vec<_> = parts.map(|part| part.view()).collect();
+        let first = ndarray::concatenate(Axis(1), &parts).unwrap_or_default();
+        let second = [0, 1].map(|output| {
+            members.iter().flat_map(|m| m.output.column(output)).map(|w| w * share).collect()
+        });
+        Self { first: first.as_standard_layout().into_owned(), second }
+    }
+
+    /// Each candidate's score and logit.
+    pub fn forward(&self, inputs: ArrayView2<f32>) -> Array2<f32> {
+        self.layers(inputs).1
+    }
+
+    /// The first layer, with its hidden units rectified, and the two outputs.
+    fn layers(&self, inputs: ArrayView2<f32>) -> (Array2<f32>, Array2<f32>) {
+        let (width, mut outputs) = (self.first.ncols(), Array2::zeros((inputs.nrows(), 2)));
+        let mut layer = Array2::zeros((inputs.nrows(), width));
+        let sums = elements_mut(&mut layer);
+        product_into(sums, inputs, self.first.view());
+        for (sums, outputs) in sums.chunks_mut(width).zip(elements_mut(&mut outputs).chunks_mut(2))
+        {
+            let (hidden, direct) = sums.split_at_mut(width - 2);
+            hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+            for output in 0..2 {
+                outputs[output] = dot(hidden, &self.second[output]) + direct[output];
+            }
+        }
+        (layer, outputs)
+    }
+}
+
+/// The rows of all the parts, which are equally wide.
+fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>> + Clone) -> Array2<f32> {
+    let rows = parts.clone().map(Array2::nrows).sum();
+    let width = parts.clone().next().map_or(0, Array2::ncols);
+    let mut cells = Vec::with_capacity(rows * width);
+    for part in parts {
+        cells.extend_from_slice(part.as_standard_layout().as_slice().unwrap_or_default());
+    }
+    Array2::from_shape_vec((rows, width), cells).unwrap_or_default()
 }
 
 pub(super) fn outputs(raw: ArrayView2<f32>) -> Vec<Output> {
@@ -132,18 +183,11 @@ impl Network {
         [&mut self.hidden, &mut self.output, &mut self.direct]
     }
 
-    /// The hidden units and the two outputs.
-    pub fn forward(&self, inputs: ArrayView2<f32>) -> (Array2<f32>, Array2<f32>) {
-        let hidden = product(inputs, self.hidden.view()).mapv_into(|value| value.max(0.0));
-        let outputs =
-            product(hidden.view(), self.output.view()) + product(inputs, self.direct.view());
-        (hidden, outputs)
-    }
-
     /// The gradient of both outputs' cross-entropy per word, plus the weight decay.
     fn gradient(&self, batch: &[List], decay: f32) -> Self {
         let inputs = stack(batch.iter().map(|list| list.inputs));
-        let (hidden, mut errors) = self.forward(inputs.view());
+        let merged = Merged::of(std::slice::from_ref(self));
+        let (mut layer, mut errors) = merged.layers(inputs.view());
         let mut start = 0;
         for List { prior, right, wrong, weight, .. } in batch {
             let mut errors = errors.slice_mut(s![start..start + right.len(), ..]);
@@ -170,14 +214,26 @@ impl Network {
             errors *= *weight;
         }
         errors /= batch.len() as f32;
-        let mut back = product(errors.view(), self.output.t());
-        back.zip_mut_with(&hidden, |error, &unit| *error = if unit > 0.0 { *error } else { 0.0 });
-        let mut direct = cross(inputs.view(), errors.view());
+        let (width, units) = (layer.ncols(), self.hidden.ncols());
+        let mut output = Array2::zeros((2, width));
+        product_into(elements_mut(&mut output), errors.t(), layer.view());
+        // Each sum of the first layer gives way to the slope of the loss in it.
+        let [scores, logits] = &merged.second;
+        let rows = elements_mut(&mut layer).chunks_mut(width);
+        for (row, errors) in rows.zip(elements_mut(&mut errors).chunks(2)) {
+            for (unit, (score, logit)) in row.iter_mut().zip(scores.iter().zip(logits)) {
+                *unit = if *unit > 0.0 { errors[0] * score + errors[1] * logit } else { 0.0 };
+            }
+            row[units..].copy_from_slice(errors);
+        }
+        let mut first = Array2::zeros((width, inputs.ncols()));
+        product_into(elements_mut(&mut first), layer.t(), inputs.view());
+        let mut direct = first.slice(s![units.., ..]).t().to_owned();
         // The last row holds the intercepts, which do not decay.
         direct.slice_mut(s![..-1, ..]).scaled_add(decay, &self.direct.slice(s![..-1, ..]));
         Self {
-            hidden: cross(inputs.view(), back.view()) + &self.hidden * decay,
-            output: cross(hidden.view(), errors.view()) + &self.output * decay,
+            hidden: &self.hidden * decay + first.slice(s![..units, ..]).t(),
+            output: &self.output * decay + output.slice(s![.., ..units]).t(),
             direct,
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::editor::Editor;
+use super::rankings::Rankings;
 use crate::error::Result;
 use crate::lexicon::Translator;
 use crate::rerank::Reranker;
@@ -17,6 +18,8 @@ pub(super) struct Direction {
     pub built_in: Option<Arc<Reranker>>,
     /// Without a re-ranker, and with one.
     pub(super) translators: [Option<Translator>; 2],
+    /// What each of those has found, once a command has asked to keep it.
+    pub rankings: [Option<Rankings>; 2],
     /// The last one made, with whether it ignores the glossary and whether it has a re-ranker.
     pub editor: Option<([bool; 2], Arc<Editor>)>,
     /// The user has been told that there can be no re-ranker.
@@ -31,6 +34,7 @@ impl Direction {
             built_in: None,
             editor: None,
             translators: [None, None],
+            rankings: [None, None],
             warned: false,
         }
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use serde::{Deserialize, Serialize};
 
 use super::word_filter::WordFilter;
 use crate::lexicon::{Known, KnownPair, PairOrigin};
@@ -17,7 +16,6 @@ const SPARE_CANDIDATES: usize = 32;
 const SUREST: f32 = 0.9999;
 
 /// The model's candidates for one form of a word.
-#[derive(Serialize, Deserialize)]
 pub(super) struct Ranked {
     /// There is none for a word built from n-grams.
     pub row: Option<u32>,
@@ -76,11 +74,15 @@ impl Editor {
     /// How many candidates to rank so that `k` are left.
     pub fn depth(&self, k: usize) -> usize {
         let merges = self.sides.iter().any(Headwords::has_lemmas) || !self.filter.is_open();
-        let depth = k.saturating_add(
-            self.known.most_rejections() + if merges { SPARE_CANDIDATES } else { 0 },
-        );
-        // A re-ranker looks at more anyway, and a round number lets cached rankings outlast a review.
-        depth.checked_next_multiple_of(8).filter(|_| self.reranker.is_some()).unwrap_or(depth)
+        let needed = k.saturating_add(self.known.most_rejections());
+        // What follows a shortlist has not been scored, and is wanted only if most of the list is.
+        let reorders = self.reranker.as_ref().filter(|reranker| reranker.reorders);
+        let scored = reorders.map(|reranker| reranker.features.shortlist.retrieved);
+        match scored.filter(|scored| needed <= scored / 2) {
+            _ if !merges => needed,
+            Some(scored) => scored,
+            None => needed.saturating_add(SPARE_CANDIDATES),
+        }
     }
 
     /// The words whose rankings make up this word's entry.

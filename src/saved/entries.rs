@@ -8,20 +8,11 @@ use super::editor::{Editor, Ranked, WordEntry};
 use super::run::Run;
 use super::sample::{Judged, Sample, recalibration};
 use crate::error::Result;
-use crate::lexicon::{Glossary, Known};
+use crate::lexicon::{Glossary, Known, calibration_failure};
 use crate::progress::{Muted, Progress};
 use crate::rerank::Reranker;
 use crate::search::{Candidate, Hit, Index};
 use crate::space::{Headwords, Side};
-
-type Rank = fn(
-    &mut Run,
-    Side,
-    &[&str],
-    usize,
-    Option<Arc<Reranker>>,
-    &dyn Progress,
-) -> Result<Vec<Option<Ranked>>>;
 
 /// An editor, and the verdicts that can measure what it produces.
 pub(super) struct Edition {
@@ -42,6 +33,8 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<Editor> {
         let spaces = self.mapped(from, progress)?;
+        let failure = reranker.as_ref().and_then(|r| calibration_failure(&r.calibration));
+        failure.inspect(|warning| progress.warn(warning));
         let sides = [(from, &spaces[0]), (from.other(), &spaces[1])].map(|(side, space)| {
             Headwords::new(
                 space.vocabulary.clone(),
@@ -86,7 +79,12 @@ impl Run {
         let (trained, reviews) = (editor.known.clone(), self.reviews.clone());
         // A sheet is a sample of one direction's proposals, and says nothing of the other's.
         let sample = Sample::new(if forward { &reviews } else { &[] }, &editor, progress);
-        let entries = self.cached_entries(&editor, &sample.words(), 1, &Muted(progress))?;
+        let words = sample.words();
+        if !words.is_empty() {
+            self.keep_rankings(editor.from, editor.reranker.is_some(), progress)?;
+        }
+        let entries = self.entries(&editor, &words, 1, &Muted(progress))?;
+        self.save_rankings(progress);
         let mut judged = sample.judge(entries, &editor, progress);
         editor.recalibration = recalibration(&judged)?;
         for Judged { word, entry, .. } in &mut judged {
@@ -109,32 +107,10 @@ impl Run {
         k: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<WordEntry>> {
-        self.entries_by(Self::rank, editor, words, k, progress)
-    }
-
-    /// As [`Self::entries`], for words that the next command is likely to ask about again.
-    pub(super) fn cached_entries(
-        &mut self,
-        editor: &Editor,
-        words: &[&str],
-        k: usize,
-        progress: &dyn Progress,
-    ) -> Result<Vec<WordEntry>> {
-        self.entries_by(Self::rank_cached, editor, words, k, progress)
-    }
-
-    fn entries_by(
-        &mut self,
-        rank: Rank,
-        editor: &Editor,
-        words: &[&str],
-        k: usize,
-        progress: &dyn Progress,
-    ) -> Result<Vec<WordEntry>> {
         let forms: Vec<Vec<&str>> = words.iter().map(|word| editor.forms(word)).collect();
         let reranker = editor.reranker.clone();
         let mut ranked =
-            rank(self, editor.from, &forms.concat(), editor.depth(k), reranker, progress)?;
+            self.rank(editor.from, &forms.concat(), editor.depth(k), reranker, progress)?;
         self.add_allowed_targets(editor, &mut ranked, k, progress)?;
         let mut ranked = ranked.into_iter();
         let of_word = |forms: &Vec<&str>| ranked.by_ref().take(forms.len()).flatten().collect();

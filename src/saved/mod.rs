@@ -15,6 +15,7 @@ mod outputs;
 mod pinned;
 mod pool;
 mod rank;
+mod rankings;
 mod review;
 mod run;
 mod sample;

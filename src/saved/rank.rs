@@ -5,17 +5,15 @@ use std::sync::Arc;
 use ndarray::{Ix1, aview1};
 
 use super::editor::Ranked;
+use super::rankings::{MOST_KEPT, Rankings};
 use super::vectors::Stage;
 use super::{Run, cache};
 use crate::error::Result;
 use crate::io::store::Store;
-use crate::lexicon::{Translator, calibration_failure};
+use crate::lexicon::Translator;
 use crate::progress::Progress;
 use crate::rerank::Reranker;
 use crate::space::{Mapped, Queries, Query, Side};
-
-/// Longer lists of candidates would crowd the vectors out of the cache.
-const MOST_CACHED: usize = 48;
 
 impl Run {
     pub(super) fn vectors(
@@ -59,42 +57,54 @@ impl Run {
         reranker: Option<Arc<Reranker>>,
         progress: &dyn Progress,
     ) -> Result<Vec<Option<Ranked>>> {
-        let queries = self.locate(from, words, progress)?;
-        let mut ranked: Vec<Option<Ranked>> = words.iter().map(|_| None).collect();
+        let [own, other] = self.mapped(from, progress)?.map(|space| space.vocabulary);
+        let (k, slot) = (k.min(other.len()), usize::from(reranker.is_some()));
+        let kept =
+            self.directions[from as usize].rankings[slot].as_ref().filter(|_| k <= MOST_KEPT);
+        let recall = |word: &&str| {
+            let (kept, row) = (kept?, own.find(word, self.matching)?);
+            Some(Ranked { row: Some(row), ranking: kept.get(row, k)? })
+        };
+        let (mut ranked, keeps): (Vec<_>, _) = (words.iter().map(recall).collect(), kept.is_some());
+        let new: Vec<usize> = (0..words.len()).filter(|&place| ranked[place].is_none()).collect();
+        let asked: Vec<&str> = new.iter().map(|&place| words[place]).collect();
+        let queries = self.locate(from, &asked, progress)?;
         if queries.words.is_empty() {
             return Ok(ranked);
         }
-        let translator = self.translator(from, reranker, progress)?;
-        let k = k.min(translator.target.vocabulary.len());
-        let rankings = translator.translate(&queries, k, progress)?;
-        for (&Query { place, row, .. }, ranking) in queries.words.iter().zip(rankings) {
-            ranked[place] = Some(Ranked { row, ranking });
+        // A re-ranker scores this many anyway, and filters or verdicts may come to need them.
+        let scored = reranker.as_ref().filter(|_| keeps).map(|r| r.features.shortlist.retrieved);
+        let depth = k.max(scored.unwrap_or(0));
+        let rankings =
+            self.translator(from, reranker, progress)?.translate(&queries, depth, progress)?;
+        let mut kept = self.directions[from as usize].rankings[slot].as_mut().filter(|_| keeps);
+        for (&Query { place, row, .. }, mut ranking) in queries.words.iter().zip(rankings) {
+            if let (Some(kept), Some(row)) = (&mut kept, row) {
+                kept.put(row, depth, &ranking);
+            }
+            ranking.candidates.truncate(k);
+            ranked[new[place]] = Some(Ranked { row, ranking });
         }
         Ok(ranked)
     }
 
-    /// As [`Self::rank`], but a re-ranker's work is kept for the next command.
-    pub(super) fn rank_cached(
+    /// From now on, [`Self::rank`] reuses what earlier commands have found, and adds to it.
+    pub(super) fn keep_rankings(
         &mut self,
         from: Side,
-        words: &[&str],
-        k: usize,
-        reranker: Option<Arc<Reranker>>,
+        reranked: bool,
         progress: &dyn Progress,
-    ) -> Result<Vec<Option<Ranked>>> {
-        if words.is_empty() || reranker.is_none() || k > MOST_CACHED {
-            return self.rank(from, words, k, reranker, progress);
-        }
-        let model = (&self.checksum, self.identities(from));
-        let key = cache::key(&("rankings", model, words, k));
-        if let Some(ranked) =
-            self.cache.blob(&key).and_then(|blob| serde_json::from_slice(blob.bytes()).ok())
-        {
-            return Ok(ranked);
-        }
-        let ranked = self.rank(from, words, k, reranker, progress)?;
-        self.cache.put_blob(&key, &serde_json::to_vec(&ranked).unwrap_or_default(), progress);
-        Ok(ranked)
+    ) -> Result<()> {
+        let rows = self.mapped(from, progress)?[0].vocabulary.len();
+        let key = cache::key(&("rankings by row", &self.checksum, self.identities(from), reranked));
+        self.directions[from as usize].rankings[usize::from(reranked)]
+            .get_or_insert_with(|| Rankings::open(&self.cache, key, rows));
+        Ok(())
+    }
+
+    pub(super) fn save_rankings(&mut self, progress: &dyn Progress) {
+        let all = self.directions.iter_mut().flat_map(|direction| &mut direction.rankings);
+        all.flatten().for_each(|rankings| rankings.save(&self.cache, progress));
     }
 
     pub(super) fn translator(
@@ -119,11 +129,6 @@ impl Run {
     ) -> Result<Translator> {
         let spaces = self.mapped(from, progress)?;
         let retrieval = self.recipe.retrieval();
-        if let Some(warning) =
-            reranker.as_ref().and_then(|reranker| calibration_failure(&reranker.calibration))
-        {
-            progress.warn(&warning);
-        }
         let mut translator = Translator::new(retrieval, spaces, reranker)?;
         if retrieval.needs_sources() {
             let key = cache::key(&("hubness", self.identities(from), retrieval));

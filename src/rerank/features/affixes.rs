@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List};
+use super::list::{Context, List, Listed};
+use super::memo::Memo;
 use crate::error::Result;
 use crate::mapping::RowPair;
 
@@ -46,72 +47,96 @@ const TABLES: [(bool, usize, usize); 8] = [
     (false, 1, 3),
 ];
 
-pub(super) struct Affixes(Vec<Table>);
+pub(super) struct Affixes {
+    tables: Vec<Table>,
+    targets: Memo<[Target; TABLES.len()]>,
+}
 
 /// How often each target affix of one length meets each source affix.
 struct Table {
     only_seeds: bool,
     end: usize,
     length: usize,
-    together: HashMap<(u32, u32), f32>,
-    sources: HashMap<u32, f32>,
+    /// By source affix.
+    counts: HashMap<u32, Counts>,
     /// The share of the target vocabulary that has each affix.
     background: HashMap<u32, f32>,
 }
 
-/// For each table: the log odds of the candidate's affix in any translation against the
+/// The pairs whose source has some affix: how many there are, and how many have each target affix.
+#[derive(Default)]
+struct Counts {
+    total: f32,
+    together: HashMap<u32, f32>,
+}
+
+/// A target's affix in one table, its share of the vocabulary, and how many pairs have it.
+struct Target {
+    affix: u32,
+    usual: f32,
+    pairs: f32,
+}
+
+/// For each table: the odds of the candidate's affix in any translation against the
 /// vocabulary, and in translations of words like this one.
 type Case = [[f32; 2]; TABLES.len()];
 
 fn columns() -> [Column<Case>; 12] {
     [
-        Column::compared("seed_endings", |c| c[0][1] + c[1][1] + c[2][1]),
-        Column::compared("known_endings", |c| c[3][1] + c[4][1] + c[5][1]),
-        Column::plain("seed_ending_1", |c| c[0][1]),
-        Column::plain("seed_ending_3", |c| c[2][1]),
-        Column::plain("known_ending_1", |c| c[3][1]),
-        Column::plain("known_ending_3", |c| c[5][1]),
-        Column::plain("known_ending_4", |c| c[6][1]),
-        Column::plain("known_beginning", |c| c[7][1]),
-        Column::plain("seed_form_2", |c| c[1][0]),
-        Column::plain("seed_form_3", |c| c[2][0]),
-        Column::plain("known_form_2", |c| c[4][0]),
-        Column::plain("known_form_3", |c| c[5][0]),
+        Column::compared("seed_endings", |c| (c[0][1] * c[1][1] * c[2][1]).ln()),
+        Column::compared("known_endings", |c| (c[3][1] * c[4][1] * c[5][1]).ln()),
+        Column::plain("seed_ending_1", |c| c[0][1].ln()),
+        Column::plain("seed_ending_3", |c| c[2][1].ln()),
+        Column::plain("known_ending_1", |c| c[3][1].ln()),
+        Column::plain("known_ending_3", |c| c[5][1].ln()),
+        Column::plain("known_ending_4", |c| c[6][1].ln()),
+        Column::plain("known_beginning", |c| c[7][1].ln()),
+        Column::plain("seed_form_2", |c| c[1][0].ln()),
+        Column::plain("seed_form_3", |c| c[2][0].ln()),
+        Column::plain("known_form_2", |c| c[4][0].ln()),
+        Column::plain("known_form_3", |c| c[5][0].ln()),
     ]
 }
 
 impl Table {
     fn count(kind: (bool, usize, usize), pairs: &[[[Affix; 2]; 2]], words: &[[Affix; 2]]) -> Self {
         let (only_seeds, end, length) = kind;
-        let (mut together, mut sources, mut background) =
-            <(HashMap<_, _>, HashMap<_, _>, HashMap<_, _>)>::default();
+        let (mut counts, mut background) = <(HashMap<u32, Counts>, HashMap<_, _>)>::default();
         for [source, target] in pairs {
             for &context in &source[end][..LONGEST] {
-                *together.entry((context, target[end][length])).or_default() += 1.0;
-                *sources.entry(context).or_default() += 1.0;
+                let counts = counts.entry(context).or_default();
+                counts.total += 1.0;
+                *counts.together.entry(target[end][length]).or_default() += 1.0;
             }
         }
         let share = (words.len() as f32).recip();
         words.iter().for_each(|word| *background.entry(word[end][length]).or_default() += share);
-        Self { only_seeds, end, length, together, sources, background }
+        Self { only_seeds, end, length, counts, background }
     }
 
-    /// `own` are the word's known translations. They are left out of the counts, or a rare affix
-    /// would only confirm itself.
-    fn log_odds(&self, word: &[Affix; 2], candidate: &[Affix; 2], own: &[[Affix; 2]]) -> [f32; 2] {
-        let affix = candidate[self.end][self.length];
-        let alike = own.iter().filter(|own| own[self.end][self.length] == affix).count() as f32;
+    fn target(&self, word: &[Affix; 2]) -> Target {
+        let affix = word[self.end][self.length];
+        let pairs = self.counts.get(&0).and_then(|all| all.together.get(&affix));
         let usual = self.background.get(&affix).unwrap_or(&0.0) + 1e-4;
-        let mut shares = word[self.end][..LONGEST].iter().scan(usual, |share, &context| {
-            let together = self.together.get(&(context, affix)).unwrap_or(&0.0) - alike;
-            let all = self.sources.get(&context).unwrap_or(&0.0) - own.len() as f32;
+        Target { affix, usual, pairs: *pairs.unwrap_or(&0.0) }
+    }
+
+    /// The odds of a target for this `word`. Its `own` known translations are left out of the
+    /// counts, or a rare affix would only confirm itself.
+    fn odds(&self, word: &[Affix; 2], own: &[[Affix; 2]]) -> impl Fn(&Target) -> [f32; 2] {
+        let own = if self.only_seeds { &[] } else { own };
+        let counts: [_; LONGEST] = std::array::from_fn(|n| self.counts.get(&word[self.end][n]));
+        let totals = counts.map(|c| (c.map_or(0.0, |c| c.total) - own.len() as f32).max(0.0));
+        move |&Target { affix, usual, pairs }| {
+            let alike = own.iter().filter(|own| own[self.end][self.length] == affix).count() as f32;
             // Among all pairs, an affix must be expected a few times before its absence tells.
-            let weight = if context == 0 { usual.recip() } else { SMOOTHING };
-            *share = (together.max(0.0) + weight * *share) / (all.max(0.0) + weight);
-            Some(*share)
-        });
-        let any = shares.next().unwrap_or(usual);
-        [any, shares.last().unwrap_or(any)].map(|share| (share / usual).ln())
+            let any = ((pairs - alike).max(0.0) + 1.0) / (totals[0] + usual.recip());
+            let share = (1..LONGEST).fold(any, |share, n| {
+                let together = counts[n].and_then(|c| c.together.get(&affix)).unwrap_or(&0.0);
+                ((together - alike).max(0.0) + SMOOTHING * share) / (totals[n] + SMOOTHING)
+            });
+            [any / usual, share / usual]
+        }
     }
 }
 
@@ -128,20 +153,26 @@ impl FeatureGroup for Affixes {
         let table = |&kind: &(bool, usize, usize)| {
             Table::count(kind, if kind.0 { &pairs[..known.seeds.len()] } else { &pairs }, &words)
         };
-        Ok(Self(TABLES.par_iter().map(table).collect()))
+        Ok(Self {
+            tables: TABLES.par_iter().map(table).collect(),
+            targets: Memo::new(target.vectors.len()),
+        })
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
         let of_row = |row: u32| affixes(list.context.target.vocabulary.word(row));
         let word = affixes(&list.query.word);
         let own: Vec<_> = list.own_targets().iter().map(|&row| of_row(row)).collect();
-        let cases = list.candidates.iter().map(|candidate| {
-            let candidate = of_row(candidate.row);
-            std::array::from_fn(|number| {
-                let table = &self.0[number];
-                table.log_odds(&word, &candidate, if table.only_seeds { &[] } else { &own })
-            })
+        let targets = self.targets.of(list, |&Listed { row, .. }| {
+            let word = of_row(row);
+            std::array::from_fn(|number| self.tables[number].target(&word))
         });
-        Column::values(&columns(), cases)
+        // Table by table, so that the lookups do not wait for one another.
+        let mut cases = vec![Case::default(); targets.len()];
+        for (number, table) in self.tables.iter().enumerate() {
+            let odds = table.odds(&word, &own);
+            cases.iter_mut().zip(&targets).for_each(|(case, t)| case[number] = odds(&t[number]));
+        }
+        Column::values(&columns(), cases.into_iter())
     }
 }

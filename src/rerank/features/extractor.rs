@@ -5,19 +5,19 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::group::{FeatureGroup, Heading};
-use super::list::{Context, List, Listed, SHARPNESS};
-use super::registry::Features;
+use super::list::{Context, List, Listed, RIVALS, SHARPNESS};
+use super::registry::{Features, Group};
 use crate::error::Result;
+use crate::linalg;
 use crate::progress::{Muted, Progress, Task};
+use crate::rerank::rarity::rarity;
 use crate::rerank::shortlist::{FREQUENT_TARGETS, Shortlist};
 use crate::rerank::suggestions::Suggester;
-use crate::search::unit;
-use crate::search::{Candidate, Hit, Index, Ranking, mean_score};
+use crate::search::{Candidate, Hit, Index, Ranking, make_unit, mean_score, prefetch, unit};
 use crate::space::{Mapped, Queries};
 
 /// A candidate's own nearest sources are sought among this many first words.
 const RIVAL_WORDS: usize = 50_000;
-const RIVALS: usize = 10;
 
 pub(crate) struct Extractor {
     context: Context,
@@ -27,7 +27,7 @@ pub(crate) struct Extractor {
     frequent_sources: Index<'static>,
     frequent_targets: Option<Index<'static>>,
     /// Each target's nearest sources, as far as they have been needed.
-    rivals: HashMap<u32, Vec<Hit>>,
+    rivals: Vec<Option<Box<[Hit]>>>,
 }
 
 impl Extractor {
@@ -49,19 +49,21 @@ impl Extractor {
             evidence: features.evidence.clone(),
             withholds: features.withholds,
         };
-        let groups =
-            features.groups.iter().map(|group| Ok((group.headings(), group.start(&context)?)));
+        let start = |group: &Group| Ok((group.headings(), group.start(&context)?));
+        let suggester = || Suggester::new(target, features.switches().spelling, &features.evidence);
+        let (groups, suggester) = rayon::join(
+            || features.groups.par_iter().with_max_len(1).map(start).collect::<Result<_>>(),
+            || shortlist.suggested.then(suggester),
+        );
         Ok(Self {
-            groups: groups.collect::<Result<_>>()?,
+            groups: groups?,
             context,
             shortlist: *shortlist,
-            suggester: shortlist
-                .suggested
-                .then(|| Suggester::new(target, features.switches().spelling, &features.evidence)),
+            suggester,
             frequent_sources: Index::cosine(source.vectors.head(RIVAL_WORDS)),
             frequent_targets: (shortlist.frequent > 0)
                 .then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
-            rivals: HashMap::new(),
+            rivals: vec![None; target.vectors.len()],
         })
     }
 
@@ -93,7 +95,13 @@ impl Extractor {
         self.groups.iter_mut().try_for_each(|(_, group)| group.prepare(vectors, quiet))?;
         let features = |(number, candidates): (usize, &&[Candidate])| {
             task.advance(1)?;
-            Ok(self.features(&self.list(queries, number, candidates)))
+            let rows: Vec<u32> = candidates.iter().map(|candidate| candidate.row).collect();
+            let mut vectors = self.context.target.vectors.gather(&rows);
+            let width = vectors.ncols();
+            for vector in linalg::elements_mut(&mut vectors).chunks_mut(width) {
+                make_unit(vector);
+            }
+            Ok(self.features(&self.list(queries, number, candidates, &vectors)))
         };
         shortlists.par_iter().enumerate().map(features).collect()
     }
@@ -103,61 +111,88 @@ impl Extractor {
         rows: impl Iterator<Item = u32>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let mut new: Vec<u32> = rows.filter(|row| !self.rivals.contains_key(row)).collect();
+        let mut new: Vec<u32> = rows.filter(|&row| self.rivals[row as usize].is_none()).collect();
         new.sort_unstable();
         new.dedup();
         for rows in new.chunks(32_768) {
             let targets = self.context.target.vectors.gather(rows);
             let found = self.frequent_sources.search(targets.view(), RIVALS, progress)?;
-            self.rivals.extend(rows.iter().copied().zip(found));
+            for (&row, hits) in rows.iter().zip(found) {
+                self.rivals[row as usize] = Some(hits.into());
+            }
         }
         Ok(())
     }
 
-    fn list<'a>(&'a self, queries: &'a Queries, number: usize, found: &[Candidate]) -> List<'a> {
+    fn list<'a>(
+        &'a self,
+        queries: &'a Queries,
+        number: usize,
+        found: &[Candidate],
+        vectors: &'a Array2<f32>,
+    ) -> List<'a> {
         let query = &queries.words[number];
-        let listed = |(place, &Candidate { row, cosine, .. })| {
-            let nearest = &self.rivals[&row];
-            let rivals = nearest.iter().filter(|hit| Some(hit.row) != query.row).copied().collect();
-            let vector = unit(self.context.target.vectors.row(row));
-            let hubness = mean_score(nearest);
-            Listed { place, row, cosine, vector, hubness, share: 0.0, rivals }
+        let nearest = |row: u32| self.rivals[row as usize].as_deref().unwrap_or_default();
+        found.iter().for_each(|candidate| prefetch(nearest(candidate.row)));
+        let listed = |(place, &Candidate { row, cosine, .. })| Listed {
+            place,
+            row,
+            rarity: rarity(row),
+            cosine,
+            vector: vectors.row(place).to_slice().unwrap_or_default(),
+            hubness: mean_score(nearest(row)),
+            share: 0.0,
+            nearest: nearest(row),
+            word: query.row,
         };
         let vector = unit(&queries.vectors.row(number).to_vec());
         let mut candidates: Vec<Listed> = found.iter().enumerate().map(listed).collect();
         let weight = |c: &Listed| (SHARPNESS * (c.cosine - c.hubness / 2.0)).exp();
         let total: f32 = candidates.iter().map(weight).sum();
         candidates.iter_mut().for_each(|candidate| candidate.share = weight(candidate) / total);
-        List { context: &self.context, number, query, vector, candidates }
+        List { context: &self.context, number, query, vector, candidates, vectors }
     }
 
     /// A row for each candidate, with the columns that [`Features::names`] lists.
     fn features(&self, list: &List) -> Array2<f32> {
-        let count = list.candidates.len();
-        let values: Vec<Vec<f32>> =
-            self.groups.iter().map(|(_, group)| group.values(list)).collect();
-        let columns = |compared: bool| {
-            self.groups.iter().zip(&values).flat_map(move |((headings, _), values)| {
-                let chosen = (0..headings.len()).filter(move |&c| headings[c].compared == compared);
-                chosen.map(|column| values.iter().copied().skip(column).step_by(headings.len()))
-            })
-        };
-        let (compared, plain) = (columns(true).count(), columns(false).count());
-        let mut features = Array2::zeros((count, 2 * compared + plain));
-        for (column, values) in columns(true).enumerate() {
-            let top_two = |(a, b): (f32, f32), value: f32| (a.max(value), b.max(a.min(value)));
-            let (best, second) = values.clone().fold((f32::MIN, f32::MIN), top_two);
-            for (row, value) in values.enumerate() {
-                features[[row, column]] = value;
-                if count > 1 {
-                    features[[row, compared + column]] =
-                        value - if value == best { second } else { best };
+        let headings = || self.groups.iter().flat_map(|(headings, _)| headings);
+        let compared = headings().filter(|heading| heading.compared).count();
+        let (count, width) = (list.candidates.len(), headings().count() + compared);
+        let mut features = Array2::zeros((count, width));
+        let cells = linalg::elements_mut(&mut features);
+        // The next column for a plain feature, and for a compared one.
+        let mut next = [2 * compared, 0];
+        for (headings, group) in &self.groups {
+            let values = group.values(list);
+            for (own, heading) in headings.iter().enumerate() {
+                let column = &mut next[usize::from(heading.compared)];
+                for (row, values) in cells.chunks_mut(width).zip(values.chunks(headings.len())) {
+                    row[*column] = values[own];
                 }
+                *column += 1;
             }
         }
-        for (column, values) in (2 * compared..).zip(columns(false)) {
-            values.enumerate().for_each(|(row, value)| features[[row, column]] = value);
+        if count > 1 {
+            add_leads(cells, width, compared);
         }
         features
+    }
+}
+
+/// After each row's first `compared` values, writes their leads over the best of the other rows.
+fn add_leads(cells: &mut [f32], width: usize, compared: usize) {
+    let (mut best, mut second) = (vec![f32::MIN; compared], vec![f32::MIN; compared]);
+    for row in cells.chunks(width) {
+        for ((best, second), &value) in best.iter_mut().zip(&mut second).zip(row) {
+            (*best, *second) = (best.max(value), second.max(best.min(value)));
+        }
+    }
+    for row in cells.chunks_mut(width) {
+        let (values, leads) = row.split_at_mut(compared);
+        for ((lead, &value), (&best, &second)) in
+            leads.iter_mut().zip(&*values).zip(best.iter().zip(&second))
+        {
+            *lead = value - if value == best { second } else { best };
+        }
     }
 }

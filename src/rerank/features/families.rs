@@ -5,10 +5,11 @@ use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
 use super::list::{Context, List, Listed};
+use super::memo::Memo;
 use crate::embeddings::Vocabulary;
 use crate::error::Result;
 use crate::rerank::rarity::rarity;
-use crate::search::cosine_to;
+use crate::search::{cosine_to, prefetch};
 use crate::space::Mapped;
 
 /// Only this many first words count as a word's base or as its extensions, so that the features do
@@ -20,6 +21,8 @@ const SHORTEST_STEM: usize = 3;
 pub(super) struct Families {
     /// For each source row and each target row, how many words extend it by a suffix.
     extensions: [Vec<u8>; 2],
+    /// Each target's letters and base.
+    targets: Memo<(Box<[char]>, Base)>,
 }
 
 /// The shorter word that a word is most like.
@@ -43,7 +46,7 @@ struct Kin {
 
 struct Case<'a> {
     list: &'a List<'a>,
-    candidate: &'a Listed,
+    candidate: &'a Listed<'a>,
     kin: Kin,
     /// Of the word, and of the candidate.
     bases: [Base; 2],
@@ -71,7 +74,7 @@ fn columns<'a>() -> [Column<Case<'a>>; 13] {
         Column::plain("base_translation", |c| c.base_translation),
         Column::plain("identical_cosine", |c| c.identical),
         Column::plain("rank_over_kin", |c| match c.kin.first_row {
-            Some(row) if c.list.context.frequency => rarity(c.candidate.row) - rarity(row),
+            Some(row) if c.list.context.frequency => c.candidate.rarity - rarity(row),
             _ => 0.0,
         }),
     ]
@@ -95,13 +98,21 @@ fn common_prefix(a: &[char], b: &[char]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-fn letters(word: &str) -> Vec<char> {
+fn letters(word: &str) -> Box<[char]> {
     word.chars().flat_map(char::to_lowercase).take(48).collect()
 }
 
-fn kin(place: usize, candidates: &[Listed], spellings: &[Vec<char>]) -> Kin {
-    let (own, mut kin) = (&spellings[place], Kin::default());
-    for (other, spelling) in candidates.iter().zip(spellings).filter(|(c, _)| c.place != place) {
+/// A word's first [`SHORTEST_STEM`] letters as one number, if it has as many.
+fn beginning(letters: &[char]) -> Option<u64> {
+    let first = letters.get(..SHORTEST_STEM)?;
+    Some(first.iter().fold(0, |packed, &letter| packed << 21 | u64::from(letter)))
+}
+
+fn kin(place: usize, list: &List, spellings: &[&[char]], beginnings: &[Option<u64>]) -> Kin {
+    let (own, mut kin) = (spellings[place], Kin::default());
+    let alike = beginnings.iter().enumerate().filter(|other| *other.1 == beginnings[place]);
+    for (other, _) in alike.filter(|other| other.0 != place) {
+        let (other, spelling) = (&list.candidates[other], spellings[other]);
         let (common, shorter) = (common_prefix(own, spelling), own.len().min(spelling.len()));
         if common < SHORTEST_STEM
             || common + 2 < shorter
@@ -138,37 +149,43 @@ impl FeatureGroup for Families {
         };
         let Context { source, target, .. } = context;
         let counts = rayon::join(|| count(&source.vocabulary), || count(&target.vocabulary));
-        Ok(Self { extensions: counts.into() })
+        Ok(Self { extensions: counts.into(), targets: Memo::new(target.vectors.len()) })
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
         let Context { source, target, targets_of, .. } = list.context;
         let spelled = |row: u32| letters(target.vocabulary.word(row));
-        let spellings: Vec<_> = list.candidates.iter().map(|c| spelled(c.row)).collect();
+        let described = self.targets.of(list, |&Listed { row, vector, .. }| {
+            (spelled(row), base(target.vocabulary.word(row), vector, target))
+        });
+        let described = described.into_iter().map(|(letters, base)| (&**letters, *base));
+        let (spellings, bases): (Vec<&[char]>, Vec<Base>) = described.unzip();
+        spellings.iter().for_each(|letters| prefetch(letters));
+        let beginnings: Vec<_> = spellings.iter().map(|letters| beginning(letters)).collect();
         let word_base = base(&list.query.word, &list.vector, source);
         let translations = word_base.row.and_then(|row| targets_of.get(&row)).into_iter().flatten();
         let translations: Vec<_> = translations.map(|&row| spelled(row)).collect();
         let word = letters(&list.query.word);
-        let identical = list.candidates.iter().zip(&spellings).find(|found| *found.1 == word);
+        let identical = list.candidates.iter().zip(&spellings).find(|found| **found.1 == *word);
         let identical = identical.map_or(-0.5, |found| found.0.cosine - list.candidates[0].cosine);
         let extensions = |side: usize, row: Option<u32>| {
             row.map_or(0.0, |row| f32::from(self.extensions[side][row as usize]).ln_1p())
         };
-        let cases = list.candidates.iter().zip(&spellings).map(|(candidate, spelling)| {
-            let shared = |other: &Vec<char>| match other == spelling {
+        let cases = list.candidates.iter().zip(&spellings).map(|(candidate, &spelling)| {
+            let shared = |other: &[char]| match other == spelling {
                 true => -0.5,
                 false => {
                     common_prefix(other, spelling) as f32 / other.len().max(spelling.len()) as f32
                 }
             };
-            let own_base = base(target.vocabulary.word(candidate.row), &candidate.vector, target);
+            let translations = translations.iter().map(|other| shared(other));
             Case {
                 list,
                 candidate,
-                kin: kin(candidate.place, &list.candidates, &spellings),
-                bases: [word_base, own_base],
+                kin: kin(candidate.place, list, &spellings, &beginnings),
+                bases: [word_base, bases[candidate.place]],
                 extensions: [extensions(0, list.query.row), extensions(1, Some(candidate.row))],
-                base_translation: translations.iter().map(shared).reduce(f32::max).unwrap_or(0.0),
+                base_translation: translations.reduce(f32::max).unwrap_or(0.0),
                 identical: identical.max(-0.5),
             }
         });

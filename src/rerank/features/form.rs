@@ -1,6 +1,8 @@
 //! The views of a word that spelling is compared by.
 
-use crate::rerank::letters::Romanization;
+use crate::rerank::letters::{Roman, Romanization};
+
+const LONGEST: usize = 48;
 
 pub(super) type Gram = [char; 4];
 /// Up to three last letters, packed into one number of 21 bits a letter.
@@ -10,28 +12,26 @@ pub(super) type Ending = u64;
 pub(super) struct Form {
     /// The letters, in lower case.
     pub chars: Vec<char>,
-    pub roman: Vec<u8>,
+    pub roman: Roman,
     pub capital: bool,
+    ending: Ending,
 }
 
 impl Form {
     pub fn new(word: &str, romanization: &Romanization) -> Self {
+        let mut chars = Vec::with_capacity(word.len().min(LONGEST));
+        chars.extend(word.chars().flat_map(char::to_lowercase).take(LONGEST));
+        let last = chars.iter().rev().take(3).enumerate();
         Self {
-            chars: word.chars().flat_map(char::to_lowercase).take(48).collect(),
+            ending: last.map(|(place, &letter)| u64::from(letter) << (21 * place)).sum(),
+            chars,
             roman: romanization.apply(word),
             capital: word.starts_with(char::is_uppercase),
         }
     }
 
-    /// The length of the common prefix, as a share of the longer word.
-    pub fn common_prefix(&self, other: &Self) -> f32 {
-        let common = self.roman.iter().zip(&other.roman).take_while(|(a, b)| a == b).count();
-        common as f32 / self.roman.len().max(other.roman.len()).max(1) as f32
-    }
-
     pub fn ending(&self, length: usize) -> Ending {
-        let last = self.chars.iter().rev().take(length).enumerate();
-        last.map(|(place, &letter)| u64::from(letter) << (21 * place)).sum()
+        self.ending & ((1 << (21 * length)) - 1)
     }
 
     /// Every four letters in a row, sorted, with spaces for the word's edges.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed};
+use super::list::{Context, List};
 use crate::error::Result;
 use crate::rerank::rarity::rarity;
 
@@ -39,9 +39,9 @@ impl FeatureGroup for Frequency {
 
     fn values(&self, list: &List) -> Vec<f32> {
         let word = list.rarity();
-        let cases = list.candidates.iter().map(|Listed { row, rivals, .. }| {
-            let rival = rivals.first().map_or(word, |hit| rarity(hit.row));
-            Case { word, candidate: rarity(*row), rival }
+        let cases = list.candidates.iter().map(|candidate| {
+            let rival = candidate.rivals().next().map_or(word, |hit| rarity(hit.row));
+            Case { word, candidate: candidate.rarity, rival }
         });
         Column::values(&columns(), cases)
     }

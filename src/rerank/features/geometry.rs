@@ -3,18 +3,21 @@
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed, SHARPNESS};
+use super::list::{Context, List, Listed, RIVALS, SHARPNESS};
+use super::memo::Memo;
 use crate::error::Result;
-use crate::linalg;
-use crate::search::{Hit, add_scaled, dot};
+use crate::search::{add_scaled, dot, unit};
 
-pub(super) struct Geometry;
+/// For each target, which of its nearest sources are not known to have another translation.
+pub(super) struct Geometry(Memo<[bool; RIVALS]>);
 
 struct Case<'a> {
     list: &'a List<'a>,
-    candidate: &'a Listed,
+    candidate: &'a Listed<'a>,
     /// The direction of all the candidates, with the nearer ones counting for more.
     consensus: &'a [f32],
+    /// The weight of the candidate's rivals against the word's, and that of the free ones.
+    against: [f32; 2],
 }
 
 fn columns<'a>() -> [Column<Case<'a>>; 9] {
@@ -22,33 +25,30 @@ fn columns<'a>() -> [Column<Case<'a>>; 9] {
         Column::compared("cosine", |c| c.candidate.cosine),
         Column::compared("csls", |c| 2.0 * c.candidate.cosine - c.candidate.hubness),
         // The log probability that the candidate translates back to the word.
-        Column::compared("rivals", |c| c.against(|_| true)),
+        Column::compared("rivals", |c| -c.against[0].ln_1p()),
         // The same, without the rivals that are known to have another translation.
-        Column::compared("free_rivals", |c| {
-            let known = |hit: &Hit| c.list.context.targets_of.get(&hit.row);
-            c.against(|hit| known(hit).is_none_or(|rows| rows.contains(&c.candidate.row)))
-        }),
-        Column::compared("consensus", |c| dot(&c.candidate.vector, c.consensus)),
+        Column::compared("free_rivals", |c| -c.against[1].ln_1p()),
+        Column::compared("consensus", |c| dot(c.candidate.vector, c.consensus)),
         Column::plain("place", |c| (c.candidate.place as f32).ln_1p()),
         Column::plain("rivals_ahead", |c| {
-            let ahead = c.candidate.rivals.iter().filter(|hit| hit.score > c.candidate.cosine);
+            let ahead = c.candidate.rivals().filter(|hit| hit.score > c.candidate.cosine);
             (ahead.count() as f32).ln_1p()
         }),
         Column::plain("lead_over_rival", |c| {
-            c.candidate.cosine - c.candidate.rivals.first().map_or(0.0, |hit| hit.score)
+            c.candidate.cosine - c.candidate.rivals().next().map_or(0.0, |hit| hit.score)
         }),
         Column::plain("likeness_to_first", |c| {
-            dot(&c.candidate.vector, &c.list.candidates[0].vector)
+            dot(c.candidate.vector, c.list.candidates[0].vector)
         }),
     ]
 }
 
-impl Case<'_> {
-    fn against(&self, counts: impl Fn(&Hit) -> bool) -> f32 {
-        let Listed { rivals, cosine, .. } = self.candidate;
-        let lead = |hit: &Hit| (SHARPNESS * (hit.score - cosine)).exp();
-        -rivals.iter().filter(|hit| counts(hit)).map(lead).sum::<f32>().ln_1p()
-    }
+fn against(candidate: &Listed, free: &[bool]) -> [f32; 2] {
+    let rivals = candidate.nearest.iter().zip(free).filter(|r| Some(r.0.row) != candidate.word);
+    rivals.fold([0.0; 2], |[all, freed], (hit, &free)| {
+        let lead = (SHARPNESS * (hit.score - candidate.cosine)).exp();
+        [all + lead, freed + lead * f32::from(free)]
+    })
 }
 
 impl FeatureGroup for Geometry {
@@ -56,8 +56,8 @@ impl FeatureGroup for Geometry {
         Column::headings(&columns())
     }
 
-    fn new(_: &Context, _: Option<&Value>) -> Result<Self> {
-        Ok(Self)
+    fn new(context: &Context, _: Option<&Value>) -> Result<Self> {
+        Ok(Self(Memo::new(context.target.vectors.len())))
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
@@ -65,8 +65,17 @@ impl FeatureGroup for Geometry {
         for Listed { cosine, vector, .. } in &list.candidates {
             add_scaled(&mut consensus, (SHARPNESS / 2.0 * cosine).exp(), vector);
         }
-        linalg::make_unit(&mut consensus);
-        let case = |candidate| Case { list, candidate, consensus: &consensus };
-        Column::values(&columns(), list.candidates.iter().map(case))
+        let consensus = unit(&consensus);
+        let free = self.0.of(list, |Listed { row, nearest, .. }| {
+            let known = |place: usize| list.context.targets_of.get(&nearest.get(place)?.row);
+            std::array::from_fn(|place| known(place).is_none_or(|rows| rows.contains(row)))
+        });
+        let cases = list.candidates.iter().zip(free).map(|(candidate, free)| Case {
+            list,
+            candidate,
+            consensus: &consensus,
+            against: against(candidate, free),
+        });
+        Column::values(&columns(), cases)
     }
 }

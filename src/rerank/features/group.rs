@@ -66,7 +66,7 @@ impl<C> Column<C> {
     }
 
     pub fn values(columns: &[Self], candidates: impl Iterator<Item = C>) -> Vec<f32> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(columns.len() * candidates.size_hint().0);
         for candidate in candidates {
             values.extend(columns.iter().map(|column| (column.value)(&candidate)));
         }

@@ -1,16 +1,15 @@
 //! Whether a candidate's vector looks like that of a dictionary's translation. Vectors hold a word's
 //! case and number too, so the seeds' targets differ from their neighbours in a steady direction.
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::Axis;
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
-use super::list::{Context, List, Listed};
+use super::list::{Context, List};
 use crate::error::Result;
 use crate::linalg;
 use crate::progress::Silent;
-use crate::search::unit;
-use crate::search::{Index, dot};
+use crate::search::{Index, Matrix, dot, unit};
 
 /// At most this many seeds are contrasted, each with the nearest few of the first target words.
 const SEEDS: usize = 1500;
@@ -37,14 +36,16 @@ impl FeatureGroup for Headword {
         let rows: Vec<u32> = chosen.iter().map(|&seed| known.seeds[seed as usize].1).collect();
         let index = Index::cosine(vectors.head(TARGETS));
         let found = index.search(vectors.gather(&rows).view(), NEIGHBORS + 1, &Silent)?;
-        let mut differences = Array2::<f32>::zeros((0, vectors.dimension()));
+        let mut differences = Vec::new();
         for (&row, hits) in rows.iter().zip(found) {
-            let own = Array1::from(unit(vectors.row(row)));
+            let own = unit(vectors.row(row));
             for hit in hits.iter().filter(|hit| hit.row != row) {
-                let difference = &own - Array1::from(unit(vectors.row(hit.row)));
-                differences.push_row(difference.view()).ok();
+                let other = unit(vectors.row(hit.row));
+                differences.extend(own.iter().zip(other).map(|(own, other)| own - other));
             }
         }
+        let differences = Matrix::new(differences, vectors.dimension());
+        let differences = differences.view();
         let Some(mean) = differences.mean_axis(Axis(0)) else {
             return Ok(Self(vec![0.0; vectors.dimension()]));
         };
@@ -59,8 +60,9 @@ impl FeatureGroup for Headword {
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
-        let score = |candidate: &Listed| dot(&candidate.vector, &self.0);
-        let usual: f32 = list.candidates.iter().map(|c| c.share * score(c)).sum();
-        Column::values(&columns(), list.candidates.iter().map(|c| score(c) - usual))
+        let scores: Vec<f32> = list.candidates.iter().map(|c| dot(c.vector, &self.0)).collect();
+        let usual: f32 =
+            list.candidates.iter().zip(&scores).map(|(c, score)| c.share * score).sum();
+        Column::values(&columns(), scores.iter().map(|score| score - usual))
     }
 }

@@ -2,16 +2,16 @@
 //! taken already.
 
 use hashbrown::HashMap;
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
 use super::list::{Context, List, Listed, SHARPNESS};
 use crate::error::Result;
+use crate::linalg;
 use crate::mapping::RowPair;
 use crate::progress::Progress;
-use crate::search::unit;
-use crate::search::{Hit, Index, add_scaled, dot};
+use crate::search::{Hit, Index, Matrix, add_scaled, unit};
 
 /// How many nearby known pairs are consulted.
 const NEARBY: usize = 16;
@@ -20,6 +20,8 @@ pub(super) struct Precedents {
     pairs: Vec<RowPair>,
     /// The source vectors of `pairs`.
     sources: Index<'static>,
+    /// Their target vectors, at unit length.
+    targets: Matrix<'static>,
     /// The sources that each target row has among the seeds, and among the induced pairs.
     users: [HashMap<u32, Vec<u32>>; 2],
     /// For each word of the batch, the nearest of `pairs`.
@@ -29,25 +31,27 @@ pub(super) struct Precedents {
 struct Case<'a> {
     known: &'a Precedents,
     list: &'a List<'a>,
-    analogies: &'a Analogies,
-    candidate: &'a Listed,
-    /// For each nearby pair: its source's cosine to the word, and its target's to the candidate.
-    cosines: Vec<(f32, f32)>,
+    candidate: &'a Listed<'a>,
+    /// Each nearby pair's source's cosine to the word.
+    near: &'a [f32],
+    /// The candidate's cosine to each of the [`Precedents::landmarks`].
+    cosines: &'a [f32],
 }
 
 fn columns<'a>() -> [Column<Case<'a>>; 8] {
     [
-        Column::compared("center", |c| dot(&c.candidate.vector, &c.analogies.center)),
-        Column::compared("corrected", |c| dot(&c.candidate.vector, &c.analogies.corrected)),
+        Column::compared("center", |c| c.cosines[c.near.len()]),
+        Column::compared("corrected", |c| c.cosines[c.near.len() + 1]),
         // How near a single pair comes on both sides.
         Column::compared("support", |c| {
-            c.cosines.iter().fold(0.0f32, |best, (near, cosine)| best.max(cosine.min(*near)))
+            let pairs = c.near.iter().zip(c.cosines);
+            pairs.fold(0.0f32, |best, (near, cosine)| best.max(cosine.min(*near)))
         }),
         // A translation is as near to each pair's target as the word is to that pair's source.
         Column::compared("mismatch", |c| {
-            let share =
-                |(near, cosine): &(f32, f32)| (cosine - near).powi(2) / c.cosines.len() as f32;
-            -c.cosines.iter().map(share).fold(0.0f32, |sum, share| sum + share).sqrt()
+            let squares =
+                c.near.iter().zip(c.cosines).map(|(near, cosine)| (cosine - near).powi(2));
+            -(squares.sum::<f32>() / c.near.len().max(1) as f32).sqrt()
         }),
         Column::plain("used_by_seed", |c| c.used_by_another(0)),
         Column::plain("used_by_induced", |c| c.used_by_another(1)),
@@ -70,7 +74,7 @@ impl FeatureGroup for Precedents {
 
     fn new(context: &Context, _: Option<&Value>) -> Result<Self> {
         let pairs = context.known.all();
-        let rows: Vec<u32> = pairs.iter().map(|pair| pair.0).collect();
+        let (sources, targets): (Vec<u32>, Vec<u32>) = pairs.iter().copied().unzip();
         let users = [&context.known.seeds, &context.known.induced].map(|pairs| {
             let mut users = HashMap::<u32, Vec<u32>>::new();
             pairs
@@ -78,8 +82,10 @@ impl FeatureGroup for Precedents {
                 .for_each(|&(source, target)| users.entry(target).or_default().push(source));
             users
         });
-        let sources = Index::cosine(context.source.vectors.gather(&rows));
-        Ok(Self { pairs, sources, users, nearby: Vec::new() })
+        let sources = Index::cosine(context.source.vectors.gather(&sources));
+        let mut targets = context.target.vectors.gather(&targets);
+        linalg::unit_rows(&mut targets);
+        Ok(Self { pairs, sources, targets: targets.into(), users, nearby: Vec::new() })
     }
 
     fn prepare(&mut self, vectors: ArrayView2<f32>, progress: &dyn Progress) -> Result<()> {
@@ -88,47 +94,38 @@ impl FeatureGroup for Precedents {
     }
 
     fn values(&self, list: &List) -> Vec<f32> {
-        let Context { source, target, .. } = list.context;
-        let nearby = self.nearby[list.number].iter().filter_map(|hit| {
-            let (x, y) = self.pairs[hit.row as usize];
-            (Some(x) != list.query.row)
-                .then(|| (hit.score, source.vectors.row(x), target.vectors.row(y)))
-        });
-        let analogies = &Analogies::new(&list.vector, nearby);
-        let cases = list.candidates.iter().map(|candidate| {
-            let cosine = |(near, other): &(f32, Vec<f32>)| (*near, dot(&candidate.vector, other));
-            let cosines = analogies.targets.iter().map(cosine).collect();
-            Case { known: self, list, analogies, candidate, cosines }
-        });
-        Column::values(&columns(), cases)
+        let is_another = |hit: &Hit| Some(self.pairs[hit.row as usize].0) != list.query.row;
+        let nearby: Vec<Hit> =
+            self.nearby[list.number].iter().copied().filter(is_another).collect();
+        let near: Vec<f32> = nearby.iter().map(|hit| hit.score).collect();
+        let cosines = list.products(self.landmarks(&list.vector, &nearby).view());
+        let cosines = cosines.chunks(near.len() + 2);
+        let case =
+            |(candidate, cosines)| Case { known: self, list, candidate, near: &near, cosines };
+        Column::values(&columns(), list.candidates.iter().zip(cosines).map(case))
     }
 }
 
-/// Where the known pairs near a word expect its translation.
-struct Analogies {
-    /// Each pair's cosine to the word, and its target.
-    targets: Vec<(f32, Vec<f32>)>,
-    /// The mean of those targets.
-    center: Vec<f32>,
-    /// The word, moved by the mean error that the map makes on those pairs.
-    corrected: Vec<f32>,
-}
-
-impl Analogies {
-    /// Takes each nearby pair's cosine to the word, and its source and target vectors.
-    fn new<'a>(vector: &[f32], nearby: impl Iterator<Item = (f32, &'a [f32], &'a [f32])>) -> Self {
-        let (mut center, mut sources) = (vec![0.0; vector.len()], vec![0.0; vector.len()]);
-        let (mut targets, mut total) = (Vec::new(), f32::MIN_POSITIVE);
-        for (cosine, source, target) in nearby {
-            let (weight, target) = ((SHARPNESS / 2.0 * cosine).exp(), unit(target));
-            add_scaled(&mut center, weight, &target);
-            add_scaled(&mut sources, weight, &unit(source));
-            targets.push((cosine, target));
+impl Precedents {
+    /// Where the `nearby` pairs expect a word's translation, as rows at unit length: each pair's
+    /// target, the mean of those, and the word moved by the mean error of the map on those pairs.
+    fn landmarks(&self, word: &[f32], nearby: &[Hit]) -> Array2<f32> {
+        let (mut center, mut sources) = (vec![0.0; word.len()], vec![0.0; word.len()]);
+        let mut rows = Vec::with_capacity((nearby.len() + 2) * word.len());
+        let mut total = f32::MIN_POSITIVE;
+        for &Hit { row, score } in nearby {
+            let weight = (SHARPNESS / 2.0 * score).exp();
+            rows.extend_from_slice(self.targets.row(row));
+            add_scaled(&mut center, weight, self.targets.row(row));
+            let to_unit = self.sources.inverse_length(row);
+            add_scaled(&mut sources, weight * to_unit, self.sources.vectors.row(row));
             total += weight;
         }
-        let mut corrected = vector.to_vec();
+        let mut corrected = word.to_vec();
         add_scaled(&mut corrected, total.recip(), &center);
         add_scaled(&mut corrected, -total.recip(), &sources);
-        Self { targets, center: unit(&center), corrected: unit(&corrected) }
+        rows.extend(unit(&center));
+        rows.extend(unit(&corrected));
+        Array2::from_shape_vec((nearby.len() + 2, word.len()), rows).unwrap_or_default()
     }
 }

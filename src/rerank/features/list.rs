@@ -1,7 +1,9 @@
 //! One word's shortlist, with what several groups of features need to know about it.
 
 use hashbrown::HashMap;
+use ndarray::{Array2, ArrayView2};
 
+use crate::linalg;
 use crate::rerank::evidence::Evidence;
 use crate::rerank::known::KnownPairs;
 use crate::rerank::rarity::rarity;
@@ -10,6 +12,8 @@ use crate::space::{Mapped, Query};
 
 /// The scale of the soft maxima over cosines.
 pub(super) const SHARPNESS: f32 = 20.0;
+/// How many of a candidate's nearest sources are looked at.
+pub(super) const RIVALS: usize = 10;
 /// Where evidence is withheld, it is from one word in this many.
 const WITHHELD: u32 = 7;
 
@@ -40,10 +44,19 @@ pub(super) struct List<'a> {
     pub query: &'a Query,
     /// The word's vector, at unit length.
     pub vector: Vec<f32>,
-    pub candidates: Vec<Listed>,
+    pub candidates: Vec<Listed<'a>>,
+    /// The candidates' vectors, at unit length.
+    pub vectors: &'a Array2<f32>,
 }
 
 impl List<'_> {
+    /// For each candidate in turn, its inner products with the rows of `others`.
+    pub fn products(&self, others: ArrayView2<f32>) -> Vec<f32> {
+        let mut products = vec![0.0; self.vectors.nrows() * others.nrows()];
+        linalg::product_into(&mut products, self.vectors.view(), others.t());
+        products
+    }
+
     /// The word's known translations.
     pub fn own_targets(&self) -> &[u32] {
         self.query.row.and_then(|row| self.context.targets_of.get(&row)).map_or(&[], |rows| rows)
@@ -56,17 +69,28 @@ impl List<'_> {
 }
 
 /// A candidate on a shortlist.
-pub(super) struct Listed {
+pub(super) struct Listed<'a> {
     /// Its place in the retrieval's order, from 0.
     pub place: usize,
     pub row: u32,
+    /// The [`rarity`] of that row.
+    pub rarity: f32,
     pub cosine: f32,
     /// Its vector, at unit length.
-    pub vector: Vec<f32>,
+    pub vector: &'a [f32],
     /// Its mean cosine to its nearest source words.
     pub hubness: f32,
     /// Its share of a softmax over the list's CSLS scores.
     pub share: f32,
-    /// Those source words, nearest first, without the word that is being translated.
-    pub rivals: Vec<Hit>,
+    /// Those source words, nearest first.
+    pub nearest: &'a [Hit],
+    /// The row of the word that is being translated.
+    pub word: Option<u32>,
+}
+
+impl Listed<'_> {
+    /// Its nearest source words other than the one that is being translated.
+    pub fn rivals(&self) -> impl Iterator<Item = &Hit> {
+        self.nearest.iter().filter(|hit| Some(hit.row) != self.word)
+    }
 }

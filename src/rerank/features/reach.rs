@@ -1,13 +1,13 @@
 //! Where in the target vocabulary a word's translation is to be expected, and whether the
 //! vocabulary reaches that far.
 
+use ndarray::s;
 use serde_json::Value;
 
 use super::group::{Column, FeatureGroup, Heading};
 use super::list::{Context, List, Listed};
 use crate::error::Result;
 use crate::rerank::rarity::rarity;
-use crate::search::dot;
 
 /// The pairs of rarer words are too often cut off by the end of a vocabulary to measure by.
 const COMMON_ROWS: u32 = 5000;
@@ -21,11 +21,13 @@ pub(super) struct Reach {
 
 struct Case<'a> {
     list: &'a List<'a>,
-    candidate: &'a Listed,
+    candidate: &'a Listed<'a>,
     /// The [`rarity`] that the translation should have.
     expected: f32,
     /// The mean rarity of the candidates, by their shares.
     usual: f32,
+    /// Its cosines to the first [`TWINS`] candidates.
+    likeness: &'a [f32],
 }
 
 fn columns<'a>() -> [Column<Case<'a>>; 6] {
@@ -33,14 +35,14 @@ fn columns<'a>() -> [Column<Case<'a>>; 6] {
         Column::plain("room", |c| {
             (rarity(c.list.context.target.vectors.len() as u32) - c.expected).min(4.0)
         }),
-        Column::plain("rank_over_expected", |c| rarity(c.candidate.row) - c.expected),
-        Column::plain("rank_off_expected", |c| (rarity(c.candidate.row) - c.expected).abs()),
-        Column::plain("rank_over_list", |c| rarity(c.candidate.row) - c.usual),
+        Column::plain("rank_over_expected", |c| c.candidate.rarity - c.expected),
+        Column::plain("rank_off_expected", |c| (c.candidate.rarity - c.expected).abs()),
+        Column::plain("rank_over_list", |c| c.candidate.rarity - c.usual),
         Column::plain("list_over_expected", |c| c.usual - c.expected),
         // A candidate with a more frequent twin is likely to be a variant or a form of it.
         Column::plain("frequent_twin", |c| {
-            let others = c.list.candidates.iter().take(TWINS).filter(|o| o.row < c.candidate.row);
-            others.map(|other| dot(&other.vector, &c.candidate.vector)).fold(0.3, f32::max)
+            let others = c.list.candidates.iter().zip(c.likeness);
+            others.filter(|o| o.0.row < c.candidate.row).map(|other| *other.1).fold(0.3, f32::max)
         }),
     ]
 }
@@ -59,8 +61,11 @@ impl FeatureGroup for Reach {
 
     fn values(&self, list: &List) -> Vec<f32> {
         let expected = list.rarity() + self.offset;
-        let usual = list.candidates.iter().map(|c| c.share * rarity(c.row)).sum();
-        let case = |candidate| Case { list, candidate, expected, usual };
-        Column::values(&columns(), list.candidates.iter().map(case))
+        let usual = list.candidates.iter().map(|c| c.share * c.rarity).sum();
+        let twins = TWINS.min(list.candidates.len());
+        let likeness = list.products(list.vectors.slice(s![..twins, ..]));
+        let likeness = likeness.chunks(twins.max(1));
+        let case = |(candidate, likeness)| Case { list, candidate, expected, usual, likeness };
+        Column::values(&columns(), list.candidates.iter().zip(likeness).map(case))
     }
 }

@@ -12,6 +12,9 @@ use crate::rerank::letters::{Letters, Romanization};
 /// The lengths of the source and target endings whose agreement is counted.
 const ENDINGS: [(usize, usize); 5] = [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)];
 
+/// A target word's endings, each with its count.
+pub(super) type Endings = [(Ending, f32); ENDINGS.len()];
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct SpellingTables {
     pub romanization: Romanization,
@@ -32,9 +35,15 @@ impl SpellingTables {
         Self { romanization, letters, endings, capitals }
     }
 
-    /// How well the two words' endings go together, for each pair of lengths.
-    pub fn endings(&self, x: &Form, y: &Form) -> [f32; ENDINGS.len()] {
-        std::array::from_fn(|i| self.endings[i].of(x.ending(ENDINGS[i].0), y.ending(ENDINGS[i].1)))
+    pub fn endings_of_target(&self, target: &Form) -> Endings {
+        std::array::from_fn(|i| self.endings[i].target(target.ending(ENDINGS[i].1)))
+    }
+
+    /// How well this source word's endings go with a target's, for each pair of lengths.
+    pub fn endings_with(&self, source: &Form) -> impl Fn(&Endings) -> [f32; ENDINGS.len()] {
+        let own: [_; ENDINGS.len()] =
+            std::array::from_fn(|i| self.endings[i].with(source.ending(ENDINGS[i].0)));
+        move |target| std::array::from_fn(|i| own[i].of(target[i]))
     }
 }
 
@@ -43,7 +52,8 @@ impl SpellingTables {
 #[serde(from = "Vec<(T, T, u32)>", into = "Vec<(T, T, u32)>")]
 #[serde(bound = "T: Copy + Ord + Hash + Serialize + DeserializeOwned")]
 pub(super) struct Agreement<T> {
-    together: HashMap<(T, T), f32>,
+    /// By the source's trait, and then the target's.
+    together: HashMap<T, HashMap<T, f32>>,
     sides: [HashMap<T, f32>; 2],
     total: f32,
 }
@@ -53,12 +63,29 @@ impl<T: Copy + Ord + Hash> Agreement<T> {
         pairs.map(|(x, y)| (x, y, 1)).collect::<Vec<_>>().into()
     }
 
+    /// A target's trait with its count.
+    pub fn target(&self, y: T) -> (T, f32) {
+        (y, self.sides[1].get(&y).copied().unwrap_or(0.0))
+    }
+
+    pub fn with(&self, x: T) -> WithSource<'_, T> {
+        let count = self.sides[0].get(&x).copied().unwrap_or(0.0);
+        WithSource { together: self.together.get(&x), count, total: self.total.max(1.0) }
+    }
+}
+
+/// The counts for one trait of a source word.
+pub(super) struct WithSource<'a, T> {
+    together: Option<&'a HashMap<T, f32>>,
+    count: f32,
+    total: f32,
+}
+
+impl<T: Eq + Hash> WithSource<'_, T> {
     /// Pointwise mutual information, drawn toward zero where counts are small.
-    pub fn of(&self, x: T, y: T) -> f32 {
-        let count = |count: Option<&f32>| count.copied().unwrap_or(0.0);
-        let expected =
-            count(self.sides[0].get(&x)) * count(self.sides[1].get(&y)) / self.total.max(1.0);
-        ((count(self.together.get(&(x, y))) + 2.0) / (expected + 2.0)).ln()
+    pub fn of(&self, (y, count): (T, f32)) -> f32 {
+        let together = self.together.and_then(|counts| counts.get(&y)).unwrap_or(&0.0);
+        ((together + 2.0) / (self.count * count / self.total + 2.0)).ln()
     }
 }
 
@@ -66,7 +93,7 @@ impl<T: Copy + Ord + Hash> From<Vec<(T, T, u32)>> for Agreement<T> {
     fn from(counted: Vec<(T, T, u32)>) -> Self {
         let mut counts = Self { together: HashMap::new(), sides: Default::default(), total: 0.0 };
         for (x, y, count) in counted {
-            *counts.together.entry((x, y)).or_default() += count as f32;
+            *counts.together.entry(x).or_default().entry(y).or_default() += count as f32;
             *counts.sides[0].entry(x).or_default() += count as f32;
             *counts.sides[1].entry(y).or_default() += count as f32;
             counts.total += count as f32;
@@ -77,8 +104,9 @@ impl<T: Copy + Ord + Hash> From<Vec<(T, T, u32)>> for Agreement<T> {
 
 impl<T: Copy + Ord + Hash> From<Agreement<T>> for Vec<(T, T, u32)> {
     fn from(counts: Agreement<T>) -> Self {
+        let rows = counts.together.into_iter();
         let mut counted: Self =
-            counts.together.iter().map(|(&(x, y), &n)| (x, y, n as u32)).collect();
+            rows.flat_map(|(x, row)| row.into_iter().map(move |(y, n)| (x, y, n as u32))).collect();
         counted.sort_unstable();
         counted
     }

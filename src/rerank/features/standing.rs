@@ -25,7 +25,7 @@ pub(super) struct Standing {
 struct Case<'a> {
     standing: &'a Standing,
     list: &'a List<'a>,
-    candidate: &'a Listed,
+    candidate: &'a Listed<'a>,
     /// The cosine to the nearest candidate, and the mean and spread of the nearest few.
     nearest: [f32; 3],
     /// The confidence of the word's own induced pair.

@@ -4,10 +4,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::options::InduceOptions;
 use crate::error::Result;
-use crate::lexicon::Translator;
-use crate::progress::Progress;
 use crate::rerank::cut_for_precision;
-use crate::saved::editor::{Proposal, WordEntry};
+use crate::saved::editor::{Proposal, Ranked, WordEntry};
 use crate::saved::translate::above;
 use crate::search::batch_size;
 use crate::space::{Headwords, WordId};
@@ -53,13 +51,11 @@ impl Found {
 /// Keeps a pair if its source is among its target's `k` best. `back` remembers those lists.
 pub(super) fn mutual(
     pairs: &mut Vec<Found>,
-    reverse: &mut Translator,
+    reverse: &mut impl FnMut(&[u32]) -> Result<Vec<Option<Ranked>>>,
     sources: &Headwords,
     k: usize,
     back: &mut HashMap<u32, Vec<u32>>,
-    progress: &dyn Progress,
 ) -> Result<()> {
-    let k = k.min(reverse.target.vocabulary.len());
     let rows = |(place, pair): (usize, &Found)| {
         Some((pair.proposal.rows[1]?, pair.proposal.rows[0]?, place))
     };
@@ -74,8 +70,9 @@ pub(super) fn mutual(
         }
         let new: Vec<u32> =
             groups.iter().map(|g| g[0].0).filter(|row| !back.contains_key(row)).collect();
-        for (&row, ranking) in new.iter().zip(reverse.translate_rows(&new, k, progress)?) {
-            back.insert(row, ranking.candidates.iter().map(|found| found.row).collect());
+        for (&row, ranked) in new.iter().zip(reverse(&new)?) {
+            let candidates = ranked.iter().flat_map(|ranked| &ranked.ranking.candidates);
+            back.insert(row, candidates.map(|found| found.row).collect());
         }
         for &(target, source, place) in groups.iter().copied().flatten() {
             let source = lemma(source);

@@ -78,10 +78,10 @@ impl Run {
             let trained = self.directions[from as usize].trained.is_some();
             self.reranker_for(from, options.confidence || trained, progress)?
         };
-        self.translator(from, reranker.clone(), progress)?;
+        self.keep_rankings(from, reranker.is_some(), progress)?;
         if options.mutual {
             let reranker = self.reranker_for(from.other(), false, progress)?;
-            self.translator(from.other(), reranker, progress)?;
+            self.keep_rankings(from.other(), reranker.is_some(), progress)?;
         }
         let mut editor = self.plain_editor(from, reranker, progress)?;
         let InduceOptions { targets, exclude, letters_only, list, .. } = options;
@@ -107,6 +107,17 @@ impl Induction<'_> {
     /// Hands over each pair as soon as it is certain to be kept. The result holds none of them.
     pub fn stream(
         mut self,
+        keep: &mut dyn FnMut(Pair) -> Result<()>,
+        progress: &dyn Progress,
+    ) -> Result<Induced> {
+        let induced = self.hand_over(keep, progress);
+        // Work that was cut short is worth keeping too.
+        self.run.save_rankings(progress);
+        induced
+    }
+
+    fn hand_over(
+        &mut self,
         keep: &mut dyn FnMut(Pair) -> Result<()>,
         progress: &dyn Progress,
     ) -> Result<Induced> {
@@ -157,8 +168,7 @@ impl Induction<'_> {
         Ok(self.conclude(tally, progress))
     }
 
-    /// A listed word gets its known translations in its place, unless they all come first. Other
-    /// settled words are ranked only so that the batches stay those that the cache has.
+    /// A listed word gets its known translations in its place, unless they all come first.
     fn is_wanted(&self, (_, lemma): &Headword) -> bool {
         (self.options.list.is_some() && !self.options.with_known)
             || !self.edition.editor.known.is_settled(lemma)
@@ -197,8 +207,7 @@ impl Induction<'_> {
     ) -> Result<Vec<Found>> {
         let words: Vec<&str> =
             self.words[range.clone()].iter().map(|word| word.0.as_str()).collect();
-        let entries =
-            self.run.cached_entries(&self.edition.editor, &words, self.options.k, progress)?;
+        let entries = self.run.entries(&self.edition.editor, &words, self.options.k, progress)?;
         let mut pairs = Vec::new();
         for (word, entry) in
             range.zip(entries).filter(|(word, _)| self.is_wanted(&self.words[*word]))
@@ -216,8 +225,13 @@ impl Induction<'_> {
         let Editor { from, sides, .. } = &self.edition.editor;
         if self.options.mutual {
             let reranker = self.run.reranker_for(from.other(), false, progress)?;
-            let reverse = self.run.translator(from.other(), reranker, progress)?;
-            filters::mutual(pairs, reverse, &sides[0], self.options.k, &mut self.back, progress)?;
+            let k = self.options.k.min(sides[0].vocabulary.len());
+            let mut reverse = |rows: &[u32]| {
+                let words: Vec<&str> =
+                    rows.iter().map(|&row| sides[1].vocabulary.word(row)).collect();
+                self.run.rank(from.other(), &words, k, reranker.clone(), progress)
+            };
+            filters::mutual(pairs, &mut reverse, &sides[0], k, &mut self.back)?;
         }
         Ok(())
     }

@@ -109,3 +109,21 @@ fn the_cache_may_be_off_or_unwritable() {
     assert_eq!((printed.out, printed.err.lines().count()), (off.out, 1));
     assert_says(&printed.err, &["warning: the cache", "LEXMAP_CACHE"]);
 }
+
+#[test]
+fn candidates_from_the_cache_give_what_a_first_call_gives() {
+    let toy = Toy::trained("--set mapping=auto");
+    toy.ok("review run -n 60 -o sheet.tsv");
+    toy.answer("sheet.tsv");
+    toy.ok("induce run --words 100");
+    let calls =
+        ["", "--precision 0.8 -k 3", "--reviews sheet.tsv", "--mutual", "--reverse", "-k 60"];
+    for flags in calls {
+        let line = format!("induce run --words 300 {flags}");
+        let first = finish(toy.command(&line).env("LEXMAP_CACHE_MB", "0"), 0).out;
+        assert!(first.lines().count() > 20, "{flags}");
+        for _partly_then_wholly_cached in 0..2 {
+            assert_eq!(toy.ok(&line).out, first, "{flags}");
+        }
+    }
+}

@@ -48,14 +48,13 @@ METHODS: list[Row] = [
 ]
 STARTS: list[Row] = [
     ("5,000 seeds", "5k", AUTO),
-    ("… with LaBSE as evidence", "5k labse", AUTO),
     ("1,000 seeds", "1k", AUTO),
     ("`bootstrap: auto`", "auto", AUTO),
     ("`bootstrap: unsupervised`", "unsupervised", AUTO),
 ]
 RECIPES: list[Row] = [
     *(
-        (f"{name}, {label}".replace(f"{name}, …", "…"), f"{language} {data}", settings)
+        (f"{name}, {label}", f"{language} {data}", settings)
         for language, name in LANGUAGES.items()
         for label, data, settings in STARTS
     ),
@@ -64,6 +63,7 @@ RECIPES: list[Row] = [
     ("German, MUSE", "de muse", AUTO),
     ("Spanish, MUSE (19,896 target words)", "es muse", AUTO),
 ]
+EVIDENCE: list[Row] = [(name, f"{code} 5k labse", AUTO) for code, name in LANGUAGES.items()]
 
 
 def pairs(path: Path) -> dict[str, list[str]]:
@@ -196,17 +196,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vectors", type=lambda path: Path(path).resolve())
     parser.add_argument("dictionaries", type=lambda path: Path(path).resolve())
-    sections = ["auto", "bands", "methods", "speed", "screenshot"]
+    sections = ["auto", "evidence", "bands", "methods", "speed", "screenshot"]
     parser.add_argument("--only", nargs="+", choices=sections)
+    parser.add_argument("--earlier", help="a checkout of lexmap 0.1, to time beside this one")
     options = parser.parse_args()
     if "LEXMAP" not in os.environ:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     xling = config("de 5k", options, "")["dictionary"]
+    benchmark = [options.vectors, xling["train"], xling["test"]]
+    benchmark += ["--earlier", options.earlier] if options.earlier else []
     tables: dict[str, Callable[[], str]] = {
         "auto": lambda: table(RECIPES, options, with_confidence=True),
+        "evidence": lambda: table(EVIDENCE, options, with_confidence=True),
         "bands": lambda: bands_table(options),
         "methods": lambda: table(METHODS, options, with_confidence=False),
-        "speed": lambda: script("benchmark.py", options.vectors, xling["train"], xling["test"]),
+        "speed": lambda: script("benchmark.py", *benchmark),
     }
     for name in options.only or [*tables, "screenshot"]:
         if name == "screenshot":

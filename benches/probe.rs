@@ -91,6 +91,10 @@ fn peaks() -> Value {
     if is_x86_feature_detected!("avxvnni") {
         peaks["avx-vnni"] = rate!(64, r"{{vex}} vpdpbusd ymm\sum, ymm14, ymm15");
     }
+    if is_x86_feature_detected!("avx512bw") {
+        peaks["avx512"] =
+            rate!(128, "vpmaddubsw zmm13, zmm14, zmm15", r"vpaddw zmm\sum, zmm\sum, zmm13");
+    }
     if is_x86_feature_detected!("avx2") {
         peaks["avx2"] =
             rate!(64, "vpmaddubsw ymm13, ymm14, ymm15", r"vpaddw ymm\sum, ymm\sum, ymm13");

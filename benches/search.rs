@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 const KERNELS: &[&str] = if cfg!(target_arch = "aarch64") {
     &["neon", "f32"]
 } else {
-    &["vnni", "avx-vnni", "avx2", "f32"]
+    &["vnni", "avx-vnni", "avx512", "avx2", "f32"]
 };
 
 /// Dimension `i` has a spread of `(i + 1)^-decay`. Word vectors decay; without it, no target can

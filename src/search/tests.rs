@@ -22,6 +22,7 @@ fn kernels(dimension: usize) -> Vec<Kernel> {
         let flags = [
             ("avx512_vnni", "vnni"),
             ("avx_vnni", "avx-vnni"),
+            ("avx512bw", "avx512"),
             ("avx2", "avx2"),
             ("asimddp", "neon"),
         ];

@@ -4,13 +4,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod job;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 pub(super) mod plain;
-#[cfg(target_arch = "x86_64")]
-mod vnni;
 
 pub(crate) use job::set_bits;
 pub(super) use job::{Heads, Job, QUERIES, STRIP, Strip, TARGETS};
@@ -23,6 +23,7 @@ pub(super) struct Kernel(Instructions);
 enum Instructions {
     Vnni,
     AvxVnni,
+    Avx512,
     Avx2,
     Neon,
 }
@@ -37,7 +38,7 @@ pub(super) struct Grid {
     pub half_squares: Option<f32>,
 }
 
-/// The AVX2 kernel sums each half of the dimensions in 16 bits. Its additions wrap, so only the
+/// Without VNNI, x86 kernels sum each half of the dimensions in 16 bits. The additions wrap, so only the
 /// total has to fit, and by Cauchy–Schwarz it does when both sums of squares do.
 const SIXTEEN_BITS: Option<f32> = Some(i16::MAX as f32);
 
@@ -45,9 +46,14 @@ impl Kernel {
     /// The kernels that can serve this dimension here, fastest first.
     pub fn available(dimension: usize) -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
-        let (vnni, avx_vnni, avx2) = (vnni::supported(), avx2::vnni_supported(), avx2::supported());
+        let [vnni, avx_vnni, avx512, avx2] = [
+            avx512::vnni_supported(),
+            avx2::vnni_supported(),
+            avx512::supported(),
+            avx2::supported(),
+        ];
         #[cfg(not(target_arch = "x86_64"))]
-        let (vnni, avx_vnni, avx2) = (false, false, false);
+        let [vnni, avx_vnni, avx512, avx2] = [false; 4];
         #[cfg(target_arch = "aarch64")]
         let neon = neon::supported();
         #[cfg(not(target_arch = "aarch64"))]
@@ -58,6 +64,7 @@ impl Kernel {
             (Instructions::AvxVnni, avx_vnni && dimension <= 32_768),
             (Instructions::Neon, neon && dimension <= 32_768),
             // Beyond this, 16 bits leave a grid too coarse to rule much out.
+            (Instructions::Avx512, avx512 && dimension <= 1024),
             (Instructions::Avx2, avx2 && dimension <= 1024),
         ]
         .into_iter()
@@ -79,7 +86,9 @@ impl Kernel {
             }
             Instructions::Neon => Grid { largest: 127.0, shift: 0, half_squares: None },
             // Seven bits, so that `maddubs` cannot saturate: 2 × 127 × 127 < 2^15.
-            Instructions::Avx2 => Grid { largest: 63.0, shift: 64, half_squares: SIXTEEN_BITS },
+            Instructions::Avx512 | Instructions::Avx2 => {
+                Grid { largest: 63.0, shift: 64, half_squares: SIXTEEN_BITS }
+            }
         }
     }
 
@@ -92,7 +101,7 @@ impl Kernel {
     pub fn start(self, sums: [i32; 2]) -> i32 {
         let [first, second] = sums.map(|sum| -sum * i32::from(self.query_grid().shift));
         match self.0 {
-            Instructions::Avx2 => (first & 0xffff) | (second << 16),
+            Instructions::Avx512 | Instructions::Avx2 => (first & 0xffff) | (second << 16),
             _ => first + second,
         }
     }
@@ -104,7 +113,8 @@ impl Kernel {
         // SAFETY: `available` makes a `Kernel` only after detecting the features it needs.
         unsafe {
             match self.0 {
-                Instructions::Vnni => vnni::survivors(job, heads, found),
+                Instructions::Vnni => avx512::vnni_survivors(job, heads, found),
+                Instructions::Avx512 => avx512::survivors(job, heads, found),
                 Instructions::AvxVnni => avx2::survivors::<true>(job, heads, found),
                 _ => avx2::survivors::<false>(job, heads, found),
             }
@@ -125,6 +135,7 @@ impl Kernel {
         match self.0 {
             Instructions::Vnni => "vnni",
             Instructions::AvxVnni => "avx-vnni",
+            Instructions::Avx512 => "avx512",
             Instructions::Avx2 => "avx2",
             Instructions::Neon => "neon",
         }

@@ -11,6 +11,7 @@ mod api;
 pub mod cli;
 mod config;
 mod dictionary;
+mod download;
 mod embeddings;
 mod error;
 mod evaluation;
@@ -35,7 +36,7 @@ mod space;
 #[cfg(test)]
 mod testing;
 
-pub use api::{Mapper, Results, run, run_with};
+pub use api::{Mapper, Results, run, run_with, sweep};
 pub use config::Config;
 pub use embeddings::{Embeddings, Format, ReadOptions};
 pub use error::{Error, Result};

@@ -1,28 +1,68 @@
-"""An estimator in scikit-learn's style, which does not need scikit-learn."""
+"""An estimator for scikit-learn, which works without it too."""
 
-import importlib
-from collections.abc import Sequence
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _lexmap
 from ._convert import Matrix, Side, matrix, yaml
+from ._sklearn import Estimator, NotFitted
 
 _COMMON = ("method", "normalize", "keep_target", "seed")
+_Value = TypeVar("_Value")
 
 
-class NotFittedError(ValueError, AttributeError):
-    """A `Mapper` was used before `fit`."""
+class NotFittedError(NotFitted):
+    """A `Mapper` was used before `fit`. With scikit-learn installed, this is its error too."""
 
 
-class Mapper:
+class _Setting(Generic[_Value]):
+    """A method's setting as an attribute. scikit-learn allows no plain one for a `**` argument."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, mapper: "Mapper | None", owner: type | None = None) -> _Value | None:
+        return None if mapper is None else mapper._settings.get(self._name)
+
+    def __set__(self, mapper: "Mapper", value: _Value | None) -> None:
+        mapper.set_params(**{self._name: value})
+
+
+class Mapper(Estimator):
     """Learns to map each row of `X` to the same row of `y`.
 
     The parameters are those of a config. `settings` are the other keys of its `mapping` block, as
-    in `Mapper("plsr", components=100)`; write `lambda_` for `lambda`. `fit` checks them.
+    in `Mapper("plsr", components=100)`; write `lambda_` for `lambda`. Each is an attribute, in
+    which `None` stands for the method's default. `fit` checks them.
     """
+
+    basis = _Setting[str | Mapping[str, Any]]()
+    batch_size = _Setting[int]()
+    components = _Setting[int]()
+    epochs = _Setting[int]()
+    export = _Setting[bool]()
+    lambda_ = _Setting[float]()
+    learning_rate = _Setting[float]()
+    metric = _Setting[str]()
+    mine_every = _Setting[int]()
+    momentum = _Setting[float]()
+    negatives = _Setting[int]()
+    neighbors = _Setting[int]()
+    reweight = _Setting[float]()
+    scale = _Setting[bool]()
+    shrinkage = _Setting[float]()
+    solver = _Setting[str]()
+    steps = _Setting[int]()
+    temperature = _Setting[float]()
+    tolerance = _Setting[float]()
+    vocabulary = _Setting[int]()
+    weights = _Setting[str]()
+
+    # Whether `y` was a single number for each row.
+    _flat = False
 
     def __init__(
         self,
@@ -37,7 +77,7 @@ class Mapper:
         self.normalize = normalize
         self.keep_target = keep_target
         self.seed = seed
-        self._settings = settings
+        self._settings: dict[str, Any] = settings
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The common parameters, and the method's settings that were given."""
@@ -49,26 +89,31 @@ class Mapper:
             if name in _COMMON:
                 setattr(self, name, value)
             else:
-                self._settings[name] = value
+                # A shallow copy of the estimator may share the old dict.
+                self._settings = self._settings | {name: value}
         return self
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fits the normalisation of both sides, and then the map."""
-        given = {key.rstrip("_"): v for key, v in self._settings.items() if v is not None}
-        config = {
-            "mapping": {"method": self.method, **given},
-            "normalize": self.normalize,
-            "keep_target": self.keep_target,
-            "seed": self.seed,
-        }
-        source = matrix(X, "X")
-        self._native = _lexmap.Mapper.fit(yaml(config), source, matrix(y, "y"))
+        if y is None:
+            raise ValueError("Mapper requires y to be passed, but the target y is None")
+        params = self.get_params()
+        config = {name: params.pop(name) for name in _COMMON}
+        given = {key.rstrip("_"): value for key, value in params.items() if value is not None}
+        config["mapping"] = {"method": config.pop("method"), **given}
+        source = _rows(X, "X")
+        self._native = _lexmap.Mapper.fit(yaml(config), source, _targets(y))
+        self._flat = np.asarray(y).ndim == 1
         self.n_features_in_: int = source.shape[1]
+        vars(self).pop("feature_names_in_", None)
+        if (names := _column_names(X)) is not None:
+            self.feature_names_in_: NDArray[np.object_] = names
         return self
 
     def transform(self, X: ArrayLike, side: Side = "source") -> Matrix:
         """Takes either side's vectors into the shared space, where they can be compared."""
-        return self._fitted().transform(matrix(X, "X"), side)
+        native = self._fitted()
+        return native.transform(self._sources(X) if side == "source" else _rows(X, "X"), side)
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike) -> Matrix:
         """`fit`, then `transform` of `X`."""
@@ -76,20 +121,38 @@ class Mapper:
 
     def predict(self, X: ArrayLike) -> Matrix:
         """Takes source vectors into the coordinates that `y` had before it was normalised."""
-        return self._fitted().predict(matrix(X, "X"))
+        predicted = self._fitted().predict(self._sources(X))
+        return predicted[:, 0] if self._flat else predicted
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """R² of `predict`: 1 - SSE/SSTO, summed over all rows and dimensions."""
-        predicted, expected = self.predict(X), matrix(y, "y").astype(np.float64)
+        predicted, expected = _targets(self.predict(X)), _targets(y).astype(np.float64)
         if predicted.shape != expected.shape:
             raise ValueError(f"`y` must have the shape {predicted.shape}, not {expected.shape}")
         total = np.square(expected - expected.mean(axis=0)).sum()
         return float(1 - np.square(expected - predicted).sum() / total) if total else float("nan")
 
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
+        """Names the dimensions of the shared space `mapper0`, `mapper1` and so on."""
+        native = self._fitted()
+        width = native.transform(np.zeros((0, self.n_features_in_), np.float32), "source").shape[1]
+        return np.array([f"mapper{column}" for column in range(width)], dtype=object)
+
     def _fitted(self) -> _lexmap.Mapper:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("this Mapper is not fitted yet; call `fit` first")
         return self._native
+
+    def _sources(self, X: ArrayLike) -> Matrix:
+        rows, names = _rows(X, "X"), _column_names(X)
+        if (found := rows.shape[1]) != self.n_features_in_:
+            raise ValueError(
+                f"the vectors have {found} dimensions: X has {found} features, but Mapper is "
+                f"expecting {self.n_features_in_} features as input"
+            )
+        if names is not None and list(names) != list(getattr(self, "feature_names_in_", names)):
+            raise ValueError("the columns of `X` must have the names and order of those in `fit`")
+        return rows
 
     def __repr__(self) -> str:
         defaults = Mapper().get_params()
@@ -101,11 +164,35 @@ class Mapper:
         return hasattr(self, "_native")
 
     def __sklearn_tags__(self) -> Any:
-        # Only scikit-learn calls this, so it is there to import.
-        utils = importlib.import_module("sklearn.utils")
-        return utils.Tags(
-            estimator_type="regressor",
-            target_tags=utils.TargetTags(required=True, multi_output=True, single_output=False),
-            transformer_tags=utils.TransformerTags(preserves_dtype=["float32"]),
-            regressor_tags=utils.RegressorTags(),
-        )
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        # scikit-learn tests on one number a row, of which `unit` leaves only the sign.
+        tags.regressor_tags.poor_score = "unit" in str(self.normalize)
+        return tags
+
+
+def _rows(vectors: ArrayLike, name: str) -> Matrix:
+    """The messages have the words that scikit-learn's checks look for."""
+    if hasattr(vectors, "toarray"):
+        raise TypeError(f"`{name}` is sparse; give a dense array, with `toarray()`")
+    array = np.asarray(vectors)
+    if np.iscomplexobj(array):
+        raise ValueError(f"Complex data not supported; give `{name}` as real numbers")
+    if array.ndim == 1:
+        raise ValueError(f"`{name}` must have a vector in each row. Reshape your data to a matrix")
+    rows = matrix(array, name)
+    if rows.shape[1] == 0:
+        raise ValueError(f"0 feature(s) (shape={rows.shape}) while a minimum of 1 is required.")
+    return rows
+
+
+def _targets(y: ArrayLike) -> Matrix:
+    is_flat = np.asarray(y).ndim == 1
+    return _rows(np.asarray(y)[:, np.newaxis] if is_flat else y, "y")
+
+
+def _column_names(table: object) -> NDArray[np.object_] | None:
+    names = list(getattr(table, "columns", []))
+    are_text = names and all(isinstance(name, str) for name in names)
+    return np.array(names, dtype=object) if are_text else None

@@ -3,19 +3,16 @@ from typing import TypeAlias, final
 from ._convert import Matrix, StrPath
 
 _Space: TypeAlias = tuple[list[str], Matrix]
+_Settings: TypeAlias = tuple[StrPath | None, str, list[tuple[str, str]], StrPath | None]
 _Pair: TypeAlias = tuple[str, int, str, float, float, float | None, str]
 _Measured: TypeAlias = tuple[float, float, float, int]
 
 __version__: str
 
 def run(
-    file: StrPath | None,
-    text: str,
-    overrides: list[tuple[str, str]],
-    out: StrPath | None,
-    source: _Space | None,
-    target: _Space | None,
+    settings: _Settings, source: _Space | None, target: _Space | None
 ) -> tuple[StrPath, str, str]: ...
+def sweep(settings: _Settings) -> tuple[StrPath, str, str]: ...
 def top_k(queries: Matrix, targets: Matrix, k: int, metric: str) -> tuple[bytes, bytes]: ...
 def main(arguments: list[str]) -> int: ...
 

@@ -11,9 +11,9 @@ from ._convert import Space, StrPath
 
 
 class Results(dict[str, Any]):
-    """The content of results.json, by language if the config has `sources`.
+    """The content of results.json, by language if the config has `sources`, or a sweep's table.
 
-    It prints as the table of `lexmap run`, and stands for its `folder` wherever a path is taken.
+    It prints as the command's table, and stands for its `folder` wherever a path is taken.
     """
 
     def __init__(self, folder: StrPath, content: Mapping[str, Any], table: str) -> None:
@@ -56,15 +56,35 @@ def run(
             changes[f"{side}.path"] = vectors
         elif vectors is not None:
             spaces[side] = _convert.space(vectors, side)
+    given_as = settings if isinstance(config, Mapping) else config
     folder, content, table = _lexmap.run(
-        None if isinstance(config, Mapping) else config,
-        _convert.yaml(settings),
-        [(key, _convert.yaml(value)) for key, value in changes.items()],
-        out,
-        spaces.get("source"),
-        spaces.get("target"),
+        _settings(given_as, changes, out), spaces.get("source"), spaces.get("target")
     )
     return Results(folder, json.loads(content), table)
+
+
+def sweep(
+    config: StrPath | Mapping[str, Any],
+    out: StrPath | None = None,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+) -> Results:
+    """Runs every combination in a config's `sweep` block, and saves the sweep's folder.
+
+    The arguments are those of `run`, but the vectors must be files. Cells that are up to date are
+    kept. A cell that fails gives a warning, and its row has the reason under `errors`.
+    """
+    folder, content, table = _lexmap.sweep(_settings(config, overrides or {}, out))
+    return Results(folder, json.loads(content), table)
+
+
+def _settings(
+    config: StrPath | Mapping[str, Any], overrides: Mapping[str, Any], out: StrPath | None
+) -> tuple[StrPath | None, str, list[tuple[str, str]], StrPath | None]:
+    changes = [(key, _convert.yaml(value)) for key, value in overrides.items()]
+    if isinstance(config, Mapping):
+        return None, _convert.yaml(config), changes, out
+    return config, "", changes, out
 
 
 def _take_space(settings: dict[str, Any], side: str) -> Any:

@@ -8,34 +8,53 @@ mod work;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use lexmap::{Config, Metric};
+use lexmap::{Config, Metric, Results};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use convert::Space;
 use work::work;
 
-/// Gives the folder, results.json and the table. `text` stands in for a file that is not named.
-#[pyfunction]
-fn run(
-    py: Python<'_>,
-    file: Option<PathBuf>,
-    text: &str,
-    overrides: Vec<(String, String)>,
-    out: Option<PathBuf>,
-    source: Option<Space>,
-    target: Option<Space>,
-) -> PyResult<(PathBuf, String, String)> {
-    work(py, |progress| {
-        let mut config = file.map_or_else(|| Config::parse(text, "."), Config::read)?;
+/// A file, or else the text that stands in for one; the overrides; and the output's folder.
+#[derive(FromPyObject)]
+struct Settings(Option<PathBuf>, String, Vec<(String, String)>, Option<PathBuf>);
+
+impl Settings {
+    fn config(self) -> lexmap::Result<Config> {
+        let Self(file, text, overrides, out) = self;
+        let mut config = file.map_or_else(|| Config::parse(&text, "."), Config::read)?;
         overrides.iter().try_for_each(|(key, value)| config.set(key, value))?;
         if let Some(folder) = out {
             config.set_output(folder);
         }
+        Ok(config)
+    }
+}
+
+/// The folder, the results as JSON, and the table.
+type Saved = (PathBuf, String, String);
+
+fn saved(results: Results) -> Saved {
+    (results.folder.clone(), results.json.to_string(), results.to_string())
+}
+
+#[pyfunction]
+fn run(
+    py: Python<'_>,
+    settings: Settings,
+    source: Option<Space>,
+    target: Option<Space>,
+) -> PyResult<Saved> {
+    work(py, |progress| {
+        let config = settings.config()?;
         let [source, target] = [source, target].map(|side| side.map(Space::embeddings).transpose());
-        let results = lexmap::run_with(&config, source?, target?, progress)?;
-        Ok((results.folder.clone(), results.json.to_string(), results.to_string()))
+        lexmap::run_with(&config, source?, target?, progress).map(saved)
     })
+}
+
+#[pyfunction]
+fn sweep(py: Python<'_>, settings: Settings) -> PyResult<Saved> {
+    work(py, |progress| lexmap::sweep(&settings.config()?, progress).map(saved))
 }
 
 /// Gives the bytes of two matrices of `k` columns: rows as int64, and scores as float32.
@@ -77,6 +96,7 @@ fn _lexmap(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<mapper::Mapper>()?;
     module.add_class::<saved::Run>()?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(sweep, module)?)?;
     module.add_function(wrap_pyfunction!(top_k, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)
 }

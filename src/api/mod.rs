@@ -14,11 +14,11 @@ pub use mapper::Mapper;
 use crate::config::{Config, Plan};
 use crate::embeddings::Embeddings;
 use crate::error::{Error, Result, ensure};
-use crate::experiment::{Loader, languages, run_plan};
+use crate::experiment::{Loader, languages, run_plan, sweep};
 use crate::progress::Progress;
 use crate::report::table;
 
-/// What a finished run found. It displays as the table that `lexmap run` prints.
+/// What a finished run or sweep found. It displays as the table that the command prints.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Results {
@@ -95,6 +95,16 @@ pub fn run_with(
     }
     let record = run_plan(&plan, &mut loader, progress)?.record;
     Results::new(plan.output.unwrap_or_default(), &record, |out| table::write(&record, out))
+}
+
+/// Runs every combination in a config's `sweep:` block and saves the tables, as `lexmap sweep` does.
+///
+/// The results have the table that `lexmap sweep --json` prints. A cell that fails does not stop
+/// the others: it is reported to `progress`, and its row has the reason under `errors`.
+pub fn sweep(config: &Config, progress: &dyn Progress) -> Result<Results> {
+    let plan = config.sweep()?;
+    let table = sweep::run(&plan, sweep::Shard::WHOLE, &|_| (), progress)?.table;
+    Results::new(plan.output, &table, |out| table.iter().try_for_each(|table| table.write(out)))
 }
 
 /// A plan needs a path. This one tells whoever meets it in a saved run why there is no such file.

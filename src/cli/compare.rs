@@ -32,7 +32,11 @@ impl Compare {
         }
         context.print(|out| {
             comparisons.iter().try_for_each(|comparison| write(comparison, out))?;
-            writeln!(out, "Intervals are paired bootstrap intervals over the test words.")
+            writeln!(
+                out,
+                "Intervals are paired bootstrap intervals over the test words. The p-values are \
+                 from\nMcNemar's exact test, and for MRR from the paired t-test."
+            )
         })
     }
 }
@@ -44,8 +48,17 @@ fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
         0 => writeln!(out, "\n")?,
         _ => writeln!(out, " (without {} that only one of them covers)\n", count(*left_out))?,
     }
-    let mut rows =
-        vec![row(["", "baseline", "run", "difference", "95% interval", "won", "lost", "verdict"])];
+    let mut rows = vec![row([
+        "",
+        "baseline",
+        "run",
+        "difference",
+        "95% interval",
+        "won",
+        "lost",
+        "verdict",
+        "p",
+    ])];
     rows.extend(precision_at.iter().map(|(k, change)| cells(format!("P@{k} %"), change, 100.0, 1)));
     rows.extend(mrr_at.iter().map(|(k, change)| cells(format!("MRR@{k}"), change, 1.0, 3)));
     columns(out, 1, &rows)?;
@@ -81,5 +94,10 @@ fn cells(name: String, change: &Difference, scale: f64, digits: usize) -> Vec<St
         count(change.won.len()),
         count(change.lost.len()),
         verdict.to_owned(),
+        if change.p_value < 0.001 {
+            "< 0.001".to_owned()
+        } else {
+            format!("{:.3}", change.p_value)
+        },
     ]
 }

@@ -31,7 +31,7 @@ pub(super) struct Inspect {
     file: PathBuf,
     #[command(flatten)]
     reading: Reading,
-    /// A dictionary's two columns, by number, name or language code, by number or by name, as in 2,1 or en,fi
+    /// A dictionary's two columns, by number, name or language code, as in 2,1 or en,fi
     #[arg(long, value_name = "A,B", value_parser = columns, conflicts_with_all = FOR_VECTORS)]
     columns: Option<[Column; 2]>,
     /// The sheet of a dictionary in a workbook [default: the first visible one with a table]

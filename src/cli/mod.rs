@@ -2,13 +2,16 @@
 
 mod compare;
 mod convert;
+mod download;
 mod examples;
 mod init;
 mod inspect;
 mod run;
 mod saved;
+mod score;
 mod signals;
 mod sweep;
+mod table;
 mod terminal;
 
 use std::ffi::OsString;
@@ -23,7 +26,8 @@ use terminal::Context;
 
 const EXAMPLES: &str = "\
 Examples:
-  lexmap init en-de.yaml                 write a config to fill in
+  lexmap download en de                  fetch public data, with a config for it
+  lexmap init en-de.yaml                 write a config for your own data
   lexmap run en-de.yaml                  learn a map and test it
   lexmap translate runs/en-de house      use it
 
@@ -51,8 +55,12 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Init(init::Init),
+    Download(download::Download),
     Sweep(sweep::Sweep),
+    Table(table::Table),
     Compare(compare::Compare),
+    Evaluate(score::Evaluate),
+    Score(score::Score),
     #[command(flatten)]
     Saved(saved::Command),
     Inspect(inspect::Inspect),
@@ -76,7 +84,11 @@ impl Command {
             Self::Saved(command) => command.run(context),
             Self::Init(command) => command.run(context),
             Self::Sweep(command) => command.run(context),
+            Self::Download(command) => command.run(context),
+            Self::Table(command) => command.run(context),
             Self::Compare(command) => command.run(context),
+            Self::Evaluate(command) => command.run(context),
+            Self::Score(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),
             Self::Examples(command) => command.run(context),

@@ -35,7 +35,7 @@ pub(super) struct ConfigArguments {
     out: Option<PathBuf>,
 }
 
-fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
+pub(super) fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
     let parts = argument.split_once('=').filter(|(key, _)| !key.is_empty());
     let (key, value) = parts.ok_or("write KEY=VALUE, as in mapping.components=100")?;
     Ok((key.to_owned(), value.to_owned()))

@@ -19,11 +19,16 @@ use crate::search::Retrieval;
 impl Plan {
     pub(super) fn from_tree(mut tree: Value) -> Checked<Self> {
         conform(&mut tree, Node::root(), &[])?;
+        let has_steps = !tree["normalize"].is_null();
         let mut plan: Self = serde_path_to_error::deserialize(tree).map_err(|error| {
             Fault::new(&place(&error.path().to_string()), error.inner().to_string())
         })?;
         if !plan.recipe().is_auto() {
             plan.retrieval.get_or_insert(Retrieval::COSINE);
+        }
+        if plan.mapping == (Method::Identity {}) && !has_steps {
+            // Centring each space by itself would move them apart.
+            plan.normalize.clear();
         }
         if plan.dictionary.path.is_some() && plan.dictionary.test.is_none() {
             plan.dictionary.split.get_or_insert(Split { dev: 0.0, test: 0.2 });
@@ -60,7 +65,15 @@ impl Plan {
                 "must have either `pairs`, or both `source` and `target`"
             );
         }
-        self.dictionary.validate()
+        require!(
+            !self.reverse || self.dictionary.reviews.is_none(),
+            "reverse",
+            "cannot be used with `dictionary.reviews`, since a sheet does not say which way it was \
+             made; swap `source` and `target` instead"
+        );
+        let recipe = self.recipe();
+        let learns = self.confidence || recipe.reranks() || recipe.self_learning().is_some();
+        self.dictionary.validate(learns || self.mapping != (Method::Identity {}))
     }
 
     /// This plan with some keys changed, as in `{"mapping.components": 50}`.
@@ -96,6 +109,7 @@ impl Plan {
             ("dictionary.dev", pairs.dev.as_mut()),
             ("dictionary.test", pairs.test.as_mut()),
             ("dictionary.path", pairs.path.as_mut()),
+            ("evaluation.groups", self.evaluation.groups.as_mut()),
         ];
         let lists =
             [("dictionary.train", &mut pairs.train), ("dictionary.reviews", &mut pairs.reviews)];
@@ -157,11 +171,11 @@ fn check_steps(key: &str, steps: &[Step]) -> Checked<()> {
 }
 
 impl DictionaryPlan {
-    fn validate(&self) -> Checked<()> {
+    fn validate(&self, needs_seeds: bool) -> Checked<()> {
         let has_file =
             self.train.as_ref().is_some_and(|files| !files.0.is_empty()) || self.path.is_some();
         require!(
-            has_file || self.bootstrap.is_some(),
+            has_file || self.bootstrap.is_some() || !needs_seeds,
             "dictionary",
             "has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`"
         );

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::axes::{self, Axis};
 use super::edit::{self, Change};
-use super::{Checked, Config, Fault, Plan, Source, below, place};
+use super::{Checked, Config, Fault, Plan, Source, below, emit, place, real_folder};
 use crate::error::{Result, require};
+use crate::io::paths::{file_of, relative};
 use crate::limits::MAX_SWEEP_CELLS;
 
 pub(crate) struct Sweep {
@@ -17,6 +18,21 @@ pub(crate) struct Sweep {
     /// No two have the same plan.
     pub cells: Vec<Cell>,
     pub output: PathBuf,
+    /// The config with its overrides made, as it is saved in `output`.
+    saved: Value,
+    /// What the paths in `saved` are relative to.
+    folder: PathBuf,
+}
+
+impl Sweep {
+    /// A config that repeats the sweep from within its folder, which must exist by now.
+    pub fn to_yaml(&self) -> String {
+        let mut tree = self.saved.clone();
+        let way = relative(&self.output, &self.folder).unwrap_or_else(|| self.folder.clone());
+        let way = Some(way.to_string_lossy()).filter(|way| !way.is_empty()).unwrap_or(".".into());
+        tree["recorded"] = json!({ "version": env!("CARGO_PKG_VERSION"), "folder": way });
+        emit::to_yaml(&tree)
+    }
 }
 
 pub(crate) struct Cell {
@@ -40,7 +56,27 @@ impl Config {
             }
         }
         let output = cells[0].plan.output.clone().unwrap_or_default();
-        Ok(Sweep { keys: axes.into_iter().map(|axis| axis.name).collect(), cells, output })
+        let keys = axes.into_iter().map(|axis| axis.name).collect();
+        Ok(Sweep { keys, saved: self.to_save(&cells)?, cells, output, folder: self.folder.clone() })
+    }
+
+    /// The tree without `output`. Paths that came as arguments are made absolute, since they are
+    /// relative to the working folder and not to the config's.
+    fn to_save(&self, cells: &[Cell]) -> Result<Value> {
+        let (mut tree, working) = (self.tree.clone(), real_folder(Path::new(""))?);
+        if working != self.folder {
+            let mut paths = HashSet::new();
+            for cell in cells {
+                paths.extend(cell.plan.clone().inputs().map(|input| input.1.clone()));
+            }
+            let files = paths.iter().filter_map(|path| file_of(path)).collect();
+            for (place, _) in &self.overrides {
+                let value = place.iter().try_fold(&mut tree, |value, key| value.get_mut(key));
+                value.into_iter().for_each(|value| anchor(value, &working, &files));
+            }
+        }
+        tree.as_object_mut().map(|block| block.shift_remove("output"));
+        Ok(tree)
     }
 
     fn axes(&self) -> Checked<Vec<Axis>> {
@@ -114,6 +150,8 @@ impl Config {
                 "cannot stand beside `sources`; give it per language"
             );
         }
+        let is_reversed = self.tree["reverse"] == true;
+        require!(!is_reversed, "reverse", "cannot stand beside `sources`, which share one target");
         let languages = self.tree["sources"].as_object().cloned().unwrap_or_default();
         require!(
             !languages.is_empty(),
@@ -136,6 +174,20 @@ impl Config {
             Ok((name, config))
         };
         languages.into_iter().map(config).collect()
+    }
+}
+
+/// Puts `folder` before each text that names one of the `files` from there.
+fn anchor(value: &mut Value, folder: &Path, files: &HashSet<PathBuf>) {
+    match value {
+        Value::String(text)
+            if file_of(&folder.join(&*text)).is_some_and(|f| files.contains(&f)) =>
+        {
+            *text = folder.join(&*text).to_string_lossy().into_owned();
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| anchor(item, folder, files)),
+        Value::Object(block) => block.values_mut().for_each(|item| anchor(item, folder, files)),
+        _ => {}
     }
 }
 

@@ -80,9 +80,12 @@ impl Config {
             return Err(Error::in_file(name, message));
         }
         edit::expand(&mut tree, &[]);
-        let (file, folder) = (file.map(Path::to_owned), real_folder(folder)?);
+        let (file, mut folder) = (file.map(Path::to_owned), real_folder(folder)?);
         if let Some(file) = &file {
             moved::follow(&mut tree, file, &folder);
+            if let Some(base) = moved::follow_sweep(&mut tree, &folder) {
+                folder = real_folder(&base)?;
+            }
         }
         Ok(Self { file, text: text.into(), folder, tree, overrides: Vec::new() })
     }

@@ -1,4 +1,4 @@
-//! The config.yaml of a run whose folder has been moved or copied.
+//! The config.yaml of a run or a sweep, whose folder may have been moved or copied.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub(super) fn follow(tree: &mut Value, file: &Path, folder: &Path) {
         return;
     };
     tree["output"] = json!(folder.to_string_lossy());
-    for key in ["source", "target", "dictionary"] {
+    for key in ["source", "target", "dictionary", "evaluation"] {
         let values = tree.get_mut(key).and_then(Value::as_object_mut).into_iter().flatten();
         let paths = values.flat_map(|(_, value)| match value {
             Value::Array(list) => &mut list[..],
@@ -30,4 +30,12 @@ pub(super) fn follow(tree: &mut Value, file: &Path, folder: &Path) {
             }
         }
     }
+}
+
+/// For a sweep's saved config, points `output` at the folder that it is in, and gives the folder
+/// that its other paths are relative to. Those stay as they were typed, since they name the cells.
+pub(super) fn follow_sweep(tree: &mut Value, folder: &Path) -> Option<PathBuf> {
+    let base = folder.join(tree["recorded"]["folder"].as_str()?);
+    tree["output"] = json!(folder.to_string_lossy());
+    Some(base)
 }

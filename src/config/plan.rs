@@ -26,7 +26,11 @@ pub(crate) struct Plan {
     /// The vectors to translate into.
     pub target: SpacePlan,
     pub dictionary: DictionaryPlan,
-    /// Steps applied to each space, in order. `[]` leaves the vectors as read.
+    /// Translate from `target` into `source`, and read the dictionaries the other way round.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reverse: bool,
+    /// Steps applied to each space, in order. `[]` leaves the vectors as read, and is the default
+    /// under `mapping: identity`.
     #[serde(default = "default_normalize")]
     pub normalize: Vec<Step>,
     #[serde(default = "default_mapping")]
@@ -208,7 +212,11 @@ pub(crate) struct Recorded {
     /// The version of lexmap.
     pub version: String,
     /// The hash of each input.
+    #[serde(default)]
     pub inputs: BTreeMap<String, String>,
+    /// In a sweep's saved config, the folder that its paths are relative to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<PathBuf>,
 }
 
 fn default_normalize() -> Vec<Step> {
@@ -236,6 +244,19 @@ impl Plan {
             seed: self.seed,
             built_in: BuiltIn::General,
         }
+    }
+
+    /// The plan with its vector files on the sides that they take in the run. `reverse` stays set,
+    /// for the tables of word pairs.
+    pub fn oriented(&self) -> Self {
+        let mut plan = self.clone();
+        if plan.reverse {
+            std::mem::swap(&mut plan.source, &mut plan.target);
+            for files in plan.rerank.iter_mut().flat_map(|rerank| &mut rerank.evidence) {
+                std::mem::swap(&mut files.source, &mut files.target);
+            }
+        }
+        plan
     }
 
     pub fn evidence(&self) -> &[EvidencePlan] {

@@ -24,7 +24,7 @@ impl Dictionary {
     /// Resolves the pairs. It fails if they cannot be used, and warns if they look misread.
     pub fn look_up(&self, lookup: Lookup, progress: &dyn Progress) -> Result<Resolved> {
         let Lookup { path, vocabularies: [source, target], matching, may_miss } = lookup;
-        let resolved = self.resolve(source, target, matching);
+        let mut resolved = self.resolve(source, target, matching);
         let mut warnings: Vec<String> = resolved.repairs.iter().map(ToString::to_string).collect();
         if let Some(message) = self.swapped(resolved.counts, lookup) {
             return Err(Error::in_file(path, message));
@@ -40,9 +40,10 @@ impl Dictionary {
             warnings.extend(too_few_words(&resolved, side, lookup.vocabularies[side]));
             warnings.extend(self.rare_lower_case(side, lookup.vocabularies[side]));
         }
-        for warning in warnings {
+        for warning in &warnings {
             progress.warn(&format!("{}: {warning}", path.display()));
         }
+        resolved.warnings = warnings;
         Ok(resolved)
     }
 

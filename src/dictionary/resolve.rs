@@ -15,6 +15,8 @@ pub(crate) struct Resolved {
     pub counts: Counts,
     /// What only the vectors could settle: cells that list several words, and lines with `#`.
     pub(super) repairs: Vec<Repair>,
+    /// What the lookup has warned of.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -121,7 +123,7 @@ impl Dictionary {
         for pair @ (word, translation) in &self.tagged {
             let rows = [source.find(word, matching), target.find(translation, matching)];
             // No comment has a second `#`, but MUSE's dictionaries have pairs like `#the #der`.
-            if translation.starts_with('#') || !rows.contains(&None) {
+            if (word.starts_with('#') && translation.starts_with('#')) || !rows.contains(&None) {
                 add((word, rows[0]), (translation, rows[1]));
             } else {
                 note_comment(pair, &mut repairs);

@@ -69,6 +69,19 @@ impl Dictionary {
         (Self { doubtful_header, ..self.with_pairs(kept, tagged) }, words.len())
     }
 
+    /// Makes the translations the source words.
+    pub fn reverse(&mut self) {
+        let pairs = self.pairs.iter_mut().chain(&mut self.tagged).chain(&mut self.doubtful_header);
+        pairs.for_each(|(source, target)| std::mem::swap(source, target));
+        let unreviewed = self.unreviewed.drain();
+        self.unreviewed = unreviewed.map(|((x, y), confidence)| ((y, x), confidence)).collect();
+    }
+
+    /// The pairs, followed by those that begin with `#` and may be comments.
+    pub fn into_all_pairs(self) -> Vec<WordPair> {
+        self.pairs.into_iter().chain(self.tagged).collect()
+    }
+
     pub fn of_pairs(pairs: Vec<WordPair>) -> Self {
         Self { pairs, ..Self::default() }
     }

@@ -131,7 +131,7 @@ impl Rows {
         Ok(())
     }
 
-    /// Large buffers grow by remapping, so log does not make a second copy.
+    /// Large buffers grow by remapping, so growing does not make a second copy.
     fn make_room(&mut self) -> Result<()> {
         let (rows, needed) = (self.vocabulary.len(), self.values.len() + self.dimension);
         let fits = needed <= self.values.capacity()

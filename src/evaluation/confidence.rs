@@ -41,7 +41,7 @@ pub(crate) struct Cut {
 }
 
 /// `None` if no word has a confidence.
-pub(crate) fn confidence_scores(words: &[WordOutcome]) -> Option<ConfidenceScores> {
+pub(super) fn confidence_scores(words: &[WordOutcome]) -> Option<ConfidenceScores> {
     let first = |word: &WordOutcome| Some((word.candidates.first()?.confidence?, word.hit(1)));
     let mut judged: Vec<(f32, bool)> = words.iter().filter_map(first).collect();
     judged.sort_by(|a, b| b.0.total_cmp(&a.0));

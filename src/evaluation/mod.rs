@@ -9,8 +9,10 @@ mod resample;
 mod results;
 mod scores;
 mod settings;
+pub(crate) mod significance;
+mod subsets;
 
-pub(crate) use confidence::{ConfidenceScores, confidence_scores};
+pub(crate) use confidence::ConfidenceScores;
 pub(crate) use fit::FitScores;
 pub use measured::MeasuredPrecision;
 pub(crate) use outcome::{Guess, Status, WordOutcome};
@@ -19,3 +21,4 @@ pub(crate) use resample::interval;
 pub(crate) use results::{Record, SpaceSummary, Training, Trial, Tuning};
 pub(crate) use scores::{Scores, scores};
 pub(crate) use settings::Evaluation;
+pub(crate) use subsets::{Band, by_group, precision_by_lemma};

@@ -1,6 +1,13 @@
 //! What happened to each test word.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+/// A figure for each cut-off; `None` where there is no word to measure it on.
+pub(crate) type ByCutoff<T> = BTreeMap<usize, Option<T>>;
+/// What one word scores at a cut-off.
+pub(super) type Figure = fn(&WordOutcome, usize) -> f64;
 
 /// What happened to one source word of a dictionary.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -24,11 +31,14 @@ pub(crate) enum Status {
     Subwords,
     NoSourceVector,
     NoTargetVector,
+    /// Another system gave it no translation.
+    NoPrediction,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Guess {
     pub word: String,
+    /// This and the score are NaN in another system's predictions.
     pub cosine: f32,
     pub score: f32,
     pub confidence: Option<f32>,
@@ -49,12 +59,20 @@ impl WordOutcome {
         self.rank().is_some_and(|rank| rank <= k)
     }
 
+    pub fn precision(&self, k: usize) -> f64 {
+        f64::from(self.hit(k))
+    }
+
     pub fn reciprocal_rank(&self, k: usize) -> f64 {
         self.rank().filter(|&rank| rank <= k).map_or(0.0, |rank| 1.0 / rank as f64)
     }
 }
 
-/// `None` of nothing.
+pub(super) fn means(words: &[&WordOutcome], cutoffs: &[usize], figure: Figure) -> ByCutoff<f64> {
+    cutoffs.iter().map(|&k| (k, mean(words.iter().map(|word| figure(word, k))))).collect()
+}
+
+/// There is no mean of no values.
 pub(super) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0usize), |(sum, count), value| (sum + value, count + 1));
     (count > 0).then(|| sum / count as f64)

@@ -44,8 +44,12 @@ pub(crate) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dev: Option<Scores>,
     pub test: Option<Scores>,
-    /// Warnings about the training. Those about files are under `inputs` and `pairs`.
+    /// Warnings about the training.
     pub warnings: Vec<String>,
+    /// Warnings about the dictionaries and the test scores. They stand apart so that the record of
+    /// the training never depends on the test.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub data_warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +65,14 @@ pub(crate) struct SpaceSummary {
 impl Record {
     /// The version of the layout of results.json.
     pub const FORMAT: u32 = 1;
+
+    /// Every warning, and what was repaired in each file.
+    pub fn all_warnings(&self) -> Vec<String> {
+        let repairs = self.inputs.iter().flat_map(|(key, origin)| {
+            origin.repairs.iter().map(move |repair| format!("{key}: {repair}"))
+        });
+        self.warnings.iter().chain(&self.data_warnings).cloned().chain(repairs).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

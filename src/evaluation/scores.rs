@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::mean;
+use super::confidence::confidence_scores;
+use super::outcome::{ByCutoff, Figure, means};
+use super::subsets::{Band, Subset, by_frequency};
 use super::{ConfidenceScores, Evaluation, FitScores, Status, WordOutcome, interval};
 
-/// A figure for each cut-off; `None` where there is no word to measure it on.
-pub(crate) type ByCutoff<T> = BTreeMap<usize, Option<T>>;
-
 /// The figures of one dictionary. Shares are from 0 to 1.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Scores {
     pub words: usize,
     pub covered: usize,
@@ -28,6 +27,13 @@ pub(crate) struct Scores {
     pub thresholds: Vec<ThresholdRow>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confidence: Option<ConfidenceScores>,
+    /// Precision when any form of a right translation counts.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub precision_by_lemma_at: ByCutoff<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_frequency: Vec<Band>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_group: BTreeMap<String, Subset>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,11 +53,9 @@ pub(crate) fn scores(
 ) -> Scores {
     let covered: Vec<&WordOutcome> = words.iter().filter(|word| word.is_covered()).collect();
     let share = |count: usize| count as f64 / words.len().max(1) as f64;
-    let hit = |word: &WordOutcome, k| f64::from(word.hit(k));
-    let means = |words: &[&WordOutcome], figure: fn(&WordOutcome, usize) -> f64| {
-        settings.k.iter().map(|&k| (k, mean(words.iter().map(|word| figure(word, k))))).collect()
-    };
-    let intervals = |figure: fn(&WordOutcome, usize) -> f64| {
+    let hit: Figure = WordOutcome::precision;
+    let means = |words: &[&WordOutcome], figure: Figure| means(words, &settings.k, figure);
+    let intervals = |figure: Figure| {
         let values = |k| covered.iter().map(|word| figure(word, k)).collect::<Vec<_>>();
         settings.k.iter().map(|&k| (k, interval(&values(k), seed))).collect()
     };
@@ -75,7 +79,9 @@ pub(crate) fn scores(
         r2: fit.r2,
         rmse: fit.rmse,
         thresholds: settings.thresholds.iter().map(row).collect(),
-        confidence: None,
+        confidence: confidence_scores(words),
+        by_frequency: by_frequency(words, &settings.k),
+        ..Scores::default()
     }
 }
 

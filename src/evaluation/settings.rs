@@ -1,5 +1,7 @@
 //! Which scores are wanted.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,11 +15,15 @@ pub(crate) struct Evaluation {
     pub k: Vec<usize>,
     /// Each keeps the words whose nearest target has a cosine above it.
     pub thresholds: Vec<f64>,
+    /// A table of source words and a class for each, such as its part of speech. Each class is
+    /// scored by itself too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<PathBuf>,
 }
 
 impl Default for Evaluation {
     fn default() -> Self {
-        Self { k: vec![1, 5, 10], thresholds: vec![0.0, 0.5, 0.6, 0.7] }
+        Self { k: vec![1, 5, 10], thresholds: vec![0.0, 0.5, 0.6, 0.7], groups: None }
     }
 }
 

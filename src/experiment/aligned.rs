@@ -6,13 +6,15 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::digest::{digest, of_space, of_words};
+use super::outside::{Scored, Test};
 use super::score;
 use super::signature::Signature;
-use crate::dictionary::{Dictionary, Lookup, TableOptions};
-use crate::embeddings::{Embeddings, Match, ReadOptions, Vocabulary};
+use crate::dictionary::{Dictionary, Lookup};
+use crate::embeddings::{Embeddings, ReadOptions, Vocabulary, files_read};
 use crate::error::{Error, Result};
-use crate::evaluation::{Evaluation, Record, SpaceSummary};
+use crate::evaluation::{Record, SpaceSummary};
 use crate::io::input::Origin;
+use crate::io::paths::language_of;
 use crate::lexicon::Translator;
 use crate::linalg;
 use crate::progress::Progress;
@@ -25,19 +27,23 @@ type Raw = (Arc<Vocabulary>, Array2<f32>);
 pub(crate) struct AlignedFiles {
     pub source: PathBuf,
     pub target: PathBuf,
-    pub dictionary: PathBuf,
     pub read: ReadOptions,
-    pub matching: Match,
     pub retrieval: Retrieval,
-    pub evaluation: Evaluation,
-    pub seed: u64,
 }
 
-pub(crate) fn evaluate(job: &AlignedFiles, progress: &dyn Progress) -> Result<Record> {
-    let AlignedFiles { matching, retrieval, seed, .. } = *job;
-    retrieval.validate()?;
-    job.evaluation.validate()?;
-    let dictionary = Dictionary::read(&job.dictionary, &TableOptions::default(), progress)?;
+pub(crate) fn evaluate(job: &AlignedFiles, test: &Test, progress: &dyn Progress) -> Result<Record> {
+    job.retrieval.validate()?;
+    let files = [&job.source, &job.target].into_iter().flat_map(|path| files_read(path, None));
+    test.run(files, progress, |dictionary| scored(job, test, dictionary, progress))
+}
+
+fn scored(
+    job: &AlignedFiles,
+    test: &Test,
+    dictionary: &Dictionary,
+    progress: &dyn Progress,
+) -> Result<Scored> {
+    let (retrieval, &Test { matching, seed, .. }) = (job.retrieval, test);
     let (source, source_origin) = read(&job.source, &job.read, progress)?;
     let (target, target_origin) = read(&job.target, &job.read, progress)?;
     let spaces = [&source, &target].map(|space| of_space(&space.0, space.1.view()));
@@ -56,16 +62,15 @@ pub(crate) fn evaluate(job: &AlignedFiles, progress: &dyn Progress) -> Result<Re
         return Err(Error::in_file(&job.target, message));
     }
     let vocabularies = [&*source.vocabulary, &*target.vocabulary];
-    let lookup = Lookup { path: &job.dictionary, vocabularies, matching, may_miss: false };
+    let lookup = Lookup { path: &test.dictionary, vocabularies, matching, may_miss: false };
     let resolved = dictionary.look_up(lookup, progress)?;
 
     let of_rows = |rows: &[u32]| Ok(Queries::of_mapped(&source, rows));
     let queries =
         Queries::find(&resolved.words(), &source.vocabulary, matching, of_rows, |_| Ok(None))?;
     let mut translator = Translator::new(retrieval, [source, target], None)?;
-    let (scores, _) =
-        score::assess(&mut translator, &resolved, &queries, &job.evaluation, seed, progress)?;
-    let version = env!("CARGO_PKG_VERSION");
+    let (scores, words) =
+        score::assess(&mut translator, &resolved, &queries, &test.evaluation, seed, progress)?;
     let signature = Signature {
         recipe: format!("aligned+{}", retrieval.name()),
         normalize: "none".into(),
@@ -76,22 +81,17 @@ pub(crate) fn evaluate(job: &AlignedFiles, progress: &dyn Progress) -> Result<Re
         settings: digest(&retrieval),
         data: digest(&(spaces, of_words(&resolved))),
     };
-    let inputs = [
-        ("source", source_origin),
-        ("target", target_origin),
-        ("dictionary.test", dictionary.origin),
-    ];
-    Ok(Record {
-        format: Record::FORMAT,
-        version: version.into(),
+    let record = Record {
         signature: signature.line(),
-        inputs: inputs.map(|(key, origin)| (key.to_owned(), origin)).into(),
+        inputs: [("source".into(), source_origin), ("target".into(), target_origin)].into(),
         source: from,
         target: to,
         pairs: [("test".to_owned(), resolved.counts)].into(),
         test: Some(scores),
+        data_warnings: resolved.warnings,
         ..Record::default()
-    })
+    };
+    Ok(Scored { record, words, names: [&job.source, &job.target].map(|path| language_of(path)) })
 }
 
 fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(Raw, Origin)> {

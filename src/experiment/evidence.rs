@@ -38,7 +38,7 @@ impl Reader<'_> {
         for (number, EvidencePlan { pairs, source, target }) in plan.evidence().iter().enumerate() {
             let key = format!("rerank.evidence.{number}");
             match (pairs, source.as_deref().zip(target.as_deref())) {
-                (Some(path), _) => found.extend(self.pairs(&key, path)?),
+                (Some(path), _) => found.extend(self.pairs(&key, path, plan.reverse)?),
                 (_, Some(paths)) => found.push(self.vectors(&key, paths.into())?),
                 _ => {}
             }
@@ -46,8 +46,9 @@ impl Reader<'_> {
         Ok(found)
     }
 
-    fn pairs(&mut self, key: &str, path: &Path) -> Result<Option<Evidence>> {
-        let ScoredTable { pairs, origin } = ScoredTable::read(path, self.progress)?;
+    fn pairs(&mut self, key: &str, path: &Path, reverse: bool) -> Result<Option<Evidence>> {
+        let ScoredTable { mut pairs, origin } = ScoredTable::read(path, self.progress)?;
+        pairs.iter_mut().filter(|_| reverse).for_each(|(words, _)| words.reverse());
         self.inputs.insert(format!("{key}.pairs"), origin);
         let row = |side: usize, word: &str| self.vocabularies[side].find(word, self.matching);
         let rows = |source, target| row(0, source).zip(row(1, target));

@@ -19,7 +19,8 @@ use crate::rerank::Switches;
 
 /// Learns the plan's map, and saves the candidates of its test words with their features.
 pub(crate) fn write(plan: &Plan, path: &Path, progress: &dyn Progress) -> Result<()> {
-    let dictionaries = Dictionaries::read(&plan.dictionary, plan.seed, progress)?;
+    let plan = &plan.oriented();
+    let dictionaries = Dictionaries::read(plan, progress)?;
     let raw = Loader::single().load([&plan.source, &plan.target], progress)?;
     let sides = Prepared::pair(raw, plan)?;
     let spaces = sides.each_ref().map(|side| &side.space);

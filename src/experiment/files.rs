@@ -41,41 +41,45 @@ impl Outcome {
     }
 
     fn report(&self) -> Result<String> {
+        let Plan { source, target, .. } = self.plan.oriented();
         html::run(&RunReport {
             record: &self.record,
             words: &self.words,
             picture: self.picture.as_ref(),
-            names: [&self.plan.source.label(), &self.plan.target.label()],
+            names: [&source.label(), &target.label()],
         })
     }
 }
 
-fn json(value: &impl Serialize) -> Result<Vec<u8>> {
+pub(super) fn json(value: &impl Serialize) -> Result<Vec<u8>> {
     let text =
         serde_json::to_string_pretty(value).map_err(|error| Error::invalid(error.to_string()))?;
     Ok((text + "\n").into_bytes())
 }
 
 /// A word with no candidate gets one row, which says why.
-fn translations(words: &[WordOutcome]) -> String {
+pub(super) fn translations(words: &[WordOutcome]) -> String {
     let mut out = String::from(
-        "source\trank\ttarget\tcosine\tscore\tconfidence\tcorrect\tstatus\texpected\n",
+        "source\trank\ttarget\tcosine\tscore\tconfidence\tcorrect\tstatus\texpected\tfrequency_rank\n",
     );
     for word in words {
         let status = serde_json::to_value(word.status).unwrap_or_default();
         let (source, status) = (tsv_field(&word.word), status.as_str().unwrap_or_default());
         let expected = tsv_field(&word.expected.join(" | ")).into_owned();
+        let place = word.row.map(|row| (u64::from(row) + 1).to_string()).unwrap_or_default();
         if word.candidates.is_empty() {
-            let _ = writeln!(out, "{source}\t\t\t\t\t\t\t{status}\t{expected}");
+            let _ = writeln!(out, "{source}\t\t\t\t\t\t\t{status}\t{expected}\t{place}");
         }
         for (rank, guess) in (1..).zip(&word.candidates) {
-            let confidence =
-                guess.confidence.map(|value| format!("{value:.4}")).unwrap_or_default();
+            let figures = [(Some(guess.cosine), 6), (Some(guess.score), 6), (guess.confidence, 4)];
+            let [cosine, score, confidence] = figures.map(|(value, digits)| {
+                let value = value.filter(|value| !value.is_nan());
+                value.map(|value| format!("{value:.digits$}")).unwrap_or_default()
+            });
             let (target, correct) = (tsv_field(&guess.word), u8::from(guess.correct));
             let _ = writeln!(
                 out,
-                "{source}\t{rank}\t{target}\t{:.6}\t{:.6}\t{confidence}\t{correct}\t{status}\t{expected}",
-                guess.cosine, guess.score
+                "{source}\t{rank}\t{target}\t{cosine}\t{score}\t{confidence}\t{correct}\t{status}\t{expected}\t{place}"
             );
         }
     }

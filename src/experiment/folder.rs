@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::io::output::folder::{Folder, MANIFEST};
 
 const RESULTS: &str = "results.json";
-const CONFIG: &str = "config.yaml";
+pub(super) const CONFIG: &str = "config.yaml";
 /// Where a sweep keeps its runs.
 pub(super) const CELLS: &str = "cells";
 /// Lists the dictionaries' pairs that lack a vector, if there are any.

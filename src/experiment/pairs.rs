@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::config::{DictionaryPlan, Files};
+use crate::config::{DictionaryPlan, Files, Plan};
 use crate::dictionary::{Counts, Dictionary, Lookup, Resolved, ReviewSheet};
 use crate::embeddings::{Match, Vocabulary};
 use crate::error::{Result, ensure};
@@ -43,11 +43,15 @@ pub(crate) struct Unusable {
 }
 
 impl Dictionaries {
-    pub fn read(plan: &DictionaryPlan, seed: u64, progress: &dyn Progress) -> Result<Self> {
+    pub fn read(plan: &Plan, progress: &dyn Progress) -> Result<Self> {
+        let Plan { dictionary: ref plan, seed, reverse, .. } = *plan;
         let mut origins = BTreeMap::new();
         let mut read = |key: &str, path: Option<&PathBuf>| -> Result<_> {
             let Some(path) = path else { return Ok(None) };
-            let dictionary = Dictionary::read(path, &plan.table, progress)?;
+            let mut dictionary = Dictionary::read(path, &plan.table, progress)?;
+            if reverse {
+                dictionary.reverse();
+            }
             origins.insert(format!("dictionary.{key}"), dictionary.origin.clone());
             Ok(Some((path.clone(), dictionary)))
         };
@@ -176,6 +180,13 @@ impl Pairs {
 
     pub fn counts(&self) -> BTreeMap<String, Counts> {
         self.parts().map(|(name, part)| (name.into(), part.counts)).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let of_part = |(name, part): (&str, &Resolved)| {
+            Vec::from_iter(part.warnings.iter().map(|text| format!("dictionary.{name}: {text}")))
+        };
+        self.parts().flat_map(of_part).collect()
     }
 
     pub fn unusable(&self) -> Vec<Unusable> {

@@ -12,7 +12,7 @@ impl Recorded {
             [(key.clone(), &origin.hash), (format!("{key}.words"), &origin.words_hash)]
         });
         let hashes = hashes.filter_map(|(key, hash)| Some((key, hash.clone()?)));
-        Self { version: env!("CARGO_PKG_VERSION").into(), inputs: hashes.collect() }
+        Self { version: env!("CARGO_PKG_VERSION").into(), inputs: hashes.collect(), folder: None }
     }
 
     pub(super) fn warn_of_changes(&self, now: &Self, progress: &dyn Progress) {

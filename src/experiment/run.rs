@@ -6,13 +6,15 @@ use std::time::Instant;
 
 use ndarray::Array2;
 
-use super::pairs::{Dictionaries, Unusable};
-use super::spaces::{Prepared, by_frequency};
+use super::inputs::Inputs;
+use super::pairs::{Pairs, Unusable};
+use super::spaces::Prepared;
 use super::{Loader, evidence, folder, mapped, reach, score, seeds, signature, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
-use crate::dictionary::{FrequencyList, LemmaTable, Resolved};
+use crate::dictionary::Resolved;
+use crate::embeddings::fold;
 use crate::error::Result;
-use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome};
+use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome, precision_by_lemma};
 use crate::lexicon::{self, Spaces, Translator, Word};
 use crate::mapping::Projection;
 use crate::model::{Model, ModelSide, VectorFile};
@@ -41,40 +43,17 @@ pub(crate) fn run_plan(
     progress: &dyn Progress,
 ) -> Result<Outcome> {
     plan.output.as_deref().map(|output| folder::check(output, &plan.files())).transpose()?;
-    let outcome = execute(plan, loader, progress).map_err(|error| plan.with_key(error))?;
+    let outcome = execute(&plan.oriented(), loader, progress);
+    let mut outcome = outcome.map_err(|error| plan.with_key(error))?;
+    outcome.plan = Plan { recorded: outcome.plan.recorded, ..plan.clone() };
     plan.output.as_deref().map(|folder| outcome.save(folder)).transpose()?;
     Ok(outcome)
 }
 
 fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Outcome> {
     let mut clock = Clock { last: Instant::now(), timings: BTreeMap::new() };
-    let mut dictionaries = Dictionaries::read(&given.dictionary, given.seed, progress)?;
-    let table =
-        |side: &SpacePlan| side.lemmas.as_deref().map(|path| LemmaTable::read(path, progress));
-    let lemmas = [table(&given.source).transpose()?, table(&given.target).transpose()?];
-    let list = |side: &SpacePlan| {
-        side.frequencies.as_deref().map(|path| FrequencyList::read(path, progress))
-    };
-    let lists = [list(&given.source).transpose()?, list(&given.target).transpose()?];
-    let mut raw = loader.load([&given.source, &given.target], progress)?;
-    let mut inputs = dictionaries.origins.clone();
-    inputs.extend([
-        ("source".into(), raw[0].origin.clone()),
-        ("target".into(), raw[1].origin.clone()),
-    ]);
-    for (key, table) in ["source.lemmas", "target.lemmas"].into_iter().zip(&lemmas) {
-        inputs.extend(table.as_ref().map(|table| (key.to_owned(), table.origin.clone())));
-    }
-    let mut orders = [Vec::new(), Vec::new()];
-    for ((side, plan), list) in
-        [(Side::Source, &given.source), (Side::Target, &given.target)].into_iter().zip(lists)
-    {
-        let Some(list) = list.as_ref().zip(plan.frequencies.as_deref()) else { continue };
-        inputs.insert(format!("{}.frequencies", side.name()), list.0.origin.clone());
-        let (place, matching) = (side as usize, given.dictionary.matching);
-        (raw[place], orders[place]) =
-            by_frequency(&raw[place], list, plan.max_words, matching, progress)?;
-    }
+    let Inputs { mut dictionaries, groups, lemmas, vectors: raw, orders, origins: mut inputs } =
+        Inputs::read(given, loader, progress)?;
     let target_is_cut = given.target.max_words == Some(raw[1].vocabulary.len());
     clock.lap("read");
 
@@ -169,12 +148,13 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         self_learning: learned.log,
         fit: learned.fit.diagnostics,
         calibration: learned.reranker.as_ref().map(|reranker| reranker.calibration.clone()),
-        train: Some(Training {
+        train: (!seeds.pairs.is_empty()).then(|| Training {
             words: Word::all_of(&seeds.pairs).len(),
             pairs: seeds.pairs.len(),
             fit,
         }),
         warnings: notes.into_warnings(),
+        data_warnings: pairs.warnings(),
         ..Record::default()
     };
     let [source_order, target_order] = orders;
@@ -194,34 +174,14 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         reranker: learned.reranker.map(Arc::new),
     };
 
-    let mut words = Vec::new();
-    if pairs.dev.is_some() || pairs.test.is_some() {
-        let held_out = [&pairs.dev, &pairs.test].map(Option::as_ref);
-        let queries = held_out.map(|part| part.map(|part| queries(part, &source, &model)));
-        let projections = [&model.source, &model.target].map(|side| &side.transform.projection);
-        let (retrieval, spaces) = (model.recipe.retrieval(), [source.space, target.space]);
-        let mut translator =
-            Translator::mapping(retrieval, spaces, projections, model.reranker.clone())?;
-        clock.lap("map");
-        let mut scores = [None, None];
-        for ((scores, part), queries) in scores.iter_mut().zip(held_out).zip(queries) {
-            let (Some(part), Some(queries)) = (part, queries) else { continue };
-            let (settings, seed) = (&plan.evaluation, plan.seed);
-            *scores =
-                Some(score::assess(&mut translator, part, &queries?, settings, seed, progress)?);
-        }
-        let [dev, test] = scores;
-        record.dev = dev.map(|found| found.0);
-        if let Some((scores, outcomes)) = test {
-            (record.test, words) = (Some(scores), outcomes);
-        }
-        clock.lap("search");
-        if !has_failed {
-            let parts = [("test", &record.test), ("dev", &record.dev)];
-            let warning = parts.into_iter().find_map(|(name, part)| failure(name, part.as_ref()?));
-            warning.inspect(|warning| progress.warn(warning));
-        }
+    let words = test(&plan, &model, [source, target], &pairs, &mut record, &mut clock, progress)?;
+    let parts = [("test", &record.test), ("dev", &record.dev)];
+    let warning = parts.into_iter().find_map(|(name, part)| failure(name, part.as_ref()?));
+    if let Some(warning) = warning.filter(|_| !has_failed) {
+        progress.warn(&warning);
+        record.data_warnings.push(warning);
     }
+    groups.iter().for_each(|groups| groups.score(&mut record, &words, matching, progress));
     let plan = Plan { recorded: Some(recorded), ..given.clone() };
     Ok(Outcome {
         plan,
@@ -235,7 +195,49 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     })
 }
 
-/// A warning that goes to the user alone, since the training's record never depends on the test.
+/// Adds the dev and test scores to the record, and gives what happened to each test word.
+fn test(
+    plan: &Plan,
+    model: &Model,
+    [source, target]: [Prepared; 2],
+    pairs: &Pairs,
+    record: &mut Record,
+    clock: &mut Clock,
+    progress: &dyn Progress,
+) -> Result<Vec<WordOutcome>> {
+    let parts = [&pairs.dev, &pairs.test].map(Option::as_ref);
+    if parts.iter().all(Option::is_none) {
+        return Ok(Vec::new());
+    }
+    let asked = parts.map(|part| part.map(|part| (part, queries(part, &source, model))));
+    let (vocabulary, lemmas) = (target.space.vocabulary.clone(), &model.target.lemmas);
+    let lemma_of = |word: &str| {
+        let place = |row| lemmas.binary_search_by_key(&row, |form| form.0).ok();
+        let listed = vocabulary.find(word, model.matching).and_then(place);
+        fold(listed.map_or(word, |place| &lemmas[place].1))
+    };
+    let projections = [&model.source, &model.target].map(|side| &side.transform.projection);
+    let (retrieval, spaces) = (model.recipe.retrieval(), [source.space, target.space]);
+    let mut translator =
+        Translator::mapping(retrieval, spaces, projections, model.reranker.clone())?;
+    clock.lap("map");
+
+    let (mut words, settings) = (Vec::new(), &plan.evaluation);
+    for (place, asked) in [&mut record.dev, &mut record.test].into_iter().zip(asked) {
+        words.clear();
+        let Some((part, queries)) = asked else { continue };
+        let mut scores;
+        (scores, words) =
+            score::assess(&mut translator, part, &queries?, settings, plan.seed, progress)?;
+        if plan.target.lemmas.is_some() {
+            scores.precision_by_lemma_at = precision_by_lemma(&words, &settings.k, lemma_of);
+        }
+        *place = Some(scores);
+    }
+    clock.lap("search");
+    Ok(words)
+}
+
 fn failure(part: &str, scores: &Scores) -> Option<String> {
     lexicon::failure((*scores.precision_at.first_key_value()?.1)?, scores.covered, part)
 }

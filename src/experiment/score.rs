@@ -54,7 +54,5 @@ pub(crate) fn assess(
     let (numbers, rows): (Vec<u32>, Vec<u32>) = pairs.unzip();
     let mapped = linalg::gather(covered.vectors.view(), &numbers);
     let fit = FitScores::of(mapped.view(), target.vectors.gather(&rows).view());
-    let mut scores = evaluation::scores(&words, fit, settings, seed);
-    scores.confidence = evaluation::confidence_scores(&words);
-    Ok((scores, words))
+    Ok((evaluation::scores(&words, fit, settings, seed), words))
 }

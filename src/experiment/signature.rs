@@ -96,6 +96,7 @@ fn without_files(plan: &Plan) -> Plan {
         source: space(&plan.source),
         target: space(&plan.target),
         dictionary,
+        reverse: false,
         rerank: plan.rerank.clone().map(|rerank| RerankPlan { evidence: Vec::new(), ..rerank }),
         evaluation: Evaluation::default(),
         output: None,

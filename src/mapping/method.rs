@@ -9,7 +9,7 @@ use super::fit::Fit;
 use super::neighbors::Knn;
 use super::procrustes::Procrustes;
 use super::whitened::Whitened;
-use super::{Trainer, cca, lasso, least_squares, pcr, plsr, rcsls};
+use super::{Diagnostics, Map, Trainer, cca, lasso, least_squares, pcr, plsr, rcsls};
 use crate::error::{BadSetting, Result, ensure};
 use crate::linalg;
 use crate::progress::Progress;
@@ -40,6 +40,8 @@ pub(crate) enum Method {
     Rcsls(rcsls::Rcsls),
     /// Pulls seed pairs together and pushes their nearest rivals away.
     Contrastive(Contrastive),
+    /// No map at all, for spaces that are aligned already.
+    Identity {},
     /// Chooses the whole recipe from the dictionary's size and held-out scores.
     Auto {},
 }
@@ -58,6 +60,7 @@ impl Method {
             Self::Whitened(_) => "whitened",
             Self::Rcsls(_) => "rcsls",
             Self::Contrastive(_) => "contrastive",
+            Self::Identity {} => "identity",
             Self::Auto {} => "auto",
         }
     }
@@ -75,15 +78,18 @@ impl Method {
             Self::Whitened(settings) => settings.validate(),
             Self::Rcsls(settings) => settings.validate(),
             Self::Contrastive(settings) => settings.validate(),
-            Self::Procrustes(_) | Self::Auto {} => Ok(()),
+            Self::Procrustes(_) | Self::Identity {} | Self::Auto {} => Ok(()),
         }
     }
 }
 
 impl<'a> Trainer<'a> {
     pub fn fit(&mut self, method: &Method, progress: &dyn Progress) -> Result<Fit> {
-        ensure!(!self.pairs.is_empty(), "there is no pair to learn from; give a larger dictionary");
-        if !matches!(method, Method::Knn(_)) {
+        ensure!(
+            !self.pairs.is_empty() || *method == Method::Identity {},
+            "there is no pair to learn from; give a larger dictionary"
+        );
+        if !matches!(method, Method::Knn(_) | Method::Identity {}) {
             linalg::check_room(self.x.ncols().max(self.y.ncols()))?;
         }
         let seed = self.problem.seed;
@@ -99,6 +105,7 @@ impl<'a> Trainer<'a> {
             Method::Whitened(s) => s.fit(self, progress),
             Method::Rcsls(s) => s.fit(self, progress),
             Method::Contrastive(s) => s.fit(self, progress),
+            Method::Identity {} => self.identity(),
             Method::Auto {} => Err(crate::Error::invalid("`auto` is a recipe, not a single map")),
         }?;
         if self.problem.keep_target {
@@ -106,5 +113,15 @@ impl<'a> Trainer<'a> {
         }
         fit.map.check_finite()?;
         Ok(fit)
+    }
+
+    fn identity(&self) -> Result<Fit> {
+        let (source, target) = (self.problem.source.ncols(), self.problem.target.ncols());
+        ensure!(
+            source == target,
+            "`mapping: identity` needs two spaces that are aligned already, but the source has \
+             {source} dimensions and the target {target}; choose a method that learns a map"
+        );
+        Ok(Fit::new(Map::default(), Diagnostics::default()))
     }
 }

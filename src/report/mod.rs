@@ -1,6 +1,9 @@
 //! Results as tables and HTML.
 
 pub(crate) mod html;
+mod markup;
+pub(crate) mod metric;
+pub(crate) mod paper_table;
 pub(crate) mod review;
 pub(crate) mod sweep_table;
 pub(crate) mod table;

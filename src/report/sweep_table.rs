@@ -1,11 +1,13 @@
 //! A sweep's one table, as CSV, Markdown, LaTeX and plain text.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::markup::{self, csv, csv_number};
+use super::metric::{Figure, heading, is_share, rounded};
 use super::text;
-use crate::dictionary::csv_setting;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct SweepTable {
@@ -28,133 +30,105 @@ pub(crate) struct SweepRow {
     /// The finished cells, relative to the sweep's folder.
     pub folders: Vec<String>,
     pub errors: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub(crate) struct Figure {
-    pub mean: f64,
-    /// The sample standard deviation, where there are two runs or more.
-    pub spread: Option<f64>,
-}
-
-impl Figure {
-    pub fn of(values: &[f64]) -> Option<Self> {
-        let count = values.len() as f64;
-        // About the first value, so that equal values have exactly that mean and no spread.
-        let first = values.first()?;
-        let mean = first + values.iter().map(|value| value - first).sum::<f64>() / count;
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        Some(Self { mean, spread: (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()) })
-    }
+    /// The source words that the runs could really train on, as a mean.
+    pub seed_words: Option<f64>,
+    /// The same for the pairs.
+    pub seed_pairs: Option<f64>,
+    pub warnings: Vec<String>,
 }
 
 impl SweepTable {
     /// For programs: shares from 0 to 1 at full precision, and a `_sd` column after each.
     pub fn csv(&self) -> String {
-        let text = |text: &String| match text.parse::<f64>() {
-            Ok(number) if number.is_finite() => text.clone(),
-            _ => csv_setting(text).into_owned(),
-        };
-        let number = |number: Option<f64>| number.map_or(String::new(), |n| n.to_string());
-        let mut header: Vec<String> = self.keys.iter().map(text).collect();
+        let mut header: Vec<String> = self.keys.iter().map(|key| csv(key)).collect();
         header.push("runs".to_owned());
         header.extend(self.metrics.iter().flat_map(|name| [name.clone(), format!("{name}_sd")]));
-        header.push("error".to_owned());
+        header.extend(text::row(["error", "seed_words", "seed_pairs", "warnings"]));
         let rows = self.rows.iter().map(|row| {
-            let mut cells: Vec<String> = row.values.iter().map(text).collect();
+            let mut cells: Vec<String> = row.values.iter().map(|value| csv(value)).collect();
             cells.push(row.runs.to_string());
             for figure in &row.figures {
-                cells.extend([figure.map(|f| f.mean), figure.and_then(|f| f.spread)].map(number));
+                cells.extend(
+                    [figure.map(|f| f.mean), figure.and_then(|f| f.spread)].map(csv_number),
+                );
             }
-            cells.push(text(&row.errors.join("; ")));
+            cells.push(csv(&row.errors.join("; ")));
+            cells.extend([row.seed_words, row.seed_pairs].map(csv_number));
+            cells.push(csv(&row.warnings.join(" | ")));
             cells
         });
         [header].into_iter().chain(rows).map(|cells| cells.join(",") + "\n").collect()
     }
 
     pub fn markdown(&self) -> String {
-        let escape = |character| match character {
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => {
-                format!("\\{character}")
-            }
-            _ => character.to_string(),
-        };
-        let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let mut lines: Vec<String> = self.escaped(escape).iter().map(line).collect();
-        lines.insert(1, line(&self.alignments("---", "---:")));
-        lines.concat()
+        let table = markup::markdown_table(&self.escaped(markup::markdown), self.keys.len());
+        let notes = self.notes(|number, text| format!("{number}. {}\n", markup::markdown(text)));
+        if notes.is_empty() { table } else { format!("{table}\nWarnings:\n\n{notes}") }
     }
 
     /// A `tabular` that needs no package.
     pub fn latex(&self) -> String {
-        let escape = |character| match character {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
-            // After the `\\` that ends a row, these would be read as its options.
-            '[' | ']' | '*' => format!("{{{character}}}"),
-            '\\' => "\\textbackslash{}".to_owned(),
-            '~' => "\\textasciitilde{}".to_owned(),
-            '^' => "\\textasciicircum{}".to_owned(),
-            '<' | '>' | '|' => format!("${character}$"),
-            '±' => "$\\pm$".to_owned(),
-            '²' => "$^2$".to_owned(),
-            _ => character.to_string(),
-        };
-        let line = |cells: &Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-        let mut lines: Vec<String> = self.escaped(escape).iter().map(line).collect();
-        lines.insert(1, "\\hline\n".to_owned());
-        let (columns, body) = (self.alignments("l", "r").concat(), lines.concat());
-        format!("\\begin{{tabular}}{{{columns}}}\n\\hline\n{body}\\hline\n\\end{{tabular}}\n")
+        let table = markup::tabular(&self.escaped(markup::latex), self.keys.len(), ["hline"; 3]);
+        table + &self.notes(|number, text| format!("% Warning {number}: {text}\n"))
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        text::columns(out, self.keys.len(), &self.readable())
+        text::columns(out, self.keys.len(), &self.readable())?;
+        write!(out, "{}", self.notes(|number, text| format!("\nWarning {number}: {text}\n")))
+    }
+
+    /// Each warning once. Rows refer to them by their place here, counted from 1.
+    pub fn warnings(&self) -> Vec<&String> {
+        let mut seen = HashSet::new();
+        self.rows.iter().flat_map(|row| &row.warnings).filter(|text| seen.insert(*text)).collect()
+    }
+
+    /// For each row, the numbers of its warnings, as in `1, 3`.
+    pub fn warning_numbers(&self) -> Vec<String> {
+        let numbers: HashMap<&String, usize> = self.warnings().into_iter().zip(1..).collect();
+        let of_row = |row: &SweepRow| {
+            row.warnings.iter().map(|text| numbers[text].to_string()).collect::<Vec<_>>().join(", ")
+        };
+        self.rows.iter().map(of_row).collect()
+    }
+
+    fn notes(&self, line: impl Fn(usize, &str) -> String) -> String {
+        let numbered = (1..).zip(self.warnings());
+        numbered.map(|(number, text)| line(number, &markup::one_line(text))).collect()
     }
 
     /// For people: a header, then rows with shares in percent.
     fn readable(&self) -> Vec<Vec<String>> {
-        let headings = self.metrics.iter().map(|metric| heading(metric));
-        let header = self.keys.iter().cloned().chain(["runs".to_owned()]).chain(headings);
-        let row = |row: &SweepRow| {
-            let value = |value: &String| if value.is_empty() { "-" } else { value }.to_owned();
-            let runs = match row.runs {
+        let numbers = self.warning_numbers();
+        let has_warnings = numbers.iter().any(|numbers| !numbers.is_empty());
+        let unit = |metric: &str| if is_share(metric) { " %" } else { "" };
+        let mut header = [self.keys.clone(), text::row(["runs"])].concat();
+        header.extend(self.metrics.iter().map(|metric| heading(metric) + unit(metric)));
+        header.extend(text::row(["seed words", "seed pairs"]));
+        header.extend(has_warnings.then(|| "warnings".to_owned()));
+        let or_dash = |value: &String| if value.is_empty() { "-" } else { value }.to_owned();
+        let row = |(row, numbers): (&SweepRow, &String)| {
+            let mut cells: Vec<String> = row.values.iter().map(or_dash).collect();
+            cells.push(match row.runs {
                 runs if row.errors.is_empty() => runs.to_string(),
                 0 => "failed".to_owned(),
                 runs => format!("{runs} (others failed)"),
-            };
-            let figures = self.metrics.iter().zip(&row.figures).map(|(name, f)| shown(name, *f));
-            row.values.iter().map(value).chain([runs]).chain(figures).collect()
+            });
+            cells.extend(self.metrics.iter().zip(&row.figures).map(|(name, f)| shown(name, *f)));
+            cells.extend([row.seed_words, row.seed_pairs].map(|count| text::decimal(count, 0)));
+            cells.extend(has_warnings.then(|| or_dash(numbers)));
+            cells
         };
-        [header.collect()].into_iter().chain(self.rows.iter().map(row)).collect()
+        [header].into_iter().chain(self.rows.iter().zip(&numbers).map(row)).collect()
     }
 
-    fn escaped(&self, escape: impl Fn(char) -> String) -> Vec<Vec<String>> {
-        let cell =
-            |cell: &String| cell.replace(char::is_control, " ").chars().map(&escape).collect();
-        self.readable().iter().map(|row| row.iter().map(cell).collect()).collect()
-    }
-
-    fn alignments(&self, left: &str, right: &str) -> Vec<String> {
-        [vec![left.to_owned(); self.keys.len()], vec![right.to_owned(); self.metrics.len() + 1]]
-            .concat()
-    }
-}
-
-fn heading(metric: &str) -> String {
-    match metric.split_once('.') {
-        Some(("precision_at", k)) => format!("P@{k} %"),
-        Some((_, k)) => format!("MRR@{k}"),
-        None if metric == "r2" => "r²".to_owned(),
-        None => format!("{metric} %"),
+    fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        self.readable().iter().map(|row| row.iter().map(|cell| escape(cell)).collect()).collect()
     }
 }
 
 fn shown(metric: &str, figure: Option<Figure>) -> String {
-    let (scale, digits) = if heading(metric).ends_with('%') { (100.0, 1) } else { (1.0, 3) };
-    let number = |value: Option<f64>| text::decimal(value.map(|value| value * scale), digits);
-    match figure {
-        Some(Figure { mean, spread: spread @ Some(_) }) => {
-            format!("{} ± {}", number(Some(mean)), number(spread))
-        }
-        _ => number(figure.map(|figure| figure.mean)),
-    }
+    let Some(Figure { mean, spread }) = figure else { return "-".to_owned() };
+    let spread = spread.map(|spread| format!(" ± {}", rounded(metric, spread)));
+    rounded(metric, mean) + &spread.unwrap_or_default()
 }

@@ -7,10 +7,16 @@ use serde_json::Value;
 use super::text::{columns, count, decimal, percent, row};
 use crate::evaluation::{ConfidenceScores, Record, Scores, Tuning};
 
+/// results.json and the report have all the groups.
+const SHOWN_GROUPS: usize = 20;
+
 pub(crate) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
-    columns(out, 2, &facts(record))?;
-    writeln!(out)?;
-    columns(out, 1, &pairs(record))?;
+    // Another system's predictions have no spaces to describe.
+    if record.source.words > 0 {
+        columns(out, 2, &facts(record))?;
+        writeln!(out)?;
+        columns(out, 1, &pairs(record))?;
+    }
     let held_out = [("Test", &record.test), ("Dev", &record.dev)];
     match held_out.iter().find_map(|(name, scores)| Some((name, scores.as_ref()?))) {
         Some((name, scores)) => write_scores(name, scores, out)?,
@@ -161,8 +167,22 @@ fn write_scores(name: &str, scores: &Scores, out: &mut dyn Write) -> io::Result<
     if let Some((k, &value)) = scores.mrr_at.last_key_value() {
         add(format!("MRR@{k}"), value, scores.mrr_interval_at.get(k), |value| decimal(value, 3));
     }
+    for (k, &value) in &scores.precision_by_lemma_at {
+        add(format!("P@{k} by lemma"), value, None, percent);
+    }
     writeln!(out)?;
     columns(out, 1, &rows)?;
+
+    if !scores.by_group.is_empty() {
+        let mut rows = vec![line(["group", "covered"], cutoffs("P"))];
+        for (name, group) in scores.by_group.iter().take(SHOWN_GROUPS) {
+            let precisions = group.precision_at.values().copied().map(percent).collect();
+            rows.push(line([name, &count(group.covered)], precisions));
+        }
+        rows.extend((scores.by_group.len() > SHOWN_GROUPS).then(|| row(["…"])));
+        writeln!(out)?;
+        columns(out, 1, &rows)?;
+    }
     scores.confidence.iter().try_for_each(|confidence| write_confidence(confidence, out))
 }
 

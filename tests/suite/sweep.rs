@@ -131,6 +131,34 @@ fn each_method_is_tuned_on_its_own_keys() {
 }
 
 #[test]
+fn a_sweep_shows_its_cells_warnings_and_usable_seeds_even_when_it_resumes() {
+    let scratch = Scratch::new();
+    scratch.write("leaky.tsv", pairs(250..310) + "en1\tunknown\n");
+    scratch.config("sweep: { dictionary.train: [train.tsv, leaky.tsv] }");
+    scratch.ok("sweep exp.yaml");
+    let (table, warning) = (scratch.results("sweep exp.yaml"), "10 test words are in the training");
+    assert_eq!(column(&table, "seed_pairs"), json!([200.0, 60.0]));
+    assert_eq!(table["rows"][0]["warnings"], json!([]));
+    assert_says(&scratch.ok("sweep exp.yaml").out, &[warning]);
+    for file in ["sweep.csv", "sweep.md", "sweep.tex", "report.html"] {
+        assert_says(&scratch.read(&format!("runs/exp/{file}")), &[warning]);
+    }
+}
+
+#[test]
+fn the_saved_config_repeats_the_sweep_and_never_replaces_the_users_own() {
+    let scratch = Scratch::new();
+    let config = "{ source: ../en.vec, target: ../de.vec, sweep: { dictionary: [../all.tsv] } }";
+    scratch.write("own/config.yaml", config);
+    scratch.ok("sweep own/config.yaml --set target=de.vec --set seed=3 --out saved");
+    assert_says(&scratch.ok("sweep saved/config.yaml").err, &["0 run, 1 up to date", "in saved"]);
+    assert_says(&scratch.ok("sweep saved/config.yaml --out copy").err, &["1 run"]);
+    assert_eq!(scratch.read("copy/sweep.csv"), scratch.read("saved/sweep.csv"));
+    scratch.ok("sweep own/config.yaml --out own");
+    assert_eq!(scratch.read("own/config.yaml"), config);
+}
+
+#[test]
 fn a_bad_sweep_is_refused_before_any_cell() {
     let scratch = Scratch::new();
     for (lines, phrases) in [

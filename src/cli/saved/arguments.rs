@@ -91,11 +91,11 @@ impl FilterArgs {
     }
 }
 
-pub(super) fn count(text: &str) -> Result<usize, &'static str> {
+pub(in crate::cli) fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number, 1 or more")
 }
 
-pub(super) fn cosine(text: &str) -> Result<f64, &'static str> {
+pub(in crate::cli) fn cosine(text: &str) -> Result<f64, &'static str> {
     let is_cosine = |value: &f64| (-1.0..=1.0).contains(value);
     text.parse().ok().filter(is_cosine).ok_or("give a cosine, from -1 to 1")
 }

@@ -1,9 +1,8 @@
-//! The commands that put a saved run, or spaces aligned elsewhere, to work.
+//! The commands that put a saved run to work.
 
 mod apply;
 mod arguments;
 mod drift;
-mod evaluate;
 mod induce;
 mod neighbors;
 mod printing;
@@ -13,7 +12,8 @@ mod translate;
 
 use super::terminal::Context;
 use crate::error::Result;
-use arguments::{FilterArgs, ReviewArgs, RunArgs, cosine, count, read_words};
+use arguments::{FilterArgs, ReviewArgs, RunArgs, read_words};
+pub(super) use arguments::{cosine, count};
 use printing::{decimals, output_file, write_columns};
 
 #[derive(clap::Subcommand)]
@@ -22,7 +22,6 @@ pub(super) enum Command {
     Induce(induce::Args),
     Review(review::Args),
     Apply(apply::Args),
-    Evaluate(evaluate::Args),
     Neighbors(neighbors::Args),
     Drift(drift::Args),
     Transfer(transfer::Args),
@@ -35,7 +34,6 @@ impl Command {
             Self::Induce(args) => args.run(context),
             Self::Review(args) => args.run(context),
             Self::Apply(args) => args.run(context),
-            Self::Evaluate(args) => args.run(context),
             Self::Neighbors(args) => args.run(context),
             Self::Drift(args) => args.run(context),
             Self::Transfer(args) => args.run(context),

@@ -1,21 +1,25 @@
 //! Many runs in one folder: resumable, divisible among machines, and summed up in one table.
 
 mod cell;
+pub(super) mod index;
 mod stamp;
 mod summary;
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::files::json;
 use super::{Loader, folder, run_plan};
 use crate::config::{Cell, Plan, Sweep};
 use crate::error::{Error, Result};
-use crate::evaluation::Record;
 use crate::progress::{Progress, Task, WarnOnce};
 use crate::report::sweep_table::SweepTable;
 use cell::{cell_folder, title};
+use index::Index;
 use stamp::Fingerprints;
+use summary::Finished;
 
 /// One of several parts of a sweep.
 #[derive(Debug, Clone, Copy)]
@@ -68,7 +72,7 @@ pub(crate) fn run(
         return Err(Error::in_file(&sweep.output, message));
     }
     let tables = folder::at(&sweep.output, &[]);
-    tables.check(&summary::FILES)?;
+    tables.check(&[&summary::FILES[..], &[index::FILE]].concat())?;
 
     // Cells that read the same files run together, so that each file can be dropped early.
     let mut own: Vec<usize> = (0..sweep.cells.len()).filter(|&cell| shard.holds(cell)).collect();
@@ -85,7 +89,10 @@ pub(crate) fn run(
     let (mut tally, mut results) = (Tally::default(), HashMap::new());
     for (turn, &number) in own.iter().enumerate() {
         let cell = &sweep.cells[number];
-        let (title, folder) = (title(sweep, cell), sweep.output.join(cell_folder(sweep, cell)));
+        let (title, folder) = (
+            title(&sweep.keys, &cell.labels),
+            sweep.output.join(cell_folder(&sweep.keys, &cell.labels)),
+        );
         let result = fingerprints.of(&cell.plan).and_then(|fingerprint| {
             if let Some(record) = stamp::finished(&folder, &fingerprint) {
                 tally.kept += 1;
@@ -104,21 +111,29 @@ pub(crate) fn run(
             Ok(_) => {}
         }
         tally.failed += usize::from(result.is_err());
-        results.insert(number, result.map(|record: Record| record.test));
+        results.insert(number, result.map(Finished::of));
         loader.retain(|path| last_use.get(path).is_some_and(|&last| last > turn));
         task.advance(1)?;
     }
 
     let result = |(number, cell): (usize, &Cell)| {
         results.remove(&number).or_else(|| {
-            let folder =
-                Some(sweep.output.join(cell_folder(sweep, cell))).filter(|f| f.exists())?;
-            Some(Ok(stamp::finished(&folder, &fingerprints.of(&cell.plan).ok()?)?.test))
+            let folder = Some(sweep.output.join(cell_folder(&sweep.keys, &cell.labels)))
+                .filter(|f| f.exists())?;
+            Some(Ok(Finished::of(stamp::finished(&folder, &fingerprints.of(&cell.plan).ok()?)?)))
         })
     };
     if let Some(results) = sweep.cells.iter().enumerate().map(result).collect::<Option<Vec<_>>>() {
         let table = summary::table(sweep, &results);
-        tables.publish(&summary::files(&table)?)?;
+        let mut files = summary::files(&table)?;
+        files.push((index::FILE.into(), json(&Index::of(sweep, &results))?));
+        // The user may keep the sweep's own config in its folder, under this name.
+        let config = sweep.output.join(folder::CONFIG);
+        if !config.exists() || folder::run_files(&sweep.output).contains(&config) {
+            fs::create_dir_all(&sweep.output).map_err(Error::writing(&sweep.output))?;
+            files.push((folder::CONFIG.into(), sweep.to_yaml().into_bytes()));
+        }
+        tables.publish(&files)?;
         tally.table = Some(table);
     }
     Ok(tally)

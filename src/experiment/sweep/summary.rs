@@ -1,19 +1,34 @@
-//! From the cells' test scores to the sweep's table.
+//! From the cells' results to the sweep's table.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::cell::cell_folder;
+use super::index::SEED;
 use crate::config::Sweep;
 use crate::error::Result;
-use crate::evaluation::Scores;
+use crate::evaluation::{Record, Scores, Training};
 use crate::report::html;
-use crate::report::sweep_table::{Figure, SweepRow, SweepTable};
+use crate::report::metric::Figure;
+use crate::report::sweep_table::{SweepRow, SweepTable};
 
 pub(super) const FILES: [&str; 4] = ["sweep.csv", "sweep.md", "sweep.tex", "report.html"];
 
 pub(super) fn files(table: &SweepTable) -> Result<Vec<(String, Vec<u8>)>> {
     let texts = [table.csv(), table.markdown(), table.latex(), html::sweep(table)?];
     Ok(FILES.map(str::to_owned).into_iter().zip(texts.map(String::into_bytes)).collect())
+}
+
+/// What the table needs of a cell's results.
+pub(super) struct Finished {
+    test: Option<Scores>,
+    train: Option<Training>,
+    warnings: Vec<String>,
+}
+
+impl Finished {
+    pub fn of(record: Record) -> Self {
+        Self { warnings: record.all_warnings(), test: record.test, train: record.train }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +60,7 @@ impl Metric {
 }
 
 /// `results` has an entry for each cell.
-pub(super) fn table(sweep: &Sweep, results: &[Result<Option<Scores>>]) -> SweepTable {
+pub(super) fn table(sweep: &Sweep, results: &[Result<Finished>]) -> SweepTable {
     let cutoffs: BTreeSet<usize> =
         sweep.cells.iter().flat_map(|cell| cell.plan.evaluation.k.clone()).collect();
     let mut metrics = vec![Metric::Coverage];
@@ -54,7 +69,7 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Option<Scores>>]) -> SweepT
     metrics.push(Metric::R2);
 
     let unseeded = |labels: &[String]| -> Vec<String> {
-        let kept = labels.iter().zip(&sweep.keys).filter(|(_, key)| *key != "seed");
+        let kept = labels.iter().zip(&sweep.keys).filter(|(_, key)| *key != SEED);
         kept.map(|(label, _)| label.clone()).collect()
     };
     let (mut groups, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
@@ -65,23 +80,35 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Option<Scores>>]) -> SweepT
     }
 
     let row = |cells: &Vec<usize>| {
-        let (mut tested, mut folders, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut finished, mut folders, mut errors) = (Vec::new(), Vec::new(), Vec::new());
         for &cell in cells {
             match &results[cell] {
-                Ok(scores) => {
-                    tested.extend(scores);
-                    let folder = cell_folder(sweep, &sweep.cells[cell]);
-                    folders.push(folder.to_string_lossy().replace('\\', "/"));
+                Ok(result) => {
+                    finished.push(result);
+                    folders.push(cell_folder(&sweep.keys, &sweep.cells[cell].labels));
                 }
                 Err(error) => errors.push(error.to_string()),
             }
         }
         errors.dedup();
-        let figure = |metric: &Metric| {
-            Figure::of(&tested.iter().filter_map(|scores| metric.of(scores)).collect::<Vec<_>>())
+        let figure = |of: &dyn Fn(&Finished) -> Option<f64>| {
+            Figure::of(&finished.iter().filter_map(|cell| of(cell)).collect::<Vec<_>>())
         };
-        let (values, runs) = (unseeded(&sweep.cells[cells[0]].labels), folders.len());
-        SweepRow { values, runs, figures: metrics.iter().map(figure).collect(), folders, errors }
+        let seeds = |of: fn(&Training) -> usize| {
+            Some(figure(&|cell| Some(of(cell.train.as_ref()?) as f64))?.mean)
+        };
+        let mut seen = HashSet::new();
+        let warnings = finished.iter().flat_map(|cell| &cell.warnings);
+        SweepRow {
+            values: unseeded(&sweep.cells[cells[0]].labels),
+            runs: folders.len(),
+            figures: metrics.iter().map(|m| figure(&|cell| m.of(cell.test.as_ref()?))).collect(),
+            folders,
+            errors,
+            seed_words: seeds(|train| train.words),
+            seed_pairs: seeds(|train| train.pairs),
+            warnings: warnings.filter(|text| seen.insert(*text)).cloned().collect(),
+        }
     };
     SweepTable {
         keys: unseeded(&sweep.keys),

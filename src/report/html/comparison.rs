@@ -2,6 +2,7 @@
 
 use super::axis::Axis;
 use super::plot::{Ink, Mark, Plot, Point, clipped};
+use crate::report::metric::{heading, is_share};
 
 /// The most rows of a plot of points; the best are shown.
 const ROWS: usize = 30;
@@ -22,15 +23,6 @@ pub(super) struct Entry {
 }
 
 /// The usual name of a metric of results.json.
-pub(super) fn heading(metric: &str) -> String {
-    metric.replace("precision_at.", "P@").replace("mrr_at.", "MRR@").replace("r2", "r²")
-}
-
-/// Whether a metric is given in percent.
-pub(super) fn is_share(metric: &str) -> bool {
-    metric == "coverage" || metric.starts_with("precision_at.")
-}
-
 impl Comparison<'_> {
     /// Lines along a numeric key if there is one, or else points. `None` without entries.
     pub fn plot(&self) -> Option<Plot> {

@@ -10,37 +10,28 @@ use super::numbers::percent;
 use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot};
 use crate::error::Result;
-use crate::evaluation::{Status, WordOutcome};
+use crate::evaluation::{Band, Status, WordOutcome};
 use crate::report::text;
 
-const BANDS: usize = 5;
-const WORDS_PER_BAND: usize = 10;
 const HUBS: usize = 8;
 /// More rows than this make a browser slow. translations.tsv has them all.
 const ERROR_ROWS: usize = 5000;
 
-/// `None` if there are too few words for two bands.
-pub(super) fn by_frequency(words: &[WordOutcome]) -> Result<Option<Panel>> {
-    let covered = words.iter().filter(|word| word.is_covered());
-    let mut ranked: Vec<(usize, bool)> =
-        covered.filter_map(|word| Some((word.row? as usize + 1, word.hit(1)))).collect();
-    ranked.sort_unstable();
-    let count = (ranked.len() / WORDS_PER_BAND).min(BANDS);
-    if count < 2 {
+/// Plots the precision at the smallest cut-off, if there are any bands.
+pub(super) fn by_frequency(bands: &[Band]) -> Result<Option<Panel>> {
+    let Some(k) = bands.first().and_then(|band| band.precision_at.keys().next()) else {
         return Ok(None);
-    }
-    let edge = |band: usize| band * ranked.len() / count;
-    let bands: Vec<_> = (0..count).map(|band| &ranked[edge(band)..edge(band + 1)]).collect();
-    let names = bands.iter().map(|band| format!("to {}", text::count(band[band.len() - 1].0)));
+    };
+    let names = bands.iter().map(|band| format!("to {}", text::count(band.ranks[1])));
     let ranks = Axis::named("place in the source file, frequent to rare", names.collect());
-    let mut plot = Plot::new(ranks, Axis::percent("P@1", [0.0, 1.0]));
+    let mut plot = Plot::new(ranks, Axis::percent(&format!("P@{k}"), [0.0, 1.0]));
     for (x, band) in (0..).map(f64::from).zip(bands) {
-        let precision = band.iter().filter(|word| word.1).count() as f64 / band.len() as f64;
+        let precision = band.precision_at[k].unwrap_or_default();
         plot.add(Ink::Blue, Mark::Bar((x - 0.32, precision), (x + 0.32, 0.0)));
         let (across, down) = plot.place((x, precision));
         plot.add(Ink::Text, Mark::Label((across, down - 9.0), percent(Some(precision))));
     }
-    let note = format!("About {} covered words in each band.", text::count(edge(1)));
+    let note = format!("About {} covered words in each band.", text::count(bands[0].words));
     Panel::new("precision-by-frequency", "Precision by frequency", &note, &plot).map(Some)
 }
 

@@ -44,21 +44,14 @@ pub(crate) fn run(report: &RunReport) -> Result<String> {
         record => Serde(record),
         names => Serde(names),
         recipe => record.recipe.as_ref().map(|recipe| recipe.summary()),
-        warnings => warnings(record),
+        warnings => record.all_warnings(),
         spaces => Serde(spaces),
         coverage => Serde(coverage::trade_off(words)?),
         calibration => Serde(curves::calibration(record)?),
-        bands => Serde(mistakes::by_frequency(words)?),
+        bands => Serde(mistakes::by_frequency(record.test.as_ref().map_or(&[], |test| &test.by_frequency))?),
         hubs => Serde(mistakes::hubs(words)),
         errors => Serde(mistakes::errors(words)),
         curves => Serde(curves::training(record, names)?),
     };
     render("run.html", page)
-}
-
-fn warnings(record: &Record) -> Vec<String> {
-    let repairs = record.inputs.iter().flat_map(|(key, origin)| {
-        origin.repairs.iter().map(move |repair| format!("{key}: {repair}"))
-    });
-    record.warnings.iter().cloned().chain(repairs).collect()
 }

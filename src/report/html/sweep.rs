@@ -4,10 +4,11 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::comparison::{Comparison, Entry, heading, is_share};
+use super::comparison::{Comparison, Entry};
 use super::page::render;
 use super::panel::Panel;
 use crate::error::Result;
+use crate::report::metric::{heading, is_share};
 use crate::report::sweep_table::{SweepRow, SweepTable};
 
 #[derive(Serialize)]
@@ -23,6 +24,8 @@ pub(crate) fn sweep(table: &SweepTable) -> Result<String> {
     let columns = (0..table.metrics.len()).map(|place| column(table, place));
     let page = context! {
         table => Serde(table),
+        warnings => Serde(table.warnings()),
+        warning_numbers => Serde(table.warning_numbers()),
         columns => Serde(columns.collect::<Result<Vec<_>>>()?),
     };
     render("sweep.html", page)

@@ -1,77 +1,32 @@
-"""Runs download_pair.py against a local server that misbehaves on request."""
+"""Runs `lexmap download`, by way of download_pair.py, against a local server."""
 
-import hashlib
+import gzip
 import os
 import random
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+from mirror import ENGLISH, SIZE, Mirror
 
-SCRIPT = Path(__file__).resolve().parent.parent / "download_pair.py"
-ENGLISH = "/ft/vectors-wiki/wiki.en.vec"
-SIZE = 200_000
+ROOT = Path(__file__).resolve().parents[2]
+SCRIPT = ROOT / "scripts/download_pair.py"
+LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
 HALF = f"bytes={SIZE // 2}-"
 DATE = "Tue, 02 May 2017 12:00:00 GMT"
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        server = self.server
-        server.requests.append((self.path, self.headers["Range"], self.headers["If-Range"]))
-        fault = server.faults.pop(0) if self.path == ENGLISH and server.faults else None
-        if isinstance(fault, int) or self.path not in server.files:
-            self.send_error(fault or 404)
-            return
-
-        body = server.files[self.path]
-        headers = server.validators(body)
-        current = self.headers["If-Range"] in headers.values() or server.ignores_if_range
-        status = 200
-        if self.headers["Range"] and current and not server.ignores_range:
-            start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
-            start -= fault == "wrong offset"
-            status = 206 if start < len(body) else 416
-            span = f"{start}-{len(body) - 1}" if status == 206 else "*"
-            headers["Content-Range"] = f"bytes {span}/{len(body)}"
-            body = body[start:]
-
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(body)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if fault == "drop" else body)
-
-    def log_message(self, *_):
-        pass
-
-
-class Mirror(HTTPServer):
+class Session(Mirror):
     def __init__(self, out):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__()
         self.out = out
-        self.files = {
-            "/muse/en-de.0-5000.txt": b"dog hund\n",
-            "/muse/en-de.5000-6500.txt": b"cat katze\n",
-            ENGLISH: random.Random(0).randbytes(SIZE),
-            "/ft/vectors-wiki/wiki.de.vec": b"wiki de",
-            "/ft/vectors-crawl/cc.en.300.vec.gz": b"crawl en",
-            "/ft/vectors-crawl/cc.de.300.vec.gz": b"crawl de",
-        }
-        self.requests = []
-        self.faults = []  # One for each request of the English vectors.
-        self.ignores_range = False
-        self.ignores_if_range = False
-        self.validators = lambda body: {"ETag": f'"{hashlib.sha256(body).hexdigest()}"'}
 
     def run(self, *options, pair=("en", "de")):
-        base = f"http://127.0.0.1:{self.server_port}"
+        base = self.url
         command = [sys.executable, SCRIPT, *pair, "--out", self.out, "--retry-wait", "0"]
         command += ["--vectors-url", f"{base}/ft", "--dictionaries-url", f"{base}/muse/", *options]
-        environment = {**os.environ, "no_proxy": "127.0.0.1"}
+        environment = {**os.environ, "no_proxy": "127.0.0.1", "LEXMAP": str(LEXMAP)}
         return subprocess.run(
             command, env=environment, capture_output=True, text=True, timeout=60, check=False
         )
@@ -96,12 +51,14 @@ class Mirror(HTTPServer):
 
 @pytest.fixture
 def mirror(tmp_path):
-    with Mirror(tmp_path / "out") as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
+    with Session(tmp_path / "out") as server:
         yield server
-        server.shutdown()
-        thread.join()
+
+
+def vectors(words):
+    rng = random.Random(0)
+    rows = [f"w{word} {rng.random():.6f} {rng.random():.6f} \n" for word in range(words)]
+    return f"{words} 2\n{''.join(rows)}".encode()
 
 
 def test_downloads_a_pair_and_writes_its_config(mirror):
@@ -214,11 +171,60 @@ def test_gives_up_when_attempts_gain_nothing(mirror, fault):
     assert not list(mirror.out.glob("*.yaml"))
 
 
-def test_an_unknown_pair_fails_before_any_vectors_are_fetched(mirror):
+def test_an_unknown_language_fails_before_any_vectors_are_fetched(mirror):
     result = mirror.run(pair=("en", "xx"))
     assert result.returncode == 1
-    assert "en-xx.0-5000.txt: HTTP 404" in result.stderr
-    assert len(mirror.requests) == 1
+    assert "wiki.xx.vec" in result.stderr
+    assert "404" in result.stderr
+    assert (mirror.ranges(), list(mirror.out.iterdir())) == ([], [])
+
+
+def test_a_pair_without_a_dictionary_gets_a_bootstrap(mirror):
+    result = mirror.run(pair=("de", "en"))
+    assert (result.returncode, "MUSE has no dictionary" in result.stderr) == (0, True)
+    assert "dictionary:\n  bootstrap: auto\n" in (mirror.out / "de-en.wiki.yaml").read_text()
+
+
+def test_resumes_through_a_redirect(mirror):
+    mirror.faults = ["drop"]
+    mirror.assert_completes(f"--vectors-url={mirror.url}/moved/ft")
+    assert mirror.ranges() == [None, HALF]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "path"), [("wiki", ENGLISH), ("crawl", "/ft/vectors-crawl/cc.en.300.vec.gz")]
+)
+def test_keeps_the_first_words_and_fetches_more_when_asked(mirror, corpus, path):
+    pack, unpack = (gzip.compress, gzip.decompress) if corpus == "crawl" else (bytes, bytes)
+    mirror.files[path] = pack(vectors(20_000))
+    for asked, kept, requests in [(50, 50, 1), (20, 50, 0), (9000, 9000, 1), (30_000, 20_000, 1)]:
+        mirror.requests.clear()
+        result = mirror.run("--corpus", corpus, "--max-words", str(asked))
+        assert result.returncode == 0, result.stderr
+        assert unpack((mirror.out / Path(path).name).read_bytes()) == vectors(kept)
+        assert [request[0] for request in mirror.requests].count(path) == requests
+        assert not list(mirror.out.glob("*.part*"))
+    assert "max_words: 50," in (mirror.out / f"en-de.{corpus}.yaml").read_text()
+
+
+def test_hangs_up_once_it_has_enough_words(mirror):
+    mirror.files[ENGLISH] = vectors(10) + bytes(50_000_000)
+    assert mirror.run("--max-words=10").returncode == 0
+    assert ENGLISH not in mirror.sent_whole
+
+
+def test_counts_words_across_a_cut_connection_and_a_later_run(mirror):
+    mirror.files[ENGLISH], mirror.faults = vectors(1000), ["drop"]
+    assert mirror.run("--max-words=800", "--retries=0").returncode == 1
+    assert mirror.run("--max-words=800").returncode == 0
+    assert (mirror.out / "wiki.en.vec").read_bytes() == vectors(800)
+    assert mirror.ranges()[1].startswith("bytes=")
+
+
+def test_a_sign_in_page_is_not_taken_for_vectors(mirror):
+    mirror.files[ENGLISH] = b"<html>\n" * 20
+    assert "other than word vectors" in mirror.run("--max-words=5").stderr
+    assert not list(mirror.out.glob("wiki.*"))
 
 
 def test_rejects_a_malformed_language_code(mirror):

@@ -1,0 +1,62 @@
+//! Reads the files that a plan names, the small ones first, so that a mistake in one costs no wait.
+
+use std::collections::BTreeMap;
+
+use super::Loader;
+use super::groups::Groups;
+use super::pairs::Dictionaries;
+use super::spaces::by_frequency;
+use crate::config::Plan;
+use crate::dictionary::{FrequencyList, LemmaTable};
+use crate::embeddings::Embeddings;
+use crate::error::Result;
+use crate::io::input::Origin;
+use crate::progress::Progress;
+use crate::space::Side;
+
+/// Pairs are by [`Side`].
+pub(super) struct Inputs {
+    pub dictionaries: Dictionaries,
+    pub groups: Option<Groups>,
+    pub lemmas: [Option<LemmaTable>; 2],
+    pub vectors: [Embeddings; 2],
+    /// The rows of each file in the order of its frequency list, if it has one.
+    pub orders: [Vec<u32>; 2],
+    /// By config key.
+    pub origins: BTreeMap<String, Origin>,
+}
+
+impl Inputs {
+    pub fn read(plan: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result<Self> {
+        let dictionaries = Dictionaries::read(plan, progress)?;
+        let mut origins = dictionaries.origins.clone();
+        let groups = Groups::read(&plan.evaluation, &mut origins, progress)?;
+        let sides = [(Side::Source, &plan.source), (Side::Target, &plan.target)];
+        let (mut lemmas, mut lists) = ([None, None], [None, None]);
+        for (side, space) in sides {
+            if let Some(path) = &space.lemmas {
+                let table = LemmaTable::read(path, progress)?;
+                origins.insert(format!("{}.lemmas", side.name()), table.origin.clone());
+                lemmas[side as usize] = Some(table);
+            }
+            if let Some(path) = space.frequencies.as_deref() {
+                let list = FrequencyList::read(path, progress)?;
+                origins.insert(format!("{}.frequencies", side.name()), list.origin.clone());
+                lists[side as usize] = Some((list, path));
+            }
+        }
+
+        let mut vectors = loader.load([&plan.source, &plan.target], progress)?;
+        let mut orders = [Vec::new(), Vec::new()];
+        for ((side, space), list) in sides.into_iter().zip(lists) {
+            let (place, matching) = (side as usize, plan.dictionary.matching);
+            origins.insert(side.name().into(), vectors[place].origin.clone());
+            if let Some((list, path)) = list {
+                let raw = &vectors[place];
+                (vectors[place], orders[place]) =
+                    by_frequency(raw, (&list, path), space.max_words, matching, progress)?;
+            }
+        }
+        Ok(Self { dictionaries, groups, lemmas, vectors, orders, origins })
+    }
+}

@@ -1,0 +1,69 @@
+//! What the scoring of other systems shares: the test words, and a folder that `compare` takes.
+
+use std::path::PathBuf;
+
+use super::files::{json, translations};
+use super::folder;
+use super::groups::Groups;
+use crate::dictionary::{Dictionary, TableOptions};
+use crate::embeddings::Match;
+use crate::error::{Error, Result};
+use crate::evaluation::{Evaluation, Record, WordOutcome};
+use crate::progress::Progress;
+use crate::report::html::{self, RunReport};
+
+/// How another system is tested.
+pub(crate) struct Test {
+    pub dictionary: PathBuf,
+    pub matching: Match,
+    pub evaluation: Evaluation,
+    pub seed: u64,
+    pub out: Option<PathBuf>,
+}
+
+/// Another system's results, which have no model and no config.
+pub(super) struct Scored {
+    pub record: Record,
+    pub words: Vec<WordOutcome>,
+    /// The two sides, for the report's title.
+    pub names: [String; 2],
+}
+
+impl Test {
+    /// Gives the test pairs to `score`, which reads the system's `files`, and saves what it finds.
+    pub(super) fn run(
+        &self,
+        files: impl IntoIterator<Item = PathBuf>,
+        progress: &dyn Progress,
+        score: impl FnOnce(&Dictionary) -> Result<Scored>,
+    ) -> Result<Record> {
+        self.evaluation.validate()?;
+        let mut files = Vec::from_iter(files);
+        files.extend([&self.dictionary].into_iter().chain(&self.evaluation.groups).cloned());
+        if let Some(out) = &self.out {
+            if out.join("model.safetensors").exists() {
+                let message = "this folder holds a run, whose model would be lost; choose another";
+                return Err(Error::in_file(out, message));
+            }
+            folder::check(out, &files)?;
+        }
+        let dictionary = Dictionary::read(&self.dictionary, &TableOptions::default(), progress)?;
+        let mut inputs = [("dictionary.test".to_owned(), dictionary.origin.clone())].into();
+        let groups = Groups::read(&self.evaluation, &mut inputs, progress)?;
+
+        let Scored { mut record, words, names } = score(&dictionary)?;
+        (record.format, record.version) = (Record::FORMAT, env!("CARGO_PKG_VERSION").into());
+        record.inputs.extend(inputs);
+        groups.iter().for_each(|groups| groups.score(&mut record, &words, self.matching, progress));
+        if let Some(out) = &self.out {
+            let names = names.each_ref().map(String::as_str);
+            let report = RunReport { record: &record, words: &words, picture: None, names };
+            folder::at(out, &files).publish(&[
+                ("results.json".into(), json(&record)?),
+                ("translations.tsv".into(), translations(&words).into_bytes()),
+                ("report.html".into(), html::run(&report)?.into_bytes()),
+            ])?;
+        }
+        Ok(record)
+    }
+}

@@ -4,7 +4,7 @@ import inspect
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 Matrix: TypeAlias = NDArray[np.float32]
 StrPath: TypeAlias = str | os.PathLike[str]
 Side: TypeAlias = Literal["source", "target"]
+
+_BATCH_ROWS = 8192
 
 
 @runtime_checkable
@@ -46,6 +48,19 @@ def matrix(vectors: ArrayLike, name: str) -> Matrix:
     if array.ndim != 2:
         raise ValueError(f"`{name}` must have a vector in each row, but its shape is {array.shape}")
     return array
+
+
+def in_batches(apply: Callable[[Matrix], Matrix], vectors: ArrayLike, name: str) -> Matrix:
+    """Maps a few megabytes at a time, so that an array on disk is never copied whole."""
+    array = np.asarray(vectors)
+    if array.ndim != 2 or len(array) <= _BATCH_ROWS:
+        return apply(matrix(array, name))
+    width = apply(matrix(array[:0], name)).shape[1]
+    mapped = np.empty((len(array), width), np.float32)
+    for start in range(0, len(array), _BATCH_ROWS):
+        rows = slice(start, start + _BATCH_ROWS)
+        mapped[rows] = apply(matrix(array[rows], name))
+    return mapped
 
 
 def is_space(value: object) -> bool:

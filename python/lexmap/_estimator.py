@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lexmap
-from ._convert import Matrix, Side, matrix, yaml
+from ._convert import Matrix, Side, in_batches, matrix, yaml
 from ._sklearn import Estimator, NotFitted
 
 _COMMON = ("method", "normalize", "keep_target", "seed")
@@ -44,7 +44,9 @@ class Mapper(Estimator):
     components = _Setting[int]()
     epochs = _Setting[int]()
     export = _Setting[bool]()
+    gamma = _Setting[float]()
     lambda_ = _Setting[float]()
+    landmarks = _Setting[int]()
     learning_rate = _Setting[float]()
     metric = _Setting[str]()
     mine_every = _Setting[int]()
@@ -101,7 +103,7 @@ class Mapper(Estimator):
         config = {name: params.pop(name) for name in _COMMON}
         given = {key.rstrip("_"): value for key, value in params.items() if value is not None}
         config["mapping"] = {"method": config.pop("method"), **given}
-        source = _rows(X, "X")
+        source = matrix(_rows(X, "X"), "X")
         self._native = _lexmap.Mapper.fit(yaml(config), source, _targets(y))
         self._flat = np.asarray(y).ndim == 1
         self.n_features_in_: int = source.shape[1]
@@ -113,7 +115,8 @@ class Mapper(Estimator):
     def transform(self, X: ArrayLike, side: Side = "source") -> Matrix:
         """Takes either side's vectors into the shared space, where they can be compared."""
         native = self._fitted()
-        return native.transform(self._sources(X) if side == "source" else _rows(X, "X"), side)
+        vectors = self._sources(X) if side == "source" else _rows(X, "X")
+        return in_batches(lambda rows: native.transform(rows, side), vectors, "X")
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike) -> Matrix:
         """`fit`, then `transform` of `X`."""
@@ -121,7 +124,7 @@ class Mapper(Estimator):
 
     def predict(self, X: ArrayLike) -> Matrix:
         """Takes source vectors into the coordinates that `y` had before it was normalised."""
-        predicted = self._fitted().predict(self._sources(X))
+        predicted = in_batches(self._fitted().predict, self._sources(X), "X")
         return predicted[:, 0] if self._flat else predicted
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
@@ -143,7 +146,7 @@ class Mapper(Estimator):
             raise NotFittedError("this Mapper is not fitted yet; call `fit` first")
         return self._native
 
-    def _sources(self, X: ArrayLike) -> Matrix:
+    def _sources(self, X: ArrayLike) -> NDArray[Any]:
         rows, names = _rows(X, "X"), _column_names(X)
         if (found := rows.shape[1]) != self.n_features_in_:
             raise ValueError(
@@ -172,24 +175,23 @@ class Mapper(Estimator):
         return tags
 
 
-def _rows(vectors: ArrayLike, name: str) -> Matrix:
+def _rows(vectors: ArrayLike, name: str) -> NDArray[Any]:
     """The messages have the words that scikit-learn's checks look for."""
     if hasattr(vectors, "toarray"):
         raise TypeError(f"`{name}` is sparse; give a dense array, with `toarray()`")
     array = np.asarray(vectors)
     if np.iscomplexobj(array):
         raise ValueError(f"Complex data not supported; give `{name}` as real numbers")
-    if array.ndim == 1:
+    if array.ndim != 2:
         raise ValueError(f"`{name}` must have a vector in each row. Reshape your data to a matrix")
-    rows = matrix(array, name)
-    if rows.shape[1] == 0:
-        raise ValueError(f"0 feature(s) (shape={rows.shape}) while a minimum of 1 is required.")
-    return rows
+    if array.shape[1] == 0:
+        raise ValueError(f"0 feature(s) (shape={array.shape}) while a minimum of 1 is required.")
+    return array
 
 
 def _targets(y: ArrayLike) -> Matrix:
     is_flat = np.asarray(y).ndim == 1
-    return _rows(np.asarray(y)[:, np.newaxis] if is_flat else y, "y")
+    return matrix(_rows(np.asarray(y)[:, np.newaxis] if is_flat else y, "y"), "y")
 
 
 def _column_names(table: object) -> NDArray[np.object_] | None:

@@ -195,7 +195,9 @@ class Run:
 
     def transform(self, vectors: ArrayLike, side: Side = "source") -> Matrix:
         """Normalises and maps one side's raw vectors, a row each, into the shared space."""
-        return self._native.transform(_convert.matrix(vectors, "vectors"), side)
+        return _convert.in_batches(
+            lambda rows: self._native.transform(rows, side), vectors, "vectors"
+        )
 
 
 def load(

@@ -9,6 +9,7 @@ use super::name_in_memory;
 use crate::config::Config;
 use crate::error::{Error, Result, ensure};
 use crate::io::store::Store;
+use crate::lexicon::choose_for_items;
 use crate::mapping::{Map, Problem, RowPair, Trainer};
 use crate::normalize::Normalizer;
 use crate::progress::Progress;
@@ -40,6 +41,7 @@ impl Mapper {
     ///
     /// Of the config it uses `mapping`, `normalize`, `keep_target` and `seed`, and needs no other
     /// key. The normalisation is fitted to these rows, where a run fits it to whole vocabularies.
+    /// `auto` chooses as it does under `dictionary.shared`.
     pub fn fit(
         config: &Config,
         source: ArrayView2<f32>,
@@ -62,7 +64,11 @@ impl Mapper {
         let pairs: Vec<RowPair> = (0..count).map(|row| (row, row)).collect();
         let (keep_target, seed) = (plan.keep_target, plan.seed);
         let problem = Problem { source: x.view(), target: y.view(), keep_target, seed };
-        let map = Trainer::new(problem, &pairs).fit(&plan.mapping, progress)?.map;
+        let method = match plan.recipe().is_auto() {
+            true => choose_for_items(problem, &pairs, &[], progress)?.0,
+            false => plan.mapping.clone(),
+        };
+        let map = Trainer::new(problem, &pairs).fit(&method, progress)?.map;
         let transforms = [
             Transform { dimension: source.ncols(), normalizer: from, projection: map.source },
             Transform { dimension: target.ncols(), normalizer: to, projection: map.target },
@@ -73,7 +79,7 @@ impl Mapper {
     /// Normalises and maps one side's vectors, a row each, into the shared space. A row of zeros
     /// stays zero.
     pub fn transform(&self, vectors: ArrayView2<f32>, side: Side) -> Result<Array2<f32>> {
-        self.transforms[side as usize].apply(Transform::checked_copy(vectors)?)
+        self.transforms[side as usize].apply_in_batches(vectors, &Normalizer::default())
     }
 
     /// Maps source vectors into the target's own coordinates, undoing its map and normalisation.
@@ -81,8 +87,7 @@ impl Mapper {
     pub fn predict(&self, source: ArrayView2<f32>) -> Result<Array2<f32>> {
         let [from, to] = self.transforms.clone();
         let map = Map { source: from.projection, target: to.projection }.into_target_space()?;
-        Transform { projection: map.source, ..from }
-            .apply_into(Transform::checked_copy(source)?, &to.normalizer)
+        Transform { projection: map.source, ..from }.apply_in_batches(source, &to.normalizer)
     }
 
     /// Everything that was fitted, in the safetensors format.

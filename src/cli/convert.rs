@@ -8,7 +8,7 @@ use serde_json::json;
 use super::inspect::Reading;
 use super::terminal::Context;
 use crate::dictionary::spare_verdicts;
-use crate::embeddings::{Embeddings, Format, WriteOptions, files_read};
+use crate::embeddings::{Format, Stream, WriteOptions, files_read};
 use crate::error::Result;
 use crate::io::output::Output;
 use crate::io::paths::is_standard;
@@ -25,10 +25,10 @@ Examples:
 pub(super) struct Convert {
     /// Vectors in any format, compressed or not; - for standard input
     input: PathBuf,
-    /// Its extension picks the format (.vec, .bin, .fifu, .npy), then any compression (.gz, .zst);
+    /// Its extension picks the format (.vec, .bin, .fifu, .npy, .parquet), then any compression (.gz, .zst);
     /// - is standard output
     output: PathBuf,
-    /// The output's format, whatever its name: text, glove, word2vec_binary, finalfusion or npy
+    /// The output's format, whatever its name: text, glove, word2vec_binary, finalfusion, npy or parquet
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// Round the numbers of a text file [default: the digits that read back exactly]
@@ -45,9 +45,10 @@ impl Convert {
         let reading = self.reading.options();
         spare_verdicts(&self.output)?;
         let output = Output::new(&self.output, files_read(&self.input, reading.words.as_deref()))?;
-        let space = Embeddings::read(&self.input, &reading, context.progress())?;
-        space.write_with(&output, &options, context.progress())?;
-        report_written(&self.output, format, space.vectors.dim(), context)
+        let stream =
+            Stream { input: &self.input, read: &reading, output: &output, write: &options };
+        let size = stream.run(&mut Ok, context.progress())?.size;
+        report_written(&self.output, format, size, context)
     }
 }
 

@@ -11,7 +11,7 @@ use super::terminal::Context;
 use crate::dictionary::{Column, Dictionary, TableOptions, is_dictionary};
 use crate::embeddings::{Embeddings, Format, ReadOptions};
 use crate::error::Result;
-use crate::io::input::Input;
+use crate::io::input::{Input, shards};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,8 +48,8 @@ pub(super) fn columns(text: &str) -> Result<[Column; 2], &'static str> {
 
 #[derive(Args)]
 pub(super) struct Reading {
-    /// The input's format: text, glove, word2vec_binary, fasttext, floret, finalfusion or npy
-    /// [default: told by its content]
+    /// The input's format: text, glove, word2vec_binary, fasttext, floret, finalfusion, npy,
+    /// safetensors or parquet [default: told by its content]
     #[arg(long)]
     format: Option<Format>,
     /// Read only the first N words
@@ -64,13 +64,30 @@ pub(super) struct Reading {
     /// The encoding of the words, such as windows-1252 or gbk [default: utf-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// The matrix to read from a safetensors file [default: its only one]
+    #[arg(long, value_name = "NAME")]
+    tensor: Option<String>,
+    /// The column of a Parquet table that holds the vectors [default: its only list of floats]
+    #[arg(long, value_name = "NAME")]
+    vector_column: Option<String>,
+    /// The column of a Parquet table that holds the words or ids [default: told by its name]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
 }
 
 impl Reading {
     pub fn options(self) -> ReadOptions {
-        let Self { format, max_words, lowercase, words, encoding } = self;
-        let max_words = max_words.map(NonZeroUsize::get);
-        ReadOptions { format, max_words, lowercase, words, encoding, subwords: false }
+        ReadOptions {
+            format: self.format,
+            max_words: self.max_words.map(NonZeroUsize::get),
+            lowercase: self.lowercase,
+            words: self.words,
+            encoding: self.encoding,
+            tensor: self.tensor,
+            vector_column: self.vector_column,
+            id_column: self.id_column,
+            ..ReadOptions::default()
+        }
     }
 }
 
@@ -82,6 +99,10 @@ impl Inspect {
             || reading.max_words.is_some()
             || reading.lowercase
             || reading.words.is_some();
+        if !shards(&file).is_empty() {
+            let space = Embeddings::read(&file, &reading.options(), context.progress())?;
+            return show(&space.describe(), context);
+        }
         // A pipe can be read only once, so the input that was peeked at is handed on.
         let mut input = Input::open(&file)?;
         if says_dictionary || (!says_vectors && is_dictionary(&mut input)?) {

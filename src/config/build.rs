@@ -26,6 +26,9 @@ impl Plan {
         if !plan.recipe().is_auto() {
             plan.retrieval.get_or_insert(Retrieval::COSINE);
         }
+        if let Some(shared) = plan.dictionary.shared {
+            plan.settle_shared(shared, has_steps)?;
+        }
         if plan.mapping == (Method::Identity {}) && !has_steps {
             // Centring each space by itself would move them apart.
             plan.normalize.clear();
@@ -172,12 +175,13 @@ fn check_steps(key: &str, steps: &[Step]) -> Checked<()> {
 
 impl DictionaryPlan {
     fn validate(&self, needs_seeds: bool) -> Checked<()> {
-        let has_file =
-            self.train.as_ref().is_some_and(|files| !files.0.is_empty()) || self.path.is_some();
+        let has_file = self.train.as_ref().is_some_and(|files| !files.0.is_empty())
+            || self.path.is_some()
+            || self.shared.is_some();
         require!(
             has_file || self.bootstrap.is_some() || !needs_seeds,
             "dictionary",
-            "has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`"
+            "has no seed pairs; give `train`, or `path` with `split`, or `bootstrap`, or `shared`"
         );
         require!(
             self.train.is_none() || self.path.is_none(),

@@ -10,12 +10,15 @@ mod many;
 mod moved;
 mod plan;
 mod schema;
+mod shared;
 mod trials;
 mod tune;
 mod yaml;
 
 pub(crate) use many::{Cell, Sweep};
-pub(crate) use plan::{DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, SpacePlan};
+pub(crate) use plan::{
+    DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, Shared, SpacePlan,
+};
 pub(crate) use schema::json_schema;
 pub(crate) use tune::{Tune, TuneMetric};
 

@@ -23,9 +23,9 @@ pub(super) fn follow(tree: &mut Value, file: &Path, folder: &Path) {
         });
         for value in paths {
             let lost = value.as_str().map(Path::new);
-            let lost = lost.filter(|path| path.is_absolute() && file_of(path).is_none());
+            let lost = lost.filter(|path| path.is_absolute() && !is_there(path));
             let way = lost.and_then(|path| relative(&before, path));
-            if let Some(way) = way.filter(|way| file_of(&folder.join(way)).is_some()) {
+            if let Some(way) = way.filter(|way| is_there(&folder.join(way))) {
                 *value = json!(way.to_string_lossy());
             }
         }
@@ -38,4 +38,8 @@ pub(super) fn follow_sweep(tree: &mut Value, folder: &Path) -> Option<PathBuf> {
     let base = folder.join(tree["recorded"]["folder"].as_str()?);
     tree["output"] = json!(folder.to_string_lossy());
     Some(base)
+}
+
+fn is_there(path: &Path) -> bool {
+    path.is_dir() || file_of(path).is_some()
 }

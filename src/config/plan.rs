@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tune;
 use crate::dictionary::TableOptions;
-use crate::embeddings::{Format, Match, ReadOptions};
+use crate::embeddings::{Format, Match, Naming, ReadOptions};
 use crate::evaluation::Evaluation;
 use crate::io::paths::language_of;
 use crate::lexicon::{Bootstrap, Recipe, Rerank, SelfLearning};
@@ -30,7 +30,7 @@ pub(crate) struct Plan {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reverse: bool,
     /// Steps applied to each space, in order. `[]` leaves the vectors as read, and is the default
-    /// under `mapping: identity`.
+    /// under `mapping: identity`. Under `dictionary.shared` the default is `[unit]`.
     #[serde(default = "default_normalize")]
     pub normalize: Vec<Step>,
     #[serde(default = "default_mapping")]
@@ -92,6 +92,18 @@ pub(crate) struct SpacePlan {
     /// The encoding of the words, such as `windows-1252` or `gbk`. By default, UTF-8.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
+    /// The matrix to read from a safetensors file that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tensor: Option<String>,
+    /// The column of a Parquet table that holds the vectors, if several could.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vector_column: Option<String>,
+    /// The column of a Parquet table that holds the words or ids. By default, its name tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id_column: Option<String>,
+    /// Whether the rows go by their numbers, as they do under `dictionary.shared: rows`.
+    #[serde(skip)]
+    pub numbered: bool,
     /// A table of forms and their lemmas, so that entries are made of lemmas.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lemmas: Option<PathBuf>,
@@ -119,6 +131,9 @@ pub(crate) struct DictionaryPlan {
     pub test: Option<PathBuf>,
     /// One dictionary, to be divided by `split`.
     pub path: Option<PathBuf>,
+    /// Pairs the items that both spaces hold, in place of any file of pairs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<Shared>,
     pub split: Option<Split>,
     /// Where seed pairs come from when there are few or none.
     pub bootstrap: Option<Bootstrap>,
@@ -131,6 +146,16 @@ pub(crate) struct DictionaryPlan {
     pub drop_overlap: bool,
     #[serde(flatten)]
     pub table: TableOptions,
+}
+
+/// How two spaces over the same items are paired.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Shared {
+    /// Each id or word that both files have, with itself.
+    Ids,
+    /// Each row of one file with the same row of the other.
+    Rows,
 }
 
 /// How candidates are reordered. The switches also say what confidence may rest on.
@@ -274,8 +299,21 @@ impl SpacePlan {
         let Self { format, max_words, lowercase, subwords, .. } = *self;
         // A frequency list chooses among all the words of the file.
         let max_words = max_words.filter(|_| self.frequencies.is_none());
-        let (words, encoding) = (self.words.clone(), self.encoding.clone());
-        ReadOptions { format, max_words, lowercase, subwords, words, encoding }
+        let Self { words, encoding, tensor, vector_column, id_column, .. } = self.clone();
+        let naming = if self.numbered { Naming::Numbers } else { Naming::Words };
+        ReadOptions {
+            format,
+            max_words,
+            lowercase,
+            subwords,
+            words,
+            encoding,
+            tensor,
+            vector_column,
+            id_column,
+            naming,
+            ..ReadOptions::default()
+        }
     }
 
     pub fn label(&self) -> String {

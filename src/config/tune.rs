@@ -18,7 +18,7 @@ pub(crate) struct Tune {
     pub trials: Option<usize>,
     /// Cross-validate in this many folds. By default, the dev set if there is one, else 5 folds.
     pub folds: Option<usize>,
-    /// What to maximise: `precision_at.K`, `mrr_at.K` or `r2`.
+    /// What to maximise: `precision_at.K`, `mrr_at.K`, `neighbor_overlap_at.K` or `r2`.
     #[schemars(with = "String")]
     pub metric: TuneMetric,
     #[serde(flatten)]
@@ -41,6 +41,7 @@ pub(crate) enum Search {
 pub(crate) enum TuneMetric {
     Precision(usize),
     Mrr(usize),
+    Overlap(usize),
     R2,
 }
 
@@ -55,6 +56,7 @@ impl fmt::Display for TuneMetric {
         match self {
             Self::Precision(k) => write!(out, "precision_at.{k}"),
             Self::Mrr(k) => write!(out, "mrr_at.{k}"),
+            Self::Overlap(k) => write!(out, "neighbor_overlap_at.{k}"),
             Self::R2 => out.write_str("r2"),
         }
     }
@@ -75,6 +77,7 @@ impl TryFrom<String> for TuneMetric {
         match (name, k.parse()) {
             ("precision_at" | "p", Ok(k @ 1..=10_000)) => Ok(Self::Precision(k)),
             ("mrr_at" | "mrr", Ok(k @ 1..=10_000)) => Ok(Self::Mrr(k)),
+            ("neighbor_overlap_at" | "overlap", Ok(k @ 1..=10_000)) => Ok(Self::Overlap(k)),
             ("r2", _) if k.is_empty() => Ok(Self::R2),
             _ => Err(format!(
                 "`tune.metric` must be like `precision_at.1`, `mrr_at.10` or `r2`, not `{text}`"

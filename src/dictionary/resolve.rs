@@ -42,6 +42,10 @@ pub(crate) struct Counts {
 }
 
 impl Resolved {
+    pub fn new(entries: Vec<Entry>, counts: Counts) -> Self {
+        Self { entries, counts, ..Self::default() }
+    }
+
     /// The pairs in which both words have a vector.
     pub fn rows(&self) -> Vec<(u32, u32)> {
         let entries = self.entries.iter().filter_map(|entry| Some((entry.source?, &entry.targets)));

@@ -28,6 +28,10 @@ pub(crate) fn is_dictionary(input: &mut Input) -> Result<bool> {
         // No vector reader takes a workbook, so the dictionary's reader should explain a fault.
         return Ok(scanned.is_err() || has_pairs(&lines.join("\n")));
     }
+    // These binary files begin with text that could pass for words.
+    if matches!(input.peek(9)?, [b'P', b'A', b'R', b'1', 0x15, ..] | [.., 0, 0, 0, 0, b'{']) {
+        return Ok(false);
+    }
     if wiktionary::recognizes(input)? {
         return Ok(true);
     }

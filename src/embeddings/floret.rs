@@ -60,7 +60,7 @@ pub(super) fn read(
     let layout = Layout { skip_bytes: header.length, skip_lines: 1, ..layout };
     let mut table = Rows::new(&path, dimension, &ReadOptions::default());
     text::read_rows(input, &layout, None, task, &mut table)?;
-    let (numbers, table, _) = table.finish();
+    let (numbers, table, _) = table.finish()?;
     if numbers.len() != count {
         return Err(input.error(format!(
             "the file is truncated or damaged: the header says {count} rows, and there are {}; \

@@ -34,10 +34,14 @@ pub enum Format {
     Finalfusion,
     /// A NumPy matrix, with its words in a second file.
     Npy,
+    /// A matrix in a safetensors file, with its words in a second file. Read only.
+    Safetensors,
+    /// A Parquet table with a column of lists, or a folder of such shards.
+    Parquet,
 }
 
 impl Format {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Text,
         Self::Glove,
         Self::Word2vecBinary,
@@ -45,6 +49,8 @@ impl Format {
         Self::Floret,
         Self::Finalfusion,
         Self::Npy,
+        Self::Safetensors,
+        Self::Parquet,
     ];
 
     fn name(self) -> &'static str {
@@ -56,6 +62,8 @@ impl Format {
             Self::Floret => "floret",
             Self::Finalfusion => "finalfusion",
             Self::Npy => "npy",
+            Self::Safetensors => "safetensors",
+            Self::Parquet => "parquet",
         }
     }
 
@@ -71,10 +79,11 @@ impl Format {
             "bin" => Ok(Self::Word2vecBinary),
             "fifu" => Ok(Self::Finalfusion),
             "npy" => Ok(Self::Npy),
+            "parquet" => Ok(Self::Parquet),
             _ => Err(Error::in_file(
                 path,
-                "cannot tell a vector format from this name; end it in .vec, .txt, .bin, .fifu or \
-                 .npy, and then .gz, .bz2, .xz or .zst to compress it",
+                "cannot tell a vector format from this name; end it in .vec, .txt, .bin, .fifu, \
+                 .npy or .parquet, and then .gz, .bz2, .xz or .zst to compress it",
             )),
         }
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
+use super::batch::Outlet;
 use super::format::Format;
 use crate::error::Result;
 use crate::io::input::encoding_named;
@@ -26,6 +27,30 @@ pub struct ReadOptions {
     /// The encoding of the words in text, word2vec binary or a word list, such as `windows-1252`
     /// or `gbk`. By default they must be UTF-8.
     pub encoding: Option<String>,
+    /// The tensor to read from a safetensors file that has several matrices.
+    pub tensor: Option<String>,
+    /// The column of a Parquet table that holds the vectors, if several could.
+    pub vector_column: Option<String>,
+    /// The column of a Parquet table that holds the words or ids. By default it is the one with
+    /// such a name, or else the first of text or whole numbers.
+    pub id_column: Option<String>,
+    pub(crate) naming: Naming,
+    /// Keep a row whose word has come before, or is blank.
+    pub(crate) every_row: bool,
+    /// Takes the rows as they are read, so that they need not be held.
+    pub(crate) outlet: Option<Outlet>,
+}
+
+/// Where the rows' words come from.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) enum Naming {
+    /// The file or its list must have them.
+    #[default]
+    Words,
+    /// A matrix may lack them, and its rows then go by their numbers.
+    WordsIfAny,
+    /// The rows go by their numbers, from 0, whatever words the file has.
+    Numbers,
 }
 
 impl ReadOptions {

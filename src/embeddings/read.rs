@@ -1,18 +1,21 @@
 //! Telling a file's format, and handing it to that format's reader.
 
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::format::Format;
 use super::options::ReadOptions;
 use super::order::is_alphabetical;
-use super::{Embeddings, fasttext, fifu, floret, npy, text, word2vec};
+use super::rows::Rows;
+use super::{Embeddings, Subwords, fasttext, fifu, floret, npy, parquet, tensors, text, word2vec};
 use crate::error::{Error, Result, ensure};
-use crate::io::input::{Foreign, Input, Origin, quoted};
+use crate::io::input::{Foreign, Input, Origin, Repairs, content_hash, quoted, shards};
 use crate::progress::{Progress, Task};
 
 impl Embeddings {
-    /// Reads a file, a pipe, or standard input for `-`, in any [`Format`], compressed or not.
+    /// Reads a file, a pipe, or standard input for `-`, in any [`Format`], compressed or not. A
+    /// folder is read as the shards of one Parquet table.
     ///
     /// Whatever had to be skipped or mended is reported to `progress` in one warning.
     pub fn read(
@@ -23,7 +26,10 @@ impl Embeddings {
         let path = path.as_ref();
         ensure!(options.max_words != Some(0), "`max_words` must be at least 1");
         options.named_encoding()?;
-        let space = Self::read_any(Input::open(path)?, options, progress)?;
+        let space = match &shards(path)[..] {
+            [] => Self::read_any(Input::open(path)?, options, progress)?,
+            shards => Self::read_shards(path, shards, options, progress)?,
+        };
         if options.subwords && space.subwords.is_none() {
             return Err(Error::in_file(
                 path,
@@ -31,7 +37,7 @@ impl Embeddings {
                  floret or finalfusion model, or leave `subwords` out",
             ));
         }
-        if space.vocabulary.is_empty() {
+        if space.vocabulary.is_empty() && options.outlet.is_none() {
             return Err(Error::in_file(
                 path,
                 "this floret table holds n-grams but no words; give a list of words, one a line, \
@@ -49,27 +55,70 @@ impl Embeddings {
     ) -> Result<Self> {
         let detected = Format::detect(&mut input)?;
         let format = options.format.unwrap_or(detected);
-        if options.words.is_some() && matches!(format, Format::Word2vecBinary | Format::Fasttext) {
+        let has_words =
+            matches!(format, Format::Word2vecBinary | Format::Fasttext | Format::Parquet);
+        if options.words.is_some() && has_words {
             return Err(input.error(text::refusal::OWN_WORDS));
         }
         let name = input.path().file_name().unwrap_or_default().to_string_lossy();
         let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
 
-        let (mut rows, subwords) = match format {
+        let (rows, subwords) = match format {
             Format::Text | Format::Glove => (text::read(&mut input, options, &task)?, None),
             Format::Word2vecBinary => (word2vec::read(&mut input, options, &task)?, None),
             Format::Npy => (npy::read(&mut input, options, &task)?, None),
+            Format::Safetensors => (tensors::read(&mut input, options, &task)?, None),
+            Format::Parquet => {
+                let path = input.path().to_owned();
+                (parquet::read(&[path], |_| input.seekable(), options, &task)?, None)
+            }
             Format::Fasttext => fasttext::read(&mut input, options, &task)?,
             Format::Floret => floret::read(&mut input, options, &task)?,
             Format::Finalfusion => fifu::read(&mut input, options, &task)?,
         };
-        let (list_hash, cut) = (rows.list_hash.take(), rows.is_cut());
+        let path = input.path().to_owned();
+        let origin = move |repairs| {
+            let origin = input.finish(&format.to_string(), repairs);
+            drop(task);
+            origin
+        };
+        Self::finish(&path, rows, subwords, origin, options, progress)
+    }
+
+    pub(super) fn read_shards(
+        folder: &Path,
+        shards: &[PathBuf],
+        options: &ReadOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let task = Task::start(progress, &format!("reading {} shards", shards.len()), 0);
+        let open = |path: &Path| File::open(path).map_err(Error::reading(path));
+        let rows = parquet::read(shards, open, options, &task)?;
+        let origin = move |repairs: Repairs| {
+            let (format, hash) = (Format::Parquet.to_string(), Some(content_hash(folder)?));
+            drop(task);
+            Ok(Origin { format, hash, words_hash: None, repairs: repairs.into_list() })
+        };
+        Self::finish(folder, rows, None, origin, options, progress)
+    }
+
+    /// Makes the checks that need all the rows, and gives the file's one warning.
+    fn finish(
+        path: &Path,
+        mut rows: Rows,
+        subwords: Option<Subwords>,
+        origin: impl FnOnce(Repairs) -> Result<Origin>,
+        options: &ReadOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (words_hash, cut) = (rows.list_hash.take(), rows.is_cut() && !rows.is_numbered);
         let mut advice = std::mem::take(&mut rows.advice);
-        advice.extend(rows.decoder.verdict().map_err(|message| input.error(message))?);
-        let (vocabulary, vectors, repairs) = rows.finish();
-        if vocabulary.is_empty() && subwords.is_none() {
-            return Err(input.error("the file holds no vectors; check the step that made it"));
+        advice.extend(rows.decoder.verdict().map_err(|message| Error::in_file(path, message))?);
+        if rows.kept() == 0 && (subwords.is_none() || options.outlet.is_some()) {
+            let message = "the file holds no vectors for any word; check the step that made it";
+            return Err(Error::in_file(path, message));
         }
+        let (vocabulary, vectors, repairs) = rows.finish()?;
         if cut && is_alphabetical(&vocabulary) {
             advice.push(format!(
                 "its words are in alphabetical order, so `max_words` keeps those up to {}, not the \
@@ -77,11 +126,8 @@ impl Embeddings {
                 quoted(vocabulary.word(vocabulary.len() as u32 - 1))
             ));
         }
-        let path = input.path().to_owned();
-        let origin =
-            Origin { words_hash: list_hash, ..input.finish(&format.to_string(), repairs)? };
-        drop(task);
-        origin.warn_and_advise(&path, &advice, progress);
+        let origin = Origin { words_hash, ..origin(repairs)? };
+        origin.warn_and_advise(path, &advice, progress);
         let subwords = subwords.filter(|_| options.subwords).map(Arc::new);
         Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords })
     }
@@ -96,6 +142,9 @@ impl Format {
                  tab-separated text",
             ));
         }
+        if input.peek(5)? == b"PAR1\x15" {
+            return Ok(Self::Parquet);
+        }
         Foreign::refuse(input)?;
         let head = text::head(input)?;
         Ok(if head.starts_with(fifu::MAGIC) {
@@ -104,6 +153,8 @@ impl Format {
             Self::Fasttext
         } else if head.starts_with(npy::MAGIC) {
             Self::Npy
+        } else if tensors::recognizes(head) {
+            Self::Safetensors
         } else if floret::recognizes(head) {
             Self::Floret
         } else if word2vec::recognizes(head) {

@@ -1,24 +1,22 @@
 //! Writing a matrix's word list without harming another matrix that goes by the same name.
 
-use std::fs;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{Embeddings, ReadOptions, word_list};
 use crate::error::{Error, Result};
+use crate::io::input::shards;
 use crate::io::output::Output;
 use crate::progress::Silent;
 
-/// The text of a list, a word on each line.
-pub(super) fn text(words: impl Iterator<Item = impl AsRef<str>>) -> String {
-    let text: String = words.map(|word| format!("{}\n", word.as_ref())).collect();
-    // Reading drops one byte order mark, so a first word that begins with one needs two.
-    if text.starts_with('\u{FEFF}') { format!("\u{FEFF}{text}") } else { text }
-}
-
-/// Where this list is to be written for `matrix`, or `None` if it is there already.
-pub(super) fn output(matrix: &Output, text: &str) -> Result<Option<Output>> {
+/// Where the list with this hash is to be written for `matrix`, or `None` if it is there already.
+pub(super) fn output(matrix: &Output, hash: blake3::Hash) -> Result<Option<Output>> {
     let path = word_list::usual_path(matrix.path());
-    let is_same = |list: &Path| fs::read(list).is_ok_and(|old| old == text.as_bytes());
+    let is_same = |list: &Path| {
+        let old = File::open(list)
+            .and_then(|old| Ok(blake3::Hasher::new().update_reader(old)?.finalize()));
+        old.is_ok_and(|old| old == hash)
+    };
     if is_same(&path) {
         return Ok(None);
     }
@@ -42,7 +40,7 @@ pub(super) fn output(matrix: &Output, text: &str) -> Result<Option<Output>> {
 /// The other matrices that look for their words in this list first.
 fn namesakes<'a>(matrix: &'a Path, list: &'a Path) -> impl Iterator<Item = PathBuf> + 'a {
     let compressed = |kind| ["", ".gz", ".bz2", ".xz", ".zst"].map(|end| format!("{kind}{end}"));
-    let names = ["npy", "floret"].into_iter().flat_map(compressed);
+    let names = ["npy", "floret", "safetensors"].into_iter().flat_map(compressed);
     names
         .map(|end| list.with_extension(end))
         .filter(move |other| other != matrix && other.is_file())
@@ -54,9 +52,18 @@ fn is_list_of(list: &Path, matrix: &Path) -> bool {
     matrix.is_file() && Embeddings::read(matrix, &options, &Silent).is_ok()
 }
 
-/// The files that reading these vectors may open: themselves and their word list.
+/// The word list that reading these vectors may open.
+pub(crate) fn word_list_of(vectors: &Path, words: Option<&Path>) -> Option<PathBuf> {
+    let is_matrix =
+        [".npy", ".safetensors"].iter().any(|end| vectors.to_string_lossy().contains(end));
+    words.map(Path::to_owned).or_else(|| word_list::find(vectors, is_matrix))
+}
+
+/// The files that reading these vectors may open: themselves, their word list and their shards.
 pub(crate) fn files_read(vectors: &Path, words: Option<&Path>) -> Vec<PathBuf> {
-    let is_npy = vectors.to_string_lossy().contains(".npy");
-    let list = words.map(Path::to_owned).or_else(|| word_list::find(vectors, is_npy));
-    [vectors.to_owned()].into_iter().chain(list).collect()
+    [vectors.to_owned()]
+        .into_iter()
+        .chain(word_list_of(vectors, words))
+        .chain(shards(vectors))
+        .collect()
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
+use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use super::Embeddings;
 use crate::error::{Error, Result};
 use crate::progress::Task;
 
@@ -21,14 +21,14 @@ impl Sink<'_> {
         self.out.write_all(bytes).map_err(Error::writing(self.path))
     }
 
-    /// Encodes every row, in parallel and a few megabytes at a time.
+    /// Encodes every row, given its number, in parallel and a few megabytes at a time.
     pub fn rows(
         &mut self,
-        space: &Embeddings,
-        encode: impl Fn(&mut Vec<u8>, &str, &[f32]) + Sync,
+        vectors: ArrayView2<f32>,
+        encode: impl Fn(&mut Vec<u8>, usize, &[f32]) + Sync,
     ) -> Result<()> {
-        let (count, dimension) = space.vectors.dim();
-        let vectors = space.vectors.as_standard_layout();
+        let (count, dimension) = vectors.dim();
+        let vectors = vectors.as_standard_layout();
         let values = vectors.as_slice().unwrap_or_default();
         let piece_rows = (16_384 / dimension.max(1)).max(1);
         let mut pieces = vec![Vec::new(); 64];
@@ -38,7 +38,7 @@ impl Sink<'_> {
                 piece.clear();
                 for row in (start + index * piece_rows..end).take(piece_rows) {
                     let vector = &values[row * dimension..][..dimension];
-                    encode(piece, space.vocabulary.word(row as u32), vector);
+                    encode(piece, row, vector);
                 }
             });
             pieces.iter().try_for_each(|piece| self.bytes(piece))?;

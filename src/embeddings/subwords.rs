@@ -92,12 +92,9 @@ impl Subwords {
         let mut rows = Rows::new(input.path(), self.dimension, options);
         let list = options.words.clone().or_else(|| word_list::find(input.path(), false));
         let Some(list) = list else { return Ok(rows) };
-        let list = word_list::read(&list, options, None)?;
+        let mut list = word_list::read(&list, options, None)?;
         rows.take_words_from(&list);
-        for word in list.words {
-            if rows.is_full() {
-                break;
-            }
+        while let Some(word) = list.next_word()?.filter(|_| !rows.is_full()) {
             let vector = self.vector(&list.decoder.decode(&word).0);
             rows.push(&word, &vector.unwrap_or_else(|| vec![0.0; self.dimension]))?;
             task.advance(0)?;

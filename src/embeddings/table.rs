@@ -42,13 +42,13 @@ impl Embeddings {
             ensure!(all_finite(&vector), "{}", not_finite(&quoted(word)));
             rows.push_finite(word.as_bytes(), &vector)?;
         }
-        let space = Self::in_memory(rows);
+        let space = Self::in_memory(rows)?;
         ensure!(!space.vocabulary.is_empty(), "a space needs at least one word that is not blank");
         Ok(space)
     }
 
-    fn in_memory(rows: Rows) -> Self {
-        let (vocabulary, vectors, repairs) = rows.finish();
+    fn in_memory(rows: Rows) -> Result<Self> {
+        let (vocabulary, vectors, repairs) = rows.finish()?;
         let mut hasher = blake3::Hasher::new();
         for word in vocabulary.iter() {
             hasher.update(&(word.len() as u64).to_le_bytes()).update(word.as_bytes());
@@ -60,7 +60,12 @@ impl Embeddings {
             words_hash: None,
             repairs: repairs.into_list(),
         };
-        Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords: None }
+        Ok(Self {
+            vocabulary: Arc::new(vocabulary),
+            vectors: vectors.into(),
+            origin,
+            subwords: None,
+        })
     }
 
     /// The words, in row order.
@@ -95,7 +100,7 @@ impl Embeddings {
             }
             rows.push_finite(word.as_bytes(), &vector.to_vec())?;
         }
-        let (vocabulary, vectors, _) = rows.finish();
+        let (vocabulary, vectors, _) = rows.finish()?;
         Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), ..self.clone() })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::long_list::LongList;
 use super::spelling::Decoder;
 use super::{ReadOptions, list_columns};
 use crate::error::Result;
@@ -33,17 +34,26 @@ pub(crate) fn find(vectors: &Path, loosely: bool) -> Option<PathBuf> {
 }
 
 pub(super) struct WordList {
-    /// As bytes, so that words are kept and mended as in any vector file.
-    pub words: Vec<Vec<u8>>,
+    pub count: usize,
     pub decoder: Decoder,
     pub hash: Option<String>,
     path: PathBuf,
+    /// As bytes, so that words are kept and mended as in any vector file.
+    ready: std::vec::IntoIter<Vec<u8>>,
+    rest: Option<LongList>,
 }
 
 impl WordList {
+    pub fn next_word(&mut self) -> Result<Option<Vec<u8>>> {
+        if let Some(rest) = self.rest.as_mut().filter(|_| self.ready.len() == 0) {
+            self.ready = rest.next_words()?.into_iter();
+        }
+        Ok(self.ready.next())
+    }
+
     /// Fails unless there is a word for each row of the matrix.
     pub fn check_count(&self, rows: usize, matrix: &Input) -> Result<()> {
-        let (path, words) = (self.path.display(), self.words.len());
+        let (path, words) = (self.path.display(), self.count);
         let remedy = match words {
             _ if words == rows => return Ok(()),
             _ if words == rows + 1 => "remove its first line if that is a heading, or name",
@@ -66,8 +76,14 @@ pub(super) fn read(path: &Path, options: &ReadOptions, rows: Option<usize>) -> R
         return Err(input.error("this is a spreadsheet; save its words as text, one a line"));
     }
     Foreign::refuse(&mut input)?;
-    let mut bytes = input.read_all(MAX_TABLE_BYTES)?;
     let mut named = options.named_encoding()?;
+    if named.is_none_or(|named| named.is_ascii_compatible()) && LongList::suits(&mut input)? {
+        let (rest, hash) = LongList::open(input, path, rows)?;
+        let decoder = Decoder::new(named.filter(|_| !rest.has_mark));
+        let (count, path, ready) = (rest.count, path.to_owned(), Default::default());
+        return Ok(WordList { count, decoder, hash, path, ready, rest: Some(rest) });
+    }
+    let mut bytes = input.read_all(MAX_TABLE_BYTES)?;
     // A byte order mark outranks the setting, and UTF-16 cannot be split into lines as bytes.
     let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
     if let Some(encoding) = marked.or(named.filter(|named| !named.is_ascii_compatible())) {
@@ -79,8 +95,11 @@ pub(super) fn read(path: &Path, options: &ReadOptions, rows: Option<usize>) -> R
     let mut lines: Vec<&[u8]> =
         lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
+    let words = list_columns::words(&lines, rows);
     Ok(WordList {
-        words: list_columns::words(&lines, rows),
+        count: words.len(),
+        ready: words.into_iter(),
+        rest: None,
         decoder: Decoder::new(named),
         hash: input.finish("text", Repairs::default())?.hash,
         path: path.to_owned(),

@@ -1,13 +1,15 @@
 //! Writing vectors in the format that a file's name asks for.
 
-use std::borrow::Cow;
-use std::io::Write;
 use std::path::Path;
 
+use ndarray::{Array2, Axis};
+
+use super::batch::{Batch, Batches};
+use super::row_writer::{RowWriter, packed};
 use super::sink::Sink;
-use super::{Embeddings, Format, fifu, npy, side_list, text};
-use crate::error::{Result, ensure};
-use crate::io::input::{Compression, quoted};
+use super::{Embeddings, Format, Vocabulary, fifu, parquet};
+use crate::error::{Error, Result, ensure};
+use crate::io::input::Compression;
 use crate::io::output::Output;
 use crate::io::paths::is_standard;
 use crate::progress::{Progress, Silent, Task};
@@ -25,9 +27,9 @@ impl WriteOptions {
     pub fn format_for(&self, path: &Path) -> Result<Format> {
         let format = self.format.map_or_else(|| Format::for_output(path), Ok)?;
         ensure!(
-            !matches!(format, Format::Fasttext | Format::Floret),
+            !matches!(format, Format::Fasttext | Format::Floret | Format::Safetensors),
             "the {format} format can be read but not written; use text, word2vec_binary, \
-             finalfusion or npy"
+             finalfusion, npy or parquet"
         );
         ensure!(
             self.decimals.is_none() || matches!(format, Format::Text | Format::Glove),
@@ -37,6 +39,11 @@ impl WriteOptions {
         ensure!(
             format != Format::Npy || !is_standard(path),
             "a .npy matrix needs its word list beside it; name a file"
+        );
+        ensure!(
+            format != Format::Parquet || Compression::from_path(path).is_none(),
+            "other programs cannot read a Parquet file that is compressed as a whole; end the name \
+             in .parquet"
         );
         Ok(format)
     }
@@ -49,91 +56,92 @@ impl Embeddings {
         options: &WriteOptions,
         progress: &dyn Progress,
     ) -> Result<()> {
+        if options.format_for(output.path())? == Format::Finalfusion {
+            return self.write_finalfusion(output, progress);
+        }
+        let (rows, total) = (Batch::rows(self.vectors.ncols()), Some(self.vocabulary.len()));
+        let mut words = self.words().map(str::to_owned);
+        let mut batches = self.vectors.axis_chunks_iter(Axis(0), rows).map(|vectors| {
+            let words = Some(words.by_ref().take(rows).collect());
+            Ok(Batch { words, vectors: vectors.to_owned(), total })
+        });
+        write_batches(&mut batches, output, options, progress).map(drop)
+    }
+
+    fn write_finalfusion(&self, output: &Output, progress: &dyn Progress) -> Result<()> {
         let path = output.path();
-        let format = options.format_for(path)?;
-        let compression = Compression::from_path(path);
-        let number_bytes = match format {
-            _ if compression.is_some() => 1,
-            Format::Text | Format::Glove => {
-                options.decimals.map_or(7, |count| u64::from(count) + 2)
-            }
-            _ => 4,
-        };
-        output.check_room(self.vectors.len() as u64 * number_bytes)?;
-        let words = || side_list::text(self.words().map(|word| spelling(word, format)));
-        let list = (format == Format::Npy).then(words);
-        let beside = list.as_ref().map(|text| side_list::output(output, text)).transpose()?;
-        self.warn_of_spaces(path, format, progress);
-
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let task = Task::start(progress, &format!("writing {name}"), self.vocabulary.len() as u64);
-        let write = |out: &mut dyn Write| {
-            self.write_format(&mut Sink { out, path, task: &task }, format, options.decimals)
-        };
-        let encode = |out: &mut dyn Write| match compression {
-            Some(compression) => compression.encode(out, path, write),
-            None => write(out),
-        };
-        match beside.flatten().zip(list) {
-            Some((beside, text)) => output.write_with_side_file(encode, &beside, text.as_bytes()),
-            None => output.write(encode),
-        }
-    }
-
-    fn write_format(&self, sink: &mut Sink, format: Format, decimals: Option<u8>) -> Result<()> {
-        let (count, dimension) = self.vectors.dim();
-        match format {
-            Format::Finalfusion => return fifu::write(self, sink),
-            Format::Npy => return npy::write(self, sink),
-            Format::Glove => {}
-            _ => sink.bytes(format!("{count} {dimension}\n").as_bytes())?,
-        }
-        sink.rows(self, |out, word, vector| {
-            out.extend_from_slice(spelling(word, format).as_bytes());
-            if format == Format::Word2vecBinary {
-                out.push(b' ');
-                out.extend(vector.iter().flat_map(|value| value.to_le_bytes()));
-            } else {
-                for &value in vector {
-                    out.push(b' ');
-                    text::write::number(out, value, decimals);
-                }
-            }
-            out.push(b'\n');
-        })
-    }
-
-    fn warn_of_spaces(&self, path: &Path, format: Format, progress: &dyn Progress) {
-        let warn = |what: &str, applies: &dyn Fn(&str) -> bool| {
-            let mut words = self.words().filter(|word| applies(word));
-            if let Some(first) = words.next() {
-                let (count, first) = (words.count() + 1, quoted(first));
-                progress.warn(&format!("{}: {what}: {count} (such as {first})", path.display()));
-            }
-        };
-        warn("words whose spaces had to be written as _", &|word| spelling(word, format) != word);
-        if matches!(format, Format::Text | Format::Glove) {
-            let what = "words with spaces, which gensim cannot read from text; a .bin file would \
-                        join them by _";
-            warn(what, &|word| spelling(word, format).contains(' '));
-        }
+        output.check_room(self.vectors.len() as u64 * least_bytes(path, 4))?;
+        let task = &writing(path, Some(self.vocabulary.len()), progress);
+        output
+            .write(|out| packed(out, path, |out| fifu::write(self, &mut Sink { out, path, task })))
     }
 }
 
-/// The word, with `_` for any space that the format would take for the word's end.
-fn spelling(word: &str, format: Format) -> Cow<'_, str> {
-    let breaks: &[char] = match format {
-        Format::Finalfusion => &[],
-        Format::Npy => &['\n', '\r'],
-        Format::Text | Format::Glove if text::write::survives(word) => &[],
-        _ => &[' ', '\t', '\n', '\r'],
+/// Writes rows as they come. Gives their number and their dimension.
+pub(super) fn write_batches(
+    batches: Batches,
+    output: &Output,
+    options: &WriteOptions,
+    progress: &dyn Progress,
+) -> Result<(usize, usize)> {
+    let (path, format) = (output.path(), options.format_for(output.path())?);
+    let first = batches.next().ok_or_else(|| Error::invalid("there are no vectors to write"))??;
+    let (has_words, dimension, total) = (first.words.is_some(), first.vectors.ncols(), first.total);
+    let number_bytes = match format {
+        Format::Text | Format::Glove => options.decimals.map_or(7, |count| u64::from(count) + 2),
+        _ => 4,
     };
-    if word.contains(breaks) { word.replace(breaks, "_").into() } else { word.into() }
+    let numbers = (total.unwrap_or(0) as u64).saturating_mul(dimension as u64);
+    output.check_room(numbers.saturating_mul(least_bytes(path, number_bytes)))?;
+
+    let mut rows = 0;
+    let counted = |batch: &Result<Batch>| rows += batch.as_ref().map_or(0, |b| b.vectors.nrows());
+    let batches = &mut [Ok(first)].into_iter().chain(batches).inspect(counted);
+    match format {
+        Format::Parquet => parquet::write(has_words, batches, output)?,
+        Format::Finalfusion => gathered(batches, dimension)?.write_finalfusion(output, progress)?,
+        _ => {
+            let task = writing(path, total, progress);
+            let mut writer = RowWriter::new(output, format, options.decimals, has_words);
+            writer.write(batches, (total, dimension), &task)?;
+            drop(task);
+            writer.warn(progress);
+        }
+    }
+    Ok((rows, dimension))
+}
+
+/// finalfusion has all its words before its numbers, so it cannot be written as the rows come.
+fn gathered(batches: Batches, dimension: usize) -> Result<Embeddings> {
+    let (mut words, mut vectors) = (Vec::new(), Array2::zeros((0, dimension)));
+    for batch in batches {
+        let batch = batch?;
+        let numbers = words.len()..words.len() + batch.vectors.nrows();
+        words.extend(batch.words.unwrap_or_else(|| numbers.map(|row| row.to_string()).collect()));
+        vectors.append(Axis(0), batch.vectors.view()).ok();
+    }
+    let vocabulary = Vocabulary::from_words(words.iter().map(String::as_str)).into();
+    Ok(Embeddings {
+        vocabulary,
+        vectors: vectors.into(),
+        origin: Default::default(),
+        subwords: None,
+    })
+}
+
+/// The bytes that a number takes at least.
+fn least_bytes(path: &Path, plain: u64) -> u64 {
+    if Compression::from_path(path).is_some() { 1 } else { plain }
+}
+
+fn writing<'a>(path: &Path, rows: Option<usize>, progress: &'a dyn Progress) -> Task<'a> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Task::start(progress, &format!("writing {name}"), rows.unwrap_or(0) as u64)
 }
 
 impl Embeddings {
     /// Writes a whole file or none. The extension picks the format: `.vec` or `.txt` for text,
-    /// `.bin` for word2vec binary, `.fifu`, or `.npy` with a `.vocab` word list beside it. A further
+    /// `.bin` for word2vec binary, `.fifu`, `.parquet`, or `.npy` with a `.vocab` word list beside it. A further
     /// `.gz`, `.bz2`, `.xz` or `.zst` compresses it.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let output = crate::io::output::Output::new(path.as_ref(), Vec::new())?;

@@ -2,6 +2,7 @@
 
 mod confidence;
 mod fit;
+mod items;
 mod measured;
 mod outcome;
 mod picture;
@@ -14,6 +15,7 @@ mod subsets;
 
 pub(crate) use confidence::ConfidenceScores;
 pub(crate) use fit::FitScores;
+pub(crate) use items::{CurvePoint, cosine_thresholds};
 pub use measured::MeasuredPrecision;
 pub(crate) use outcome::{Guess, Status, WordOutcome};
 pub(crate) use picture::Picture;

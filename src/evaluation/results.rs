@@ -25,6 +25,9 @@ pub(crate) struct Record {
     pub target: SpaceSummary,
     /// What each side's vocabulary lost, for `train`, `dev` and `test`.
     pub pairs: BTreeMap<String, Counts>,
+    /// Whether the pairs are the items that two spaces share.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// The parts that were used, after `auto` and tuning had chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recipe: Option<Recipe>,

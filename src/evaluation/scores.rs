@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::confidence::confidence_scores;
+use super::items::{CosineThreshold, CurvePoint};
 use super::outcome::{ByCutoff, Figure, means};
 use super::subsets::{Band, Subset, by_frequency};
 use super::{ConfidenceScores, Evaluation, FitScores, Status, WordOutcome, interval};
@@ -34,6 +35,16 @@ pub(crate) struct Scores {
     pub by_frequency: Vec<Band>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub by_group: BTreeMap<String, Subset>,
+    /// This and the rest are only for two spaces over the same items.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub neighbor_overlap_at: ByCutoff<f64>,
+    /// The overlap of a search that stays in the source space.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub source_overlap_at: ByCutoff<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning_curve: Vec<CurvePoint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cosine_thresholds: Vec<CosineThreshold>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

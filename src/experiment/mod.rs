@@ -19,6 +19,7 @@ mod reach;
 mod run;
 pub(crate) mod score;
 mod seeds;
+mod shared;
 mod signature;
 pub(crate) mod spaces;
 pub(crate) mod sweep;

@@ -9,17 +9,21 @@ use ndarray::Array2;
 use super::inputs::Inputs;
 use super::pairs::{Pairs, Unusable};
 use super::spaces::Prepared;
-use super::{Loader, evidence, folder, mapped, reach, score, seeds, signature, tune};
-use crate::config::{Plan, Recorded, SpacePlan};
+use super::{Loader, evidence, folder, mapped, reach, score, seeds, shared, signature, tune};
+use crate::config::{Plan, Recorded, Shared, SpacePlan};
 use crate::dictionary::Resolved;
 use crate::embeddings::fold;
 use crate::error::Result;
 use crate::evaluation::{Picture, Record, Scores, Training, WordOutcome, precision_by_lemma};
 use crate::lexicon::{self, Spaces, Translator, Word};
+use crate::limits::MAX_TYPED_SEEDS;
 use crate::mapping::Projection;
 use crate::model::{Model, ModelSide, VectorFile};
 use crate::progress::{Progress, WarnOnce};
 use crate::space::{Probes, Queries, Side, Transform};
+
+/// The r² of shared items is measured on at most this many of the training pairs.
+const MOST_FIT_PAIRS: usize = 10_000;
 
 /// Everything that a run produces.
 pub(crate) struct Outcome {
@@ -59,11 +63,29 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
 
     // A copy of the raw vectors is kept only if tuning may normalise them another way.
     let retuned = tune::varies_normalization(given)?.then(|| raw.clone());
+    if given.dictionary.shared == Some(Shared::Rows) {
+        shared::check_rows(given, &raw)?;
+    }
+    let names = raw.each_ref().map(|space| space.vocabulary.clone());
     let mut sides = Prepared::pair(raw, given)?;
     let vocabularies = sides.each_ref().map(|side| &*side.space.vocabulary);
     let notes = WarnOnce::new(progress);
-    dictionaries.separate(&given.dictionary, &notes);
-    let pairs = dictionaries.resolve(given.dictionary.matching, vocabularies, progress)?;
+    let (pairs, seeds, glossary, starts) = match given.dictionary.shared {
+        Some(kind) => {
+            let (pairs, seeds) =
+                shared::pairs(given, kind, [&names[0], &names[1]], &sides, &notes)?;
+            (pairs, seeds, None, Vec::new())
+        }
+        None => {
+            dictionaries.separate(&given.dictionary, &notes);
+            let pairs = dictionaries.resolve(given.dictionary.matching, vocabularies, progress)?;
+            let spaces = sides.each_ref().map(|side| &side.space);
+            let (seeds, glossary, starts) = seeds::gather(&pairs, given, spaces, &notes)?;
+            shared::leak(seeds.given(), spaces).inspect(|warning| notes.warn(warning));
+            (pairs, seeds, Some(glossary), starts)
+        }
+    };
+    drop(names);
     let [source_lemmas, target_lemmas] = [Side::Source, Side::Target].map(|side| {
         let Some(table) = &lemmas[side as usize] else { return Vec::new() };
         let rows = table.of_rows(vocabularies[side as usize], given.dictionary.matching);
@@ -76,8 +98,6 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         rows
     });
     drop(lemmas);
-    let (seeds, glossary, starts) =
-        seeds::gather(&pairs, given, sides.each_ref().map(|side| &side.space), &notes)?;
     let matching = given.dictionary.matching;
     let reader = evidence::Reader {
         vocabularies,
@@ -89,7 +109,9 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let evidence = reader.read(given)?;
     let recorded = Recorded::of(&inputs);
     given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
-    if target_is_cut && (given.recipe().is_auto() || given.rerank.is_some() || given.confidence) {
+    let is_shared = given.dictionary.shared.is_some();
+    let has_confidence = given.recipe().is_auto() || given.rerank.is_some() || given.confidence;
+    if target_is_cut && has_confidence && !is_shared {
         reach::warning(&seeds, vocabularies.map(|words| words.len()))
             .inspect(|text| notes.warn(text));
     }
@@ -110,8 +132,15 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     }
 
     let [source, target] = sides;
+    let (mut recipe, mut choice) = (plan.recipe(), None);
+    if is_shared && recipe.is_auto() {
+        let dev = pairs.dev.as_ref().map(Resolved::rows).unwrap_or_default();
+        let problem = recipe.problem(&source.space, &target.space);
+        let chosen = lexicon::choose_for_items(problem, &seeds.pairs, &dev, &notes)?;
+        (recipe.mapping, choice) = (chosen.0, Some(chosen.1));
+    }
     let learned = lexicon::learn(
-        &plan.recipe(),
+        &recipe,
         plan.confidence,
         Spaces::new(
             [&source.space, &target.space],
@@ -124,7 +153,17 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     let has_failed = learned.has_failed();
     let map = learned.fit.map;
     let spaces = [&source.space, &target.space];
-    let fit = mapped::fit_scores(&map, spaces, &seeds.pairs)?;
+    let sample = if is_shared { seeds.pairs.len().min(MOST_FIT_PAIRS) } else { seeds.pairs.len() };
+    let fit = mapped::fit_scores(&map, spaces, &seeds.pairs[..sample])?;
+    let fitted =
+        shared::Fitted { plan: &plan, recipe: &recipe, spaces, seeds: &seeds.pairs, map: &map };
+    let mut item_scores = [None, None];
+    for (place, part) in [&pairs.dev, &pairs.test].into_iter().enumerate().filter(|_| is_shared) {
+        let with_curve = place == 1 || pairs.test.is_none();
+        item_scores[place] =
+            part.as_ref().map(|part| fitted.scores(part, with_curve, progress)).transpose()?;
+        clock.lap("overlap");
+    }
     let picture = mapped::picture(&map, spaces, pairs.test.as_ref(), &seeds.pairs)?;
     let mut record = Record {
         format: Record::FORMAT,
@@ -142,7 +181,8 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         target: target.summary.clone(),
         pairs: pairs.counts(),
         recipe: Some(learned.recipe.clone()),
-        auto: learned.choice,
+        shared: is_shared,
+        auto: choice.or(learned.choice),
         bootstrap: starts,
         tuning,
         self_learning: learned.log,
@@ -158,6 +198,8 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         ..Record::default()
     };
     let [source_order, target_order] = orders;
+    let mut seeds = seeds;
+    seeds.pairs.truncate(if is_shared { MAX_TYPED_SEEDS } else { usize::MAX });
     let model = Model {
         source: ModelSide {
             order: source_order,
@@ -170,13 +212,20 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         recipe: learned.recipe,
         matching: plan.dictionary.matching,
         seeds,
-        glossary: Some(glossary),
+        glossary,
         reranker: learned.reranker.map(Arc::new),
     };
 
     let words = test(&plan, &model, [source, target], &pairs, &mut record, &mut clock, progress)?;
+    for (place, items) in [&mut record.dev, &mut record.test].into_iter().zip(item_scores) {
+        if let Some(items) = items {
+            *place = place.take().map(|words| shared::merge(words, items));
+        }
+    }
     let parts = [("test", &record.test), ("dev", &record.dev)];
-    let warning = parts.into_iter().find_map(|(name, part)| failure(name, part.as_ref()?));
+    let warning = parts.into_iter().find_map(|(name, part)| {
+        if is_shared { shared::failure(part.as_ref()?) } else { failure(name, part.as_ref()?) }
+    });
     if let Some(warning) = warning.filter(|_| !has_failed) {
         progress.warn(&warning);
         record.data_warnings.push(warning);
@@ -286,6 +335,6 @@ struct Clock {
 impl Clock {
     fn lap(&mut self, stage: &'static str) {
         let started = std::mem::replace(&mut self.last, Instant::now());
-        self.timings.insert(stage, (self.last - started).as_secs_f64());
+        *self.timings.entry(stage).or_default() += (self.last - started).as_secs_f64();
     }
 }

@@ -81,6 +81,9 @@ fn without_files(plan: &Plan) -> Plan {
         lemmas: None,
         frequencies: None,
         encoding: None,
+        tensor: None,
+        vector_column: None,
+        id_column: None,
         ..side.clone()
     };
     let dictionary = DictionaryPlan {

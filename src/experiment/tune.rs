@@ -9,7 +9,7 @@ use crate::dictionary::Resolved;
 use crate::embeddings::Embeddings;
 use crate::error::{Error, Result, ensure};
 use crate::evaluation::{Trial, Tuning};
-use crate::lexicon::{self, HeldOut, Recipe, Seeds, Spaces, Translator, Word};
+use crate::lexicon::{self, HeldOut, Items, Recipe, Seeds, Spaces, Translator, Word};
 use crate::mapping::{RowPair, Trainer};
 use crate::progress::{Muted, Progress, Task};
 use crate::rerank::Evidence;
@@ -159,6 +159,10 @@ struct Fold<'a> {
 }
 
 impl Fold<'_> {
+    fn pairs(&self) -> Vec<RowPair> {
+        self.held.iter().flat_map(|word| word.answers.iter().map(|&row| (word.row, row))).collect()
+    }
+
     fn score(
         &mut self,
         recipe: &Recipe,
@@ -185,12 +189,19 @@ impl Fold<'_> {
         let (k, worth): (usize, fn(usize) -> f64) = match metric {
             TuneMetric::Precision(k) => (k, |_| 1.0),
             TuneMetric::Mrr(k) => (k, |place| 1.0 / (place + 1) as f64),
+            TuneMetric::Overlap(k) => {
+                let items = Items::new(
+                    recipe.problem(self.spaces[0], self.spaces[1]),
+                    &self.pairs(),
+                    k,
+                    progress,
+                )?;
+                return items.overlap(&map, k, progress)?.ok_or_else(|| {
+                    Error::invalid("overlap needs several pairs in each fold; lower `tune.folds`")
+                });
+            }
             TuneMetric::R2 => {
-                let pairs = self
-                    .held
-                    .iter()
-                    .flat_map(|word| word.answers.iter().map(|&row| (word.row, row)));
-                let r2 = fit_scores(&map, self.spaces, &pairs.collect::<Vec<RowPair>>())?.r2;
+                let r2 = fit_scores(&map, self.spaces, &self.pairs())?.r2;
                 return r2.ok_or_else(|| {
                     Error::invalid("r² needs several pairs in each fold; lower `tune.folds`")
                 });

@@ -127,7 +127,11 @@ impl Selection<'_> {
         let mut score = |recipe: &Recipe, map: &Map| -> Result<Vec<bool>> {
             let hits = self.hits(map, recipe.retrieval())?;
             let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
-            choice.held_out.push(Tried { recipe: recipe.summary(), precision });
+            choice.held_out.push(Tried {
+                recipe: recipe.summary(),
+                precision: Some(precision),
+                neighbor_overlap: None,
+            });
             task.advance(1).map(|()| hits)
         };
         let many = self.rest.words().len() >= MANY_WORDS;
@@ -174,7 +178,11 @@ impl Selection<'_> {
         let aligned = align(&recipe, self.spaces, &self.rest, &Muted(self.progress))?;
         let hits = self.hits(&aligned.fit.map, recipe.retrieval())?;
         let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
-        choice.held_out.push(Tried { recipe: recipe.summary(), precision });
+        choice.held_out.push(Tried {
+            recipe: recipe.summary(),
+            precision: Some(precision),
+            neighbor_overlap: None,
+        });
         choice.failure = failure(precision, hits.len(), "held-out seed");
         Ok(())
     }

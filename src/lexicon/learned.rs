@@ -45,5 +45,9 @@ pub(crate) struct Choice {
 pub(crate) struct Tried {
     pub recipe: String,
     /// P@1 on held-out seed words.
-    pub precision: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
+    /// What decides in its place under `dictionary.shared`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub neighbor_overlap: Option<f64>,
 }

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod auto;
+mod auto_for_items;
 mod bootstrap;
 mod cross_fitting;
 mod examples;
@@ -14,12 +15,14 @@ mod learned;
 mod learning;
 mod look_alikes;
 mod matching;
+mod overlap;
 mod recipe;
 mod seeds;
 mod self_learning;
 mod translator;
 
 pub(crate) use alignment::Spaces;
+pub(crate) use auto_for_items::choose_for_items;
 pub(crate) use bootstrap::{Start, bootstrap};
 pub(crate) use cross_fitting::unseeded_reranker;
 pub(crate) use examples::Examples;
@@ -31,6 +34,7 @@ pub use known::PairOrigin;
 pub(crate) use known::{Known, KnownPair};
 pub(crate) use learned::Choice;
 pub(crate) use learning::{calibrate, learn};
+pub(crate) use overlap::Items;
 pub(crate) use recipe::{Bootstrap, Recipe, Rerank, SelfLearning};
 pub(crate) use seeds::{Seeds, Word};
 pub(crate) use self_learning::SelfLearningLog;

@@ -13,8 +13,10 @@ mod rows;
 
 pub(crate) use decompose::{Eigen, Svd, eigen, sign, solve, svd};
 pub(crate) use lanczos::leading_eigenpair;
-pub(crate) use product::{add_outer, cross, gram, product, product_into, times, wide_cross};
+pub(crate) use product::{
+    add_cross, add_outer, cross, gram, product, product_into, times, wide_cross,
+};
 pub(crate) use rows::{
     center, check_room, elements_mut, gather, length, make_unit, narrow, rescaling, spread,
-    unit_rows, widen, zeros,
+    total_variance, unit_rows, widen, zeros,
 };

@@ -84,6 +84,27 @@ pub(crate) fn gram(a: ArrayView2<f64>) -> Array2<f64> {
     Array2::from_shape_fn(lower.shape(), |(i, j)| lower[(i.max(j), i.min(j))])
 }
 
+/// `sum += aᵀ · b`, on all threads and with no memory of its own. With `lower`, the part above the
+/// diagonal is mostly left out.
+pub(crate) fn add_cross(
+    sum: &mut Array2<f64>,
+    a: ArrayView2<f64>,
+    b: ArrayView2<f64>,
+    lower: bool,
+) {
+    const PANEL: usize = 192;
+    let (width, a, b) = (sum.ncols(), contiguous(a), contiguous(b));
+    let (a, b) = (view(&a), view(&b));
+    let panels = sum.as_slice_mut().unwrap_or_default().par_chunks_mut(PANEL * width);
+    panels.enumerate().with_max_len(1).for_each(|(number, panel)| {
+        let (first, rows) = (number * PANEL, panel.len() / width);
+        let columns = if lower { first + rows } else { width };
+        let out = MatMut::from_row_major_slice_mut(panel, rows, width).subcols_mut(0, columns);
+        let (left, right) = (a.subcols(first, rows).transpose(), b.subcols(0, columns));
+        faer::linalg::matmul::matmul(out, Accum::Add, left, right, 1.0, Par::Seq);
+    });
+}
+
 /// `matrix · vector`, on this thread.
 pub(crate) fn times(matrix: ArrayView2<f64>, vector: ArrayView1<f64>) -> Array1<f64> {
     let mut out = vec![0.0; matrix.nrows()];

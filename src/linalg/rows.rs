@@ -62,6 +62,13 @@ pub(crate) fn center(matrix: &mut Array2<f64>) -> Array1<f64> {
     mean
 }
 
+/// The mean squared distance of the rows from their mean.
+pub(crate) fn total_variance(rows: ArrayView2<f32>) -> f64 {
+    let mut centered = widen(rows);
+    center(&mut centered);
+    centered.fold(0.0, |sum, value| sum + value * value) / rows.nrows().max(1) as f64
+}
+
 /// Copies the chosen rows into a row-major matrix.
 pub(crate) fn gather(matrix: ArrayView2<f32>, rows: &[u32]) -> Array2<f32> {
     let mut out = zeros(rows.len(), matrix.ncols());

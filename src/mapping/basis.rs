@@ -1,6 +1,6 @@
 //! Basis functions: features appended to the source vector, so that a regression can bend.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ use crate::normalize::principal_axes;
 use crate::random::{Purpose, permutation};
 
 /// A fit's time grows with the cube of this.
-const MAX_FEATURES: usize = 6000;
+pub(super) const MAX_FEATURES: usize = 6000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
@@ -82,7 +82,7 @@ pub(super) fn validate(basis: &Option<Basis>) -> Result<(), BadSetting> {
     Ok(())
 }
 
-/// A fitted basis. Both kinds start from `x · matrix + offset`.
+/// A fitted basis. All kinds start from `x · matrix + offset`.
 #[derive(Clone)]
 pub(crate) struct Expansion {
     shape: Shape,
@@ -93,8 +93,16 @@ pub(crate) struct Expansion {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Shape {
-    Polynomial { degree: usize },
-    Radial { gamma: f64 },
+    Polynomial {
+        degree: usize,
+    },
+    Radial {
+        gamma: f64,
+    },
+    /// The radial features alone, without the vector itself.
+    Kernel {
+        gamma: f64,
+    },
 }
 
 impl Basis {
@@ -119,41 +127,48 @@ impl Basis {
                 let gamma = gamma.unwrap_or(variance.recip());
                 let mut rows = permutation(x.nrows(), seed, Purpose::Start);
                 rows.truncate(centers);
-                let centers = x.select(Axis(0), &rows);
-                let offset = centers.map_axis(Axis(1), |center| -center.dot(&center));
-                Expansion {
-                    shape: Shape::Radial { gamma },
-                    matrix: centers.reversed_axes() * 2.0,
-                    offset,
-                }
+                Expansion::around(x.select(Axis(0), &rows), Shape::Radial { gamma })
             }
         })
     }
 }
 
 impl Expansion {
-    /// Each row, followed by its new features.
+    /// A Gaussian kernel to each landmark. `gamma` is in units of one over their total variance.
+    pub(super) fn kernel(landmarks: Array2<f32>, gamma: f64) -> Self {
+        let gamma = gamma / linalg::total_variance(landmarks.view()).max(1e-30);
+        Self::around(landmarks, Shape::Kernel { gamma })
+    }
+
+    fn around(centers: Array2<f32>, shape: Shape) -> Self {
+        let offset = centers.map_axis(Axis(1), |center| -center.dot(&center));
+        Self { shape, matrix: centers.reversed_axes() * 2.0, offset }
+    }
+
+    /// Each row's features. They begin with the row itself, except under a kernel.
     pub(super) fn expand(&self, x: ArrayView2<f32>) -> Array2<f32> {
-        let inner = linalg::product(x, self.matrix.view()) + &self.offset;
-        let factors = match self.shape {
-            Shape::Polynomial { degree } => products(inner.ncols(), degree),
-            Shape::Radial { .. } => Vec::new(),
-        };
-        let mut out = Array2::zeros((x.nrows(), x.ncols() + factors.len().max(inner.ncols())));
-        out.slice_mut(s![.., ..x.ncols()]).assign(&x);
-        let mut added = out.slice_mut(s![.., x.ncols()..]);
-        for ((mut added, inner), x) in added.rows_mut().into_iter().zip(inner.rows()).zip(x.rows())
-        {
-            if let Shape::Radial { gamma } = self.shape {
-                let own = x.dot(&x);
-                added.zip_mut_with(&inner, |out, inner| {
-                    *out = (gamma as f32 * (inner - own).min(0.0)).exp()
+        let mut inner = linalg::product(x, self.matrix.view()) + &self.offset;
+        let added = match self.shape {
+            Shape::Polynomial { degree } => {
+                let factors = products(inner.ncols(), degree);
+                Array2::from_shape_fn((x.nrows(), factors.len()), |(row, feature)| {
+                    factors[feature].iter().map(|&factor| inner[[row, factor]]).product()
+                })
+            }
+            Shape::Radial { gamma } | Shape::Kernel { gamma } => {
+                Zip::from(inner.rows_mut()).and(x.rows()).par_for_each(|mut inner, x| {
+                    let own = x.dot(&x);
+                    inner.mapv_inplace(|inner| (gamma as f32 * (inner - own).min(0.0)).exp());
                 });
+                inner
             }
-            for (out, factors) in added.iter_mut().zip(&factors) {
-                *out = factors.iter().map(|&factor| inner[factor]).product();
-            }
+        };
+        if matches!(self.shape, Shape::Kernel { .. }) {
+            return added;
         }
+        let mut out = Array2::zeros((x.nrows(), x.ncols() + added.ncols()));
+        out.slice_mut(s![.., ..x.ncols()]).assign(&x);
+        out.slice_mut(s![.., x.ncols()..]).assign(&added);
         out
     }
 

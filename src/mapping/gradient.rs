@@ -4,7 +4,7 @@
 //! use SVRG (Johnson and Zhang, 2013), whose noise dies away at a constant learning rate. Both
 //! reach the closed form.
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
@@ -18,8 +18,8 @@ use crate::linalg;
 use crate::progress::{Progress, Task};
 use crate::random::{Purpose, generator};
 
-struct Objective<'a> {
-    data: &'a Regression,
+struct Objective<'a, 'b> {
+    data: &'a Regression<'b>,
     lambda: f64,
     pairs: f64,
 }
@@ -92,7 +92,7 @@ fn norm(matrix: &Array2<f64>) -> f64 {
     matrix.iter().map(|value| value * value).sum::<f64>().sqrt()
 }
 
-impl Objective<'_> {
+impl Objective<'_, '_> {
     fn at(&self, weights: Array2<f64>) -> Point {
         let mut gradient = linalg::product(self.data.xx.view(), weights.view()) - &self.data.xy;
         gradient.scaled_add(self.lambda, &weights);
@@ -127,8 +127,7 @@ impl Objective<'_> {
         order.shuffle(rng);
         let mut moved = Array2::<f64>::zeros(anchor.weights.dim());
         for rows in order.chunks(size) {
-            let x =
-                linalg::widen(self.data.features.select(Axis(0), rows).view()) - &self.data.x_mean;
+            let x = linalg::widen(self.data.features_of(rows).view()) - &self.data.x_mean;
             let change = linalg::cross(x.view(), linalg::product(x.view(), moved.view()).view());
             // A short last batch takes a step in proportion.
             let step = rate * rows.len() as f64 / size as f64;

@@ -12,7 +12,11 @@ impl Knn {
                 seeds.pairs.len()
             ));
         }
-        let map = Neighbors { settings: *self, sources: seeds.x.clone(), targets: seeds.y.clone() };
+        let map = Neighbors {
+            settings: *self,
+            sources: seeds.x().to_owned(),
+            targets: seeds.y().to_owned(),
+        };
         Fit::new(Map::one_sided(Projection::Neighbors(Box::new(map))), Diagnostics::default())
     }
 }

@@ -81,7 +81,7 @@ impl Ridge {
         if let Some(weights) = data.penalized(self.lambda) {
             return Ok(data.finish(&weights, Diagnostics::default()));
         }
-        let (pairs, features) = data.features.dim();
+        let (pairs, features) = (data.pairs(), data.xx.nrows());
         let spectrum = data.spectrum()?;
         let rank = spectrum.eigen.rank();
         if rank < features && self.lambda == 0.0 {

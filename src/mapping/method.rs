@@ -3,11 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::basis::Basis;
 use super::checks::at_least_one;
 use super::contrastive::Contrastive;
 use super::fit::Fit;
+use super::kernel_ridge::KernelRidge;
 use super::neighbors::Knn;
 use super::procrustes::Procrustes;
+use super::trainer::Features;
 use super::whitened::Whitened;
 use super::{Diagnostics, Map, Trainer, cca, lasso, least_squares, pcr, plsr, rcsls};
 use crate::error::{BadSetting, Result, ensure};
@@ -24,6 +27,8 @@ pub(crate) enum Method {
     Ridge(least_squares::Ridge),
     /// Least squares with a penalty on absolute weights.
     Lasso(lasso::Lasso),
+    /// Ridge regression with a Gaussian kernel, for a map that bends.
+    KernelRidge(KernelRidge),
     /// Partial least squares regression.
     Plsr(plsr::Plsr),
     /// Regression on the leading principal components.
@@ -52,6 +57,7 @@ impl Method {
             Self::Linear(_) => "linear",
             Self::Ridge(_) => "ridge",
             Self::Lasso(_) => "lasso",
+            Self::KernelRidge(_) => "kernel_ridge",
             Self::Plsr(_) => "plsr",
             Self::Pcr(_) => "pcr",
             Self::Knn(_) => "knn",
@@ -71,6 +77,7 @@ impl Method {
             Self::Linear(settings) => settings.as_ridge().validate(),
             Self::Ridge(settings) => settings.validate(),
             Self::Lasso(settings) => settings.validate(),
+            Self::KernelRidge(settings) => settings.validate(),
             Self::Plsr(settings) => settings.validate(),
             Self::Pcr(settings) => settings.validate(),
             Self::Knn(settings) => at_least_one("neighbors", Some(settings.neighbors)),
@@ -90,15 +97,19 @@ impl<'a> Trainer<'a> {
             "there is no pair to learn from; give a larger dictionary"
         );
         if !matches!(method, Method::Knn(_) | Method::Identity {}) {
-            linalg::check_room(self.x.ncols().max(self.y.ncols()))?;
+            linalg::check_room(self.problem.source.ncols().max(self.problem.target.ncols()))?;
         }
-        let seed = self.problem.seed;
+        let (seed, with) =
+            (self.problem.seed, |basis: &Option<Basis>| Features::Basis(basis.clone()));
         let mut fit = match method {
-            Method::Linear(s) => s.as_ridge().fit(self.regression(&s.basis)?, seed, progress),
-            Method::Ridge(s) => s.fit(self.regression(&s.basis)?, seed, progress),
-            Method::Lasso(s) => s.fit(self.regression(&s.basis)?, progress),
-            Method::Plsr(s) => s.fit(self.regression(&s.basis)?, progress),
-            Method::Pcr(s) => s.fit(self.regression(&s.basis)?, progress),
+            Method::Linear(s) => {
+                s.as_ridge().fit(self.regression(with(&s.basis), progress)?, seed, progress)
+            }
+            Method::Ridge(s) => s.fit(self.regression(with(&s.basis), progress)?, seed, progress),
+            Method::Lasso(s) => s.fit(self.regression(with(&s.basis), progress)?, progress),
+            Method::KernelRidge(s) => s.fit(self, progress),
+            Method::Plsr(s) => s.fit(self.regression(with(&s.basis), progress)?, progress),
+            Method::Pcr(s) => s.fit(self.regression(with(&s.basis), progress)?, progress),
             Method::Knn(s) => Ok(s.fit(self, progress)),
             Method::Procrustes(s) => s.fit(self, progress),
             Method::Cca(s) => s.fit(self, progress),

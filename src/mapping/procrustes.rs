@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::linalg;
 use crate::progress::Progress;
 
+/// Pairs that are copied at a time.
+const BLOCK: usize = 1 << 15;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Procrustes {}
@@ -24,7 +27,12 @@ impl Procrustes {
 /// Directions that the seeds leave open are dropped: any rotation of them would be a guess, and
 /// a different one under each back end.
 pub(super) fn rotation(seeds: &Trainer) -> Result<Array2<f64>> {
-    let svd = linalg::svd(linalg::wide_cross(seeds.x.view(), seeds.y.view()).view())?;
+    let problem = seeds.problem;
+    let mut cross = Array2::zeros((problem.source.ncols(), problem.target.ncols()));
+    for [x, y] in seeds.pairs.chunks(BLOCK).map(|pairs| problem.gather(pairs)) {
+        cross += &linalg::wide_cross(x.view(), y.view());
+    }
+    let svd = linalg::svd(cross.view())?;
     let known = ndarray::s![.., ..svd.rank()];
     Ok(linalg::product(svd.left.slice(known), svd.right.slice(known).t()))
 }

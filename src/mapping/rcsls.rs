@@ -48,7 +48,7 @@ impl Rcsls {
             linalg::unit_rows(&mut vectors);
             vectors
         };
-        let (x, y) = (unit(seeds.x.view(), usize::MAX), unit(seeds.y.view(), usize::MAX));
+        let (x, y) = (unit(seeds.x(), usize::MAX), unit(seeds.y(), usize::MAX));
         let sources = unit(seeds.problem.source, self.vocabulary);
         let targets = Index::cosine(unit(seeds.problem.target, self.vocabulary));
 

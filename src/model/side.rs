@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::embeddings::{Format, ReadOptions};
+use crate::embeddings::{Format, Naming, ReadOptions};
 use crate::error::Result;
 use crate::io::paths::language_of;
 use crate::io::store::Store;
@@ -45,17 +45,65 @@ pub(crate) struct VectorFile {
     pub subwords: bool,
     words: Option<PathBuf>,
     encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tensor: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    vector_column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id_column: Option<String>,
+    /// Whether the rows go by their numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub numbered: bool,
 }
 
 impl VectorFile {
     pub fn new(path: PathBuf, name: Option<String>, options: ReadOptions) -> Self {
-        let ReadOptions { format, max_words, lowercase, subwords, words, encoding } = options;
-        Self { path, name, format, max_words, lowercase, subwords, words, encoding }
+        let ReadOptions { format, max_words, lowercase, subwords, words, encoding, .. } = options;
+        let ReadOptions { tensor, vector_column, id_column, naming, .. } = options;
+        let numbered = naming == Naming::Numbers;
+        Self {
+            path,
+            name,
+            format,
+            max_words,
+            lowercase,
+            subwords,
+            words,
+            encoding,
+            tensor,
+            vector_column,
+            id_column,
+            numbered,
+        }
     }
 
     pub fn read_options(&self) -> ReadOptions {
-        let Self { format, max_words, lowercase, subwords, words, encoding, .. } = self.clone();
-        ReadOptions { format, max_words, lowercase, subwords, words, encoding }
+        let Self {
+            format,
+            max_words,
+            lowercase,
+            subwords,
+            words,
+            encoding,
+            tensor,
+            vector_column,
+            id_column,
+            ..
+        } = self.clone();
+        let naming = if self.numbered { Naming::Numbers } else { Naming::Words };
+        ReadOptions {
+            format,
+            max_words,
+            lowercase,
+            subwords,
+            words,
+            encoding,
+            tensor,
+            vector_column,
+            id_column,
+            naming,
+            ..ReadOptions::default()
+        }
     }
 
     pub fn label(&self) -> String {

@@ -1,6 +1,7 @@
 //! Results as tables and HTML.
 
 pub(crate) mod html;
+mod item_table;
 mod markup;
 pub(crate) mod metric;
 pub(crate) mod paper_table;

@@ -11,6 +11,11 @@ use crate::evaluation::{ConfidenceScores, Record, Scores, Tuning};
 const SHOWN_GROUPS: usize = 20;
 
 pub(crate) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    if record.shared {
+        columns(out, 2, &facts(record))?;
+        super::item_table::write(record, out)?;
+        return writeln!(out, "\n{}", record.signature);
+    }
     // Another system's predictions have no spaces to describe.
     if record.source.words > 0 {
         columns(out, 2, &facts(record))?;
@@ -42,7 +47,7 @@ fn held_out_precision(record: &Record) -> Option<f64> {
         true => calibration.precision_after,
         false => calibration.precision_before,
     });
-    calibrated.or_else(|| Some(record.auto.as_ref()?.held_out.last()?.precision))
+    calibrated.or_else(|| record.auto.as_ref()?.held_out.last()?.precision)
 }
 
 /// What was read, chosen and fitted.
@@ -54,7 +59,8 @@ fn facts(record: &Record) -> Vec<Vec<String>> {
         let pca = space.explained_variance.as_ref().map_or(String::new(), |shares| {
             format!("; PCA keeps {}, with {} of the variance", shares.len(), kept(shares))
         });
-        add(name, format!("{} words, {} dimensions{pca}", count(space.words), space.dimension));
+        let rows = if record.shared { "items" } else { "words" };
+        add(name, format!("{} {rows}, {} dimensions{pca}", count(space.words), space.dimension));
     }
     if let Some(recipe) = &record.recipe {
         add("Method", recipe.summary());

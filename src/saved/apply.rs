@@ -2,13 +2,18 @@
 
 use std::path::Path;
 
+use hashbrown::HashSet;
 use ndarray::{Array2, ArrayView2};
 
 use super::Run;
-use crate::embeddings::{Embeddings, ReadOptions, WriteOptions, files_read};
+use crate::embeddings::{Batch, Naming, ReadOptions, Stream, Vocabulary, WriteOptions, files_read};
 use crate::error::{Error, Result, ensure};
+use crate::io::input::shards;
+use crate::io::paths::{is_standard, relative};
+use crate::model::ModelSide;
+use crate::normalize::Normalizer;
 use crate::progress::Progress;
-use crate::space::{Side, Transform};
+use crate::space::Side;
 
 pub(crate) struct ApplyOptions {
     pub side: Side,
@@ -18,6 +23,33 @@ pub(crate) struct ApplyOptions {
     pub write: WriteOptions,
 }
 
+/// The rows of the input by which its space can be recognised.
+#[derive(Default)]
+struct Sample {
+    words: Vec<String>,
+    values: Vec<f32>,
+}
+
+impl Sample {
+    fn add(&mut self, batch: &Batch, side: &ModelSide) {
+        let words = batch.words.iter().flatten();
+        let Some(probes) = &side.probes else {
+            // A model of format 1 knows only the hash of all its words.
+            let room = (side.words + 1).saturating_sub(self.words.len());
+            return self.words.extend(words.take(room).cloned());
+        };
+        // The probes of a run by rows have only numbers, which name other items in other files.
+        let wanted: HashSet<&String> =
+            probes.words().iter().filter(|_| !side.file.numbered).collect();
+        for (row, word) in words.enumerate() {
+            if wanted.contains(word) && !self.words.contains(word) {
+                self.words.push(word.clone());
+                self.values.extend(batch.vectors.row(row));
+            }
+        }
+    }
+}
+
 impl Run {
     /// Normalises and maps raw vectors of one side, a row each, into the shared space. A row of
     /// zeros stays zero. No vector file is read.
@@ -25,7 +57,7 @@ impl Run {
     /// Fails if the dimension is not that side's, or a number is not finite.
     pub fn transform(&self, vectors: ArrayView2<f32>, side: Side) -> Result<Array2<f32>> {
         self.check_dimension(vectors.ncols(), side).map_err(Error::invalid)?;
-        self.language(side).saved.transform.apply(Transform::checked_copy(vectors)?)
+        self.language(side).saved.transform.apply_in_batches(vectors, &Normalizer::default())
     }
 
     /// Maps a file's vectors and writes them. Gives the number of rows and columns written.
@@ -45,40 +77,82 @@ impl Run {
         );
         let output = self.output(Some(output), files_read(input, options.read.words.as_deref()))?;
 
-        let mut space = Embeddings::read(input, &options.read, progress)?;
-        let fits = self.check_dimension(space.vectors.ncols(), side);
-        fits.map_err(|message| Error::in_file(input, message))?;
-        if let Some(doubt) = self.doubt_about(&space, side) {
+        // Folding the case is a wish for each word once.
+        let read = ReadOptions {
+            naming: Naming::WordsIfAny,
+            every_row: !options.read.lowercase,
+            ..options.read.clone()
+        };
+        let own = &self.language(side).saved;
+        let unchanged = Normalizer::default();
+        let undone = if keep_target { &target.normalizer } else { &unchanged };
+        let mut sample = Sample::default();
+        let mut map = |mut batch: Batch| {
+            let fits = self.check_dimension(batch.vectors.ncols(), side);
+            fits.map_err(|message| Error::in_file(input, message))?;
+            sample.add(&batch, own);
+            if !(keep_target && side == Side::Target) {
+                batch.vectors = own.transform.apply_into(batch.vectors, undone)?;
+            }
+            Ok(batch)
+        };
+        let stream = Stream { input, read: &read, output: &output, write: &options.write };
+        let streamed = stream.run(&mut map, progress)?;
+        if let Some(doubt) = self.doubt_about(sample, streamed.hash, side) {
             progress.warn(&format!("{} {doubt}", input.display()));
         }
-        if !(keep_target && side == Side::Target) {
-            let raw = std::mem::take(&mut space.vectors).into_owned();
-            let transform = &self.language(side).saved.transform;
-            let mapped = match keep_target {
-                true => transform.apply_into(raw, &target.normalizer)?,
-                false => transform.apply(raw)?,
-            };
-            space.vectors = mapped.into();
+        Ok(streamed.size)
+    }
+
+    /// Maps each shard of a folder to a file of the same name in another. It does nothing unless
+    /// the input is such a folder, and the output's name is that of a folder.
+    pub(crate) fn apply_to_shards(
+        &self,
+        input: &Path,
+        output: &Path,
+        options: &ApplyOptions,
+        progress: &dyn Progress,
+    ) -> Result<Option<(usize, usize)>> {
+        let is_folder = output.is_dir()
+            || output.as_os_str().to_string_lossy().ends_with(std::path::is_separator)
+            || (output.extension().is_none() && !output.exists() && !is_standard(output));
+        let files = if is_folder { shards(input) } else { Vec::new() };
+        let is_inside =
+            relative(input, &output.join("shard")).is_some_and(|way| !way.starts_with(".."));
+        if is_inside && !files.is_empty() {
+            let message =
+                "the mapped shards would mix with the input's; choose a folder outside it";
+            return Err(Error::in_file(output, message));
         }
-        space.write_with(&output, &options.write, progress)?;
-        Ok(space.vectors.dim())
+        let mut size = None;
+        for file in &files {
+            let name = file.strip_prefix(input).unwrap_or(file);
+            let (rows, dimension) = self.apply(file, &output.join(name), options, progress)?;
+            let (before, widest) = size.unwrap_or((0, 0));
+            size = Some((before + rows, dimension.max(widest)));
+        }
+        Ok(size)
     }
 
     /// Why these vectors may not belong to the space that this side's map was trained on.
-    fn doubt_about(&self, space: &Embeddings, side: Side) -> Option<String> {
+    fn doubt_about(&self, sample: Sample, hash: Option<String>, side: Side) -> Option<String> {
         let (own, name) = (&self.language(side).saved, side.name());
-        if own.hash == space.origin.hash {
+        if hash.is_some() && own.hash == hash {
             return None;
         }
-        if self.language(side.other()).saved.hash == space.origin.hash {
+        if hash.is_some() && self.language(side.other()).saved.hash == hash {
             let other = side.other().name();
             return Some(format!(
                 "holds the run's {other} vectors, but is mapped as the {name}; add --side {other}"
             ));
         }
-        let fault = match &own.probes {
-            Some(probes) if probes.contradict(space, &own.transform.normalizer) => "other vectors",
-            None if own.words_hash == space.vocabulary.hash() => "other bytes",
+        let words = Vocabulary::from_words(sample.words.iter().map(String::as_str));
+        let vectors = ArrayView2::from_shape((words.len(), own.dimension), &sample.values).ok();
+        let fault = match own.probes.as_ref().zip(vectors) {
+            Some((probes, raw)) if probes.contradict(&words, raw, &own.transform.normalizer) => {
+                "other vectors"
+            }
+            None if own.words_hash == words.hash() => "other bytes",
             _ => return None,
         };
         Some(format!(

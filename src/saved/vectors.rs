@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::cache::{self, Cache};
 use crate::embeddings::{Embeddings, Format, ReadOptions, Subwords, Vocabulary};
 use crate::error::{Error, Result};
+use crate::io::input::shards;
 use crate::io::paths::file_of;
 use crate::io::store::Store;
 use crate::mapping::Projection;
@@ -279,11 +280,18 @@ impl Language {
     }
 }
 
-/// The real place, size and modification time of a file, or of the archive that it is in.
+/// The real place, size and modification time of a file, of the archive that it is in, or of a
+/// folder's shards together.
 fn stamp(path: &Path) -> Option<(PathBuf, u64, SystemTime)> {
-    let file = file_of(path)?;
-    let metadata = fs::metadata(&file).ok()?;
-    Some((file, metadata.len(), metadata.modified().ok()?))
+    let (mut files, mut size, mut modified) = (shards(path), 0, SystemTime::UNIX_EPOCH);
+    let place = if files.is_empty() { file_of(path)? } else { path.canonicalize().ok()? };
+    // A folder's own time changes when a shard is renamed.
+    files.push(place.clone());
+    for file in files {
+        let metadata = fs::metadata(file).ok()?;
+        (size, modified) = (size + metadata.len(), modified.max(metadata.modified().ok()?));
+    }
+    Some((place, size, modified))
 }
 
 /// Where a side's vectors are, when they are not where the run recorded them.

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::embeddings::{Embeddings, Vocabulary};
+use crate::embeddings::Vocabulary;
 use crate::error::Result;
 use crate::io::store::Store;
 use crate::linalg;
@@ -30,17 +30,26 @@ impl Probes {
         Self { words, vectors: linalg::gather(normalized, &rows) }
     }
 
-    /// Whether the words that `raw` shares with the probes have quite other vectors there.
-    pub fn contradict(&self, raw: &Embeddings, normalizer: &Normalizer) -> bool {
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// Whether the words that a file shares with the probes have quite other vectors there.
+    pub fn contradict(
+        &self,
+        words: &Vocabulary,
+        raw: ArrayView2<f32>,
+        normalizer: &Normalizer,
+    ) -> bool {
         let shared = (0..).zip(&self.words).filter_map(|(own, word)| {
-            let row = raw.vocabulary.row(word)?;
-            raw.vectors.row(row as usize).iter().any(|&x| x != 0.0).then_some((own, row))
+            let row = words.row(word)?;
+            raw.row(row as usize).iter().any(|&x| x != 0.0).then_some((own, row))
         });
         let (own, rows): (Vec<u32>, Vec<u32>) = shared.unzip();
         if rows.len() < 3 {
             return false;
         }
-        let mut found = linalg::gather(raw.vectors.view(), &rows);
+        let mut found = linalg::gather(raw, &rows);
         normalizer.apply(&mut found);
         let [kept, found] = [linalg::gather(self.vectors.view(), &own), found].map(|vectors| {
             let mut wide = linalg::widen(vectors.view());

@@ -1,10 +1,11 @@
 //! The way from a side's raw vectors to the shared space.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
-use crate::embeddings::Subwords;
+use crate::embeddings::{Batch, Subwords};
 use crate::error::{Error, Result, ensure};
 use crate::io::store::Store;
+use crate::linalg;
 use crate::mapping::Projection;
 use crate::normalize::Normalizer;
 
@@ -30,6 +31,23 @@ impl Transform {
         self.apply_into(raw, &Normalizer::default())
     }
 
+    /// Maps a caller's vectors in the batches that a file would come in, so that only the result
+    /// needs memory.
+    pub fn apply_in_batches(
+        &self,
+        raw: ArrayView2<f32>,
+        other: &Normalizer,
+    ) -> Result<Array2<f32>> {
+        let map = |rows| self.apply_into(Self::checked_copy(rows)?, other);
+        let width = map(raw.slice(s![..0, ..]))?.ncols();
+        let (mut mapped, size) = (linalg::zeros(raw.nrows(), width), Batch::rows(self.dimension));
+        let places = mapped.axis_chunks_iter_mut(Axis(0), size.max(1));
+        for (mut place, rows) in places.zip(raw.axis_chunks_iter(Axis(0), size.max(1))) {
+            place.assign(&map(rows)?);
+        }
+        Ok(mapped)
+    }
+
     /// As [`Self::apply`], and then undoes the other side's normalisation.
     pub fn apply_into(&self, mut raw: Array2<f32>, other: &Normalizer) -> Result<Array2<f32>> {
         let (found, fitted) = (raw.ncols(), self.dimension);
@@ -41,7 +59,7 @@ impl Transform {
         for (mut row, _) in mapped.outer_iter_mut().zip(zeros).filter(|&(_, zero)| zero) {
             row.fill(0.0);
         }
-        if mapped.iter().all(|value| value.is_finite()) {
+        if mapped.fold(true, |finite, value| finite & value.is_finite()) {
             return Ok(mapped);
         }
         let message = "mapping these vectors overflows; scale them like those it was fitted on";

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::{Context, RunArgs};
 use crate::cli::convert::report_written;
-use crate::embeddings::{ReadOptions, WriteOptions};
+use crate::cli::inspect::Reading;
+use crate::embeddings::{Format, WriteOptions};
 use crate::error::Result;
 use crate::saved::ApplyOptions;
 use crate::space::Side;
@@ -13,12 +14,15 @@ const EXAMPLES: &str = "\
 Examples:
   lexmap apply runs/demo data/en.vec.gz en.mapped.vec
   lexmap apply runs/demo data/de.vec.gz de.mapped.vec --side target
-  lexmap apply runs/demo data/en.vec.gz en-as-de.vec --keep-target";
+  lexmap apply runs/demo data/en.vec.gz en-as-de.vec --keep-target
+  lexmap apply runs/upgrade old-shards/ new-shards/ --keep-target";
 
 /// Map any vectors into a run's shared space
 ///
-/// Every row is kept, and a row of zeros stays zero. Export both sides: the target is normalised
-/// too, and some methods move it. Only the run's model is read, not its vectors.
+/// Every row is kept, and a row of zeros stays zero. A matrix needs no word list, and a Parquet
+/// table keeps its other columns. The input may be of any size, since only a few megabytes are held
+/// at a time. Export both sides unless you give --keep-target: the target is normalised too, and
+/// some methods move it. Only the run's model is read, not its vectors.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
@@ -26,8 +30,8 @@ pub(in crate::cli) struct Args {
     run: RunArgs,
     /// Vectors of one of the run's two spaces, in any format
     input: PathBuf,
-    /// The extension picks the format: .vec, .bin, .fifu or .npy, and then .gz or the like; - is
-    /// standard output
+    /// The extension picks the format: .vec, .bin, .fifu, .npy or .parquet, and then .gz or the
+    /// like; - is standard output. For a folder of Parquet shards, this may be a folder too
     output: PathBuf,
     /// The space that the input belongs to
     #[arg(long, value_enum, default_value = "source")]
@@ -35,18 +39,8 @@ pub(in crate::cli) struct Args {
     /// Write in the coordinates of the target's own file, so that it needs no export
     #[arg(long)]
     keep_target: bool,
-    /// Only the first N words [default: all]
-    #[arg(long, value_name = "N", value_parser = super::count)]
-    max_words: Option<usize>,
-    /// Put the words in lower case; of words that then agree, the first stays
-    #[arg(long)]
-    lowercase: bool,
-    /// The word list of a matrix or a floret table [default: found beside a .npy or floret file]
-    #[arg(long, value_name = "FILE")]
-    words: Option<PathBuf>,
-    /// The encoding of the words, such as windows-1252 or gbk [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     /// Round text to this many decimals [default: exact]
     #[arg(long, value_name = "N")]
     decimals: Option<u8>,
@@ -60,14 +54,19 @@ enum SideName {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Self { keep_target, max_words, lowercase, decimals, words, encoding, .. } = self;
+        let Self { keep_target, decimals, .. } = self;
         let options = ApplyOptions {
             side: if self.side == SideName::Source { Side::Source } else { Side::Target },
             keep_target,
-            read: ReadOptions { max_words, lowercase, words, encoding, ..ReadOptions::default() },
+            read: self.reading.options(),
             write: WriteOptions { decimals, ..WriteOptions::default() },
         };
         let run = self.run.open()?;
+        if let Some(size) =
+            run.apply_to_shards(&self.input, &self.output, &options, context.progress())?
+        {
+            return report_written(&self.output, Format::Parquet, size, context);
+        }
         let format = options.write.format_for(&self.output)?;
         let size = run.apply(&self.input, &self.output, &options, context.progress())?;
         report_written(&self.output, format, size, context)

@@ -90,7 +90,7 @@ pub(super) fn write(space: &Embeddings, sink: &mut Sink) -> Result<()> {
     out.extend([dimension as u32, FLOAT].into_iter().flat_map(u32::to_le_bytes));
     out.resize(out.len() + padding, 0);
     sink.bytes(&out)?;
-    sink.rows(space, |out, _, vector| {
+    sink.rows(space.vectors(), |out, _, vector| {
         let length = length(vector).max(f64::MIN_POSITIVE);
         out.extend(vector.iter().flat_map(|&v| ((f64::from(v) / length) as f32).to_le_bytes()));
     })?;

@@ -54,7 +54,7 @@ pub(in crate::embeddings) fn is_quoted(cell: &[u8]) -> bool {
 }
 
 /// Whether a CSV writer that quotes only where it must would have written this cell.
-pub(super) fn needed_quotes(cell: &[u8], delimiter: u8) -> bool {
+pub(in crate::embeddings) fn needed_quotes(cell: &[u8], delimiter: u8) -> bool {
     escape_of(cell) == Some(b'"')
         && cell[1..cell.len() - 1].iter().any(|&byte| byte == b'"' || byte == delimiter)
 }

@@ -2,7 +2,7 @@
 
 use super::columns::Sample;
 use super::layout::{Layout, Line, SAMPLE_ROWS, usual};
-use super::{line, refusal};
+use super::{cells, line, number, refusal};
 use crate::embeddings::checks::check_shape;
 
 pub(in crate::embeddings) const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -72,6 +72,16 @@ impl<'a> Top<'a> {
     /// Whether the first rows hold nothing but numbers. Words may still follow them.
     pub fn is_all_numbers(&self) -> bool {
         self.matrix().is_some()
+    }
+
+    /// Whether the first rows are a matrix, with no column of whole numbers to name them.
+    pub fn is_bare_matrix(&self) -> bool {
+        let begins_with_fraction = |line: &Line| {
+            let mut cells = line.text.trim_ascii().split(|byte| b" \t,;".contains(byte));
+            let first = cells.next().unwrap_or_default();
+            number::parse(first).is_some() && cells::whole(first).is_none()
+        };
+        self.is_all_numbers() && self.lines.iter().take(SAMPLE_ROWS).any(begins_with_fraction)
     }
 
     /// The layout of a matrix whose words are in a list.

@@ -19,6 +19,7 @@ pub(super) mod write;
 
 pub(super) use pipeline::read_rows;
 
+use super::options::Naming;
 use super::rows::Rows;
 use super::spelling::Decoder;
 use super::{Format, ReadOptions, word_list};
@@ -37,23 +38,29 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
     let at_line = |(line, message)| Error::at_line(&path, line, message);
     let top = Top::new(head, whole).map_err(at_line)?;
     let literal = options.format == Some(Format::Glove);
-    let layout = if options.words.is_some() { top.listed_layout() } else { top.layout(literal) };
+    let is_bare = options.naming != Naming::Words
+        && options.words.is_none()
+        && !literal
+        && top.is_bare_matrix();
+    let has_words = options.words.is_none() && !is_bare;
+    let layout = if has_words { top.layout(literal) } else { top.listed_layout() };
     let counted = layout.as_ref().is_ok_and(|layout| layout.claimed.is_some());
-    let maybe_matrix = !literal && !counted && options.words.is_none() && top.is_all_numbers();
+    let maybe_matrix = !literal && !counted && has_words && top.is_all_numbers();
     let no_words = || Error::in_file(&path, refusal::NO_WORDS);
     let layout = layout.map_err(|fault| if maybe_matrix { no_words() } else { at_line(fault) })?;
 
     let mut rows = Rows::new(&path, layout.dimension, options);
     rows.available = layout.claimed;
+    rows.is_numbered |= is_bare;
     if let Some(size) = size.and_then(|size| usize::try_from(size).ok()) {
         let row_bytes = length / memchr::memchr_iter(b'\n', head).count().max(1);
         let estimate = size / row_bytes.max(2 * layout.dimension);
         rows.expect(layout.claimed.unwrap_or(usize::MAX).min(estimate + estimate / 8 + 1));
     }
     if let Some(list) = &options.words {
-        let list = word_list::read(list, options, layout.claimed)?;
+        let mut list = word_list::read(list, options, layout.claimed)?;
         rows.take_words_from(&list);
-        let count = read_rows(input, &layout, Some(&list.words), task, &mut rows)?;
+        let count = read_rows(input, &layout, Some(&mut list), task, &mut rows)?;
         list.check_count(count, input)?;
         return Ok(rows);
     }
@@ -64,16 +71,13 @@ pub(super) fn read(input: &mut Input, options: &ReadOptions, task: &Task) -> Res
         rows.repairs.note("rows that number the columns, skipped", line);
     }
     let delimiter = if head.contains(&b'\t') { b'\t' } else { b' ' };
+    rows.quoting = (!literal && !counted && layout.table.is_none()).then_some(delimiter);
     let outcome = read_rows(input, &layout, None, task, &mut rows);
     let stopped = matches!(outcome, Err(Error::Interrupted | Error::Io { .. }));
-    if maybe_matrix && !stopped && lacks_words(&mut rows, &layout) {
+    if maybe_matrix && !stopped && !rows.is_numbered && lacks_words(&mut rows, &layout) {
         return Err(no_words());
     }
-    outcome?;
-    if !literal && !counted && layout.table.is_none() {
-        unquote(&mut rows, delimiter);
-    }
-    Ok(rows)
+    outcome.map(|_| rows)
 }
 
 /// Whether what was taken for the words is a column of a matrix. Only all the rows can tell, since
@@ -86,9 +90,9 @@ fn lacks_words(rows: &mut Rows, layout: &Layout) -> bool {
     }
     // The nodes of a graph and the items of a shop go by whole numbers, each of them once.
     let are_names = words().all(|word| cells::whole(word).is_some())
-        && words().len() == rows.seen()
+        && rows.kept() == rows.seen()
         && rows.values().iter().any(|value| value.fract() != 0.0);
-    let are_row_numbers = words().len() > 1 && cells::count_up(words());
+    let are_row_numbers = rows.kept() > 1 && cells::count_up(words());
     if are_row_numbers && (layout.headed || layout.table.is_some()) {
         return true;
     }
@@ -98,18 +102,6 @@ fn lacks_words(rows: &mut Rows, layout: &Layout) -> bool {
         rows.advice.push(advice.to_owned());
     }
     !are_names
-}
-
-/// pandas quotes only the words that need it, so a table with spaces or tabs looks like any text
-/// file until one comes. It is known by having no other quote in any word.
-fn unquote(rows: &mut Rows, delimiter: u8) {
-    let mut quoted = rows.words().filter(|word| word.contains('"')).peekable();
-    let is_table = quoted.peek().is_some()
-        && quoted.all(|word| cells::needed_quotes(word.as_bytes(), delimiter));
-    drop(quoted);
-    if is_table {
-        rows.respell(|word| String::from_utf8_lossy(&cells::content(word.as_bytes())).into_owned());
-    }
 }
 
 /// The top of the file, with several lines in it even if they are very long.

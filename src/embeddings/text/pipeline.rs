@@ -14,6 +14,7 @@ use super::block::Block;
 use super::layout::Layout;
 use super::{cells, line};
 use crate::embeddings::rows::Rows;
+use crate::embeddings::word_list::WordList;
 use crate::error::{Error, Result};
 use crate::io::input::Input;
 use crate::progress::Task;
@@ -26,7 +27,7 @@ const MAX_WORKERS: usize = 6;
 pub(in crate::embeddings) fn read_rows(
     input: &mut Input,
     layout: &Layout,
-    list: Option<&[Vec<u8>]>,
+    list: Option<&mut WordList>,
     task: &Task,
     rows: &mut Rows,
 ) -> Result<usize> {
@@ -90,7 +91,7 @@ impl Source<'_> {
 
 struct Delivery<'a> {
     rows: &'a mut Rows,
-    list: Option<&'a [Vec<u8>]>,
+    list: Option<&'a mut WordList>,
     /// Rows so far, kept or not.
     count: usize,
     lines: u64,
@@ -118,10 +119,10 @@ impl Delivery<'_> {
     fn take(&mut self, block: &mut Block, layout: &Layout, path: &Path) -> Result<()> {
         let dimension = layout.dimension;
         for (word, vector) in block.rows(dimension) {
-            match self.list.map(|list| list.get(self.count)) {
+            match self.list.as_mut().map(|list| list.next_word()).transpose()? {
                 None if layout.table.is_none() => self.rows.push_finite(word, vector)?,
                 None => self.rows.push_finite(&cells::content(word), vector)?,
-                Some(Some(word)) if !self.rows.is_full() => self.rows.push_finite(word, vector)?,
+                Some(Some(word)) if !self.rows.is_full() => self.rows.push_finite(&word, vector)?,
                 Some(_) => {}
             }
             self.count += 1;

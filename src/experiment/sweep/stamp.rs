@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::config::Plan;
-use crate::embeddings::files_read;
+use crate::embeddings::word_list_of;
 use crate::error::{Error, Result};
 use crate::evaluation::Record;
 use crate::experiment::folder::{at, run_files};
-use crate::io::input::{Input, Repairs};
+use crate::io::input::content_hash;
 use crate::io::output::Output;
 use crate::io::paths::is_standard;
 
@@ -25,11 +25,11 @@ impl Fingerprints {
     pub fn of(&mut self, plan: &Plan) -> Result<String> {
         let mut hashed = Plan { output: None, ..plan.clone() };
         for space in [&mut hashed.source, &mut hashed.target] {
-            space.words = files_read(&space.path, space.words.as_deref()).into_iter().nth(1);
+            space.words = word_list_of(&space.path, space.words.as_deref());
         }
         let evidence =
             plan.evidence().iter().flat_map(|files| files.source.iter().chain(&files.target));
-        let lists = evidence.filter_map(|path| files_read(path, None).into_iter().nth(1));
+        let lists = evidence.filter_map(|path| word_list_of(path, None));
         let lists: String = lists.map(|list| self.hash(&list)).collect::<Result<_>>()?;
         for (_, path) in hashed.inputs() {
             *path = self.hash(path).map_err(|error| plan.with_key(error))?.into();
@@ -45,7 +45,7 @@ impl Fingerprints {
         if is_standard(path) || (path.exists() && !path.is_file() && !path.is_dir()) {
             return Err(Error::in_file(path, "a sweep cannot read from a pipe; save it as a file"));
         }
-        let hash = Input::open(path)?.finish("", Repairs::default())?.hash.unwrap_or_default();
+        let hash = content_hash(path)?;
         self.0.insert(path.to_owned(), hash.clone());
         Ok(hash)
     }

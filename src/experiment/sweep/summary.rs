@@ -37,6 +37,7 @@ enum Metric {
     Precision(usize),
     Mrr(usize),
     R2,
+    Overlap(usize),
 }
 
 impl Metric {
@@ -46,6 +47,7 @@ impl Metric {
             Self::Precision(k) => format!("precision_at.{k}"),
             Self::Mrr(k) => format!("mrr_at.{k}"),
             Self::R2 => "r2".to_owned(),
+            Self::Overlap(k) => format!("neighbor_overlap_at.{k}"),
         }
     }
 
@@ -55,6 +57,7 @@ impl Metric {
             Self::Precision(k) => *scores.precision_at.get(&k)?,
             Self::Mrr(k) => *scores.mrr_at.get(&k)?,
             Self::R2 => scores.r2,
+            Self::Overlap(k) => *scores.neighbor_overlap_at.get(&k)?,
         }
     }
 }
@@ -67,6 +70,9 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Finished>]) -> SweepTable {
     metrics.extend(cutoffs.iter().copied().map(Metric::Precision));
     metrics.extend(cutoffs.last().copied().map(Metric::Mrr));
     metrics.push(Metric::R2);
+    if sweep.cells.iter().any(|cell| cell.plan.dictionary.shared.is_some()) {
+        metrics.extend(cutoffs.last().copied().map(Metric::Overlap));
+    }
 
     let unseeded = |labels: &[String]| -> Vec<String> {
         let kept = labels.iter().zip(&sweep.keys).filter(|(_, key)| *key != SEED);

@@ -8,6 +8,7 @@ mod foreign;
 mod open;
 mod origin;
 mod raw;
+mod shards;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -19,5 +20,6 @@ pub(crate) use decode::{decode, encoding_named};
 pub(crate) use foreign::Foreign;
 pub(crate) use open::{Input, truncated};
 pub(crate) use origin::{Origin, Repair, Repairs, quoted};
+pub(crate) use shards::{content_hash, shards};
 pub(crate) use stream::HEAD_BYTES;
 pub(crate) use text::read_text;

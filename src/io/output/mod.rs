@@ -12,13 +12,17 @@ pub(crate) use escape::{Escaping, escaped};
 pub(crate) use temporary::abandon_all;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::SpooledTempFile;
 
 use crate::error::{Error, Result};
 use crate::io::paths::is_standard;
 use place::{destination, folder_of, remove_if_present, sync};
 use temporary::Temporary;
+
+type Sendable<'a> = &'a mut (dyn Write + Send);
 
 /// A place that has been checked for writing. `-` is standard output.
 pub(crate) struct Output {
@@ -68,6 +72,11 @@ impl Output {
 
     /// Writes a whole file, or leaves the path as it was. Missing folders are made.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.write_sendable(|out| write(out))
+    }
+
+    /// As [`Self::write`], for an encoder that insists on `Send`.
+    pub fn write_sendable(&self, write: impl FnOnce(Sendable) -> Result<()>) -> Result<()> {
         if is_standard(&self.path) {
             return self.feed(&io::stdout(), write);
         }
@@ -84,19 +93,40 @@ impl Output {
         self.write(|out| out.write_all(bytes).map_err(self.failed()))
     }
 
-    /// Writes a file and the side file that it cannot be read without. The old file goes before
+    /// A nameless file for what must wait for its header. It is on the output's disk, since the
+    /// system's temporary folder may be memory.
+    pub fn spool(&self) -> SpooledTempFile {
+        const IN_MEMORY_BYTES: usize = 4 << 20;
+        let is_file = !is_standard(&self.path) && !guard::is_stream(&self.path);
+        let folder = guard::nearest_existing(folder_of(&destination(&self.path)));
+        tempfile::spooled_tempfile_in(
+            IN_MEMORY_BYTES,
+            if is_file { folder } else { std::env::temp_dir() },
+        )
+    }
+
+    /// Writes a file, and the side file that `write` then gives, if any. The old file goes before
     /// the new side file comes, so that not even a crash leaves a pair that does not match.
-    pub fn write_with_side_file(
+    pub fn write_with_side_file<R: Read>(
         &self,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-        side: &Self,
-        side_bytes: &[u8],
+        write: impl FnOnce(&mut dyn Write) -> Result<Option<(Self, R)>>,
     ) -> Result<()> {
-        if guard::is_stream(&self.path) {
-            return self.write(write).and_then(|()| side.write_bytes(side_bytes));
+        let mut side = None;
+        let write = |out: Sendable| write(out).map(|given| side = given);
+        let copy = |side: &Self, mut content: R, out: Sendable| {
+            io::copy(&mut content, out).map(drop).map_err(side.failed())
+        };
+        if is_standard(&self.path) || guard::is_stream(&self.path) {
+            self.write_sendable(write)?;
+            return side.map_or(Ok(()), |(side, content)| {
+                side.write_sendable(|out| copy(&side, content, out))
+            });
         }
         let main = self.stage(write)?;
-        let list = side.stage(|out| out.write_all(side_bytes).map_err(side.failed()))?;
+        let Some((side, content)) = side else {
+            return main.temporary.rename(&main.place).map_err(self.failed());
+        };
+        let list = side.stage(|out| copy(&side, content, out))?;
         let replaced = temporary::uninterrupted(|| {
             remove_if_present(&main.place)?;
             list.temporary.rename(&list.place)?;
@@ -105,7 +135,7 @@ impl Output {
         replaced.map_err(self.failed())
     }
 
-    fn stage(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Staged> {
+    fn stage(&self, write: impl FnOnce(Sendable) -> Result<()>) -> Result<Staged> {
         let place = destination(&self.path);
         let folder = folder_of(&place);
         fs::create_dir_all(folder).map_err(self.failed())?;
@@ -123,10 +153,10 @@ impl Output {
     fn feed<'a, T: IsTerminal>(
         &self,
         file: &'a T,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+        write: impl FnOnce(Sendable) -> Result<()>,
     ) -> Result<()>
     where
-        &'a T: Write,
+        &'a T: Write + Send,
     {
         let mut out = BufWriter::with_capacity(256 << 10, file);
         if file.is_terminal() { write(&mut Escaping(&mut out)) } else { write(&mut out) }?;

@@ -75,9 +75,14 @@ fn a_side_file_never_stands_beside_a_matrix_of_another_write() {
     let folder = TempDir::new().unwrap();
     let [matrix, list] =
         ["m.npy", "m.vocab"].map(|name| Output::new(&folder.path().join(name), vec![]).unwrap());
-    let fill = |out: &mut dyn Write| out.write_all(b"old").map_err(matrix.failed());
-    matrix.write_with_side_file(fill, &list, b"old").unwrap();
-    assert!(matrix.write_with_side_file(|_| Err(Error::Interrupted), &list, b"new").is_err());
+    let write = |content: &'static [u8], side: Result<Output>| {
+        matrix.write_with_side_file(|out| {
+            out.write_all(content).map_err(matrix.failed())?;
+            Ok(Some((side?, content)))
+        })
+    };
+    write(b"old", matrix.beside(list.path())).unwrap();
+    assert!(write(b"new", Err(Error::Interrupted)).is_err());
     assert_eq!([&matrix, &list].map(|file| fs::read(file.path()).unwrap()), [b"old"; 2]);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }

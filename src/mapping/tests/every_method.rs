@@ -7,13 +7,14 @@ use crate::io::store::Store;
 use crate::linalg;
 use crate::testing::{assert_close, random, reread, with_threads};
 
-const METHODS: [&str; 17] = [
+const METHODS: [&str; 18] = [
     "linear",
     "linear, solver: gradient, epochs: 20",
     "ridge",
     "ridge, solver: gradient, epochs: 3, batch_size: 3",
     "ridge, basis: { kind: polynomial, components: 5 }",
     "linear, basis: { kind: radial, centers: 70 }",
+    "kernel_ridge, landmarks: 70",
     "lasso",
     "plsr, components: 9, export: true",
     "pcr, components: 9",

@@ -3,6 +3,7 @@
 mod agreement;
 mod every_method;
 mod iterative;
+mod wide;
 
 use std::sync::Mutex;
 

@@ -33,6 +33,28 @@ pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
     Panel::new("calibration", "Calibration", &note, &plot).map(Some)
 }
 
+/// Overlap at the largest cut-off that has a value, against the number of training pairs.
+pub(super) fn learning(record: &Record) -> Result<Option<Panel>> {
+    let Some(scores) = record.test.as_ref().or(record.dev.as_ref()) else { return Ok(None) };
+    let Some((k, _)) = scores.neighbor_overlap_at.iter().rfind(|(_, share)| share.is_some()) else {
+        return Ok(None);
+    };
+    let curve = scores.learning_curve.iter();
+    let points: Vec<Point> = curve
+        .filter_map(|point| Some((point.pairs as f64, point.neighbor_overlap_at[k]?)))
+        .collect();
+    let unmapped = scores.source_overlap_at[k].unwrap_or_default();
+    let flat: Vec<Point> = points.iter().map(|point| (point.0, unmapped)).collect();
+    let shares =
+        Axis::percent(&format!("overlap@{k}"), points.iter().chain(&flat).map(|point| point.1));
+    let mut plot =
+        Plot::new(Axis::fitting("training pairs", points.iter().map(|point| point.0)), shares);
+    plot.series(Ink::Blue, "mapped vectors", &points);
+    plot.series(Ink::Muted, "the source space, with no map", &flat);
+    let note = "If the curve still rises at its end, more pairs will give a better map.";
+    Panel::new("learning-curve", "Learning curve", note, &plot).map(Some)
+}
+
 pub(super) fn training(record: &Record, names: [&str; 2]) -> Result<Vec<Panel>> {
     let fit = &record.fit;
     let kept = [&record.source, &record.target]

@@ -40,6 +40,18 @@ pub(crate) fn run(report: &RunReport) -> Result<String> {
     let tested = words.iter().any(|word| word.status == Status::Covered);
     let dictionary = if tested { "test" } else { "training" };
     let spaces = picture.map(|picture| spaces::panels(picture, names, dictionary)).transpose()?;
+    if record.shared {
+        let page = context! {
+            record => Serde(record),
+            names => Serde(names),
+            recipe => record.recipe.as_ref().map(|recipe| recipe.mapping.name()),
+            warnings => record.all_warnings(),
+            spaces => Serde(spaces),
+            learning => Serde(curves::learning(record)?),
+            curves => Serde(curves::training(record, names)?),
+        };
+        return render("items.html", page);
+    }
     let page = context! {
         record => Serde(record),
         names => Serde(names),

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import binomtest, ttest_rel
+from scipy.stats import binomtest, ttest_rel  # type: ignore[import-untyped]
 from statsmodels.stats.multitest import multipletests
 
 FIXTURE = Path(__file__).resolve().parent.parent / "tests/fixtures/p-values.json"

@@ -41,6 +41,7 @@ class Mapper(Estimator):
 
     basis = _Setting[str | Mapping[str, Any]]()
     batch_size = _Setting[int]()
+    center = _Setting[bool]()
     components = _Setting[int]()
     epochs = _Setting[int]()
     export = _Setting[bool]()

@@ -5,6 +5,7 @@ use super::plan::{Plan, RerankPlan, Shared, Split};
 use crate::embeddings::Match;
 use crate::error::require;
 use crate::lexicon::SelfLearning;
+use crate::mapping::Method;
 use crate::normalize::Step;
 use crate::search::Retrieval;
 
@@ -53,6 +54,10 @@ impl Plan {
         self.self_learning = Some(SelfLearning { enabled: false, ..SelfLearning::default() });
         self.retrieval.get_or_insert(Retrieval::COSINE);
         self.keep_target = true;
+        if let Method::Procrustes(settings) = &mut self.mapping {
+            // No rotation can make up for the different means that models have.
+            settings.center.get_or_insert(true);
+        }
         self.dictionary.matching = Match::Exact;
         self.dictionary.split.get_or_insert(Split { dev: 0.0, test: 0.2 });
         (self.source.numbered, self.target.numbered) =

@@ -1,6 +1,7 @@
 //! From a plan to a run's folder; tuning, sweeps and comparisons.
 
 pub(crate) mod aligned;
+mod clock;
 pub(crate) mod compare;
 mod digest;
 mod evidence;
@@ -8,9 +9,11 @@ pub(crate) mod examples;
 mod files;
 pub(crate) mod folder;
 mod groups;
+mod held_out;
 mod inputs;
 pub(crate) mod languages;
 mod mapped;
+mod material;
 pub(crate) mod outside;
 mod pairs;
 pub(crate) mod predictions;

@@ -89,7 +89,7 @@ pub(crate) fn choose_for_items(
 fn families(variance: f64, rank: usize) -> Vec<Vec<Method>> {
     let plsr =
         |components: usize| Method::Plsr(Plsr { components: components.max(1), ..Plsr::default() });
-    let mut linear = vec![Method::Procrustes(Procrustes {})];
+    let mut linear = vec![Method::Procrustes(Procrustes { center: Some(true) })];
     linear.extend([0.003, 0.03, 0.3, 3.0].map(|share| ridge(share * variance)));
     linear.extend([(rank / 4).min(100), (rank / 2).min(200)].map(plsr));
     linear.dedup();

@@ -32,7 +32,7 @@ pub(crate) use glossary::{Glossary, Verdict};
 pub(crate) use held_out::HeldOut;
 pub use known::PairOrigin;
 pub(crate) use known::{Known, KnownPair};
-pub(crate) use learned::Choice;
+pub(crate) use learned::{Choice, Learned};
 pub(crate) use learning::{calibrate, learn};
 pub(crate) use overlap::Items;
 pub(crate) use recipe::{Bootstrap, Recipe, Rerank, SelfLearning};

@@ -153,7 +153,7 @@ impl Recipe {
     ) -> Result<Map> {
         let method = match &self.mapping {
             Method::Contrastive(_) => &Method::Whitened(Whitened::default()),
-            Method::Rcsls(_) => &Method::Procrustes(Procrustes {}),
+            Method::Rcsls(_) => &Method::Procrustes(Procrustes::default()),
             closed_form => closed_form,
         };
         // Induced pairs serve any map, so they are found with both sides free to move.

@@ -242,7 +242,8 @@ impl Learner<'_> {
     }
 
     fn rotation(&self, pairs: &[RowPair]) -> Result<Map> {
-        let recipe = Recipe { mapping: Method::Procrustes(Procrustes {}), ..self.recipe.clone() };
+        let recipe =
+            Recipe { mapping: Method::Procrustes(Procrustes::default()), ..self.recipe.clone() };
         recipe.quick_map(self.spaces, pairs, self.progress)
     }
 

@@ -84,7 +84,10 @@ fn a_new_method_drops_only_the_keys_of_other_methods() {
     assert_eq!(effective(&scratch, "--set mapping=pcr")["mapping"], expected);
     scratch.fails("run exp.yaml --set mapping=rigde", &["--set mapping=rigde: ", "`ridge`?"]);
     let call = "run exp.yaml --set mapping=pcr --set mapping.lambda=1";
-    scratch.fails(call, &["--set mapping.lambda=1: ", "belongs to ridge, lasso, not to pcr"]);
+    scratch.fails(
+        call,
+        &["--set mapping.lambda=1: ", "belongs to ridge, lasso, kernel_ridge, not to pcr"],
+    );
 }
 
 #[test]

@@ -145,3 +145,10 @@ fn whitened_agrees_with_the_steps_of_vecmap_in_numpy() {
     let found = similarities(&fit.map, &reference("new"), &head("y", 5));
     assert_close(&found, &reference("whitened"), TOLERANCE);
 }
+
+#[test]
+fn centred_procrustes_undoes_a_shift_and_a_scale() {
+    let x = crate::testing::random::<f32>(30, 2, 1);
+    let y = x.dot(&ndarray::array![[0.0, 3.0], [-3.0, 0.0]]) + 5.0;
+    assert_close(&mapped(&fit("procrustes, center: true", &x, &y).0, &x), &y, 1e-5);
+}

@@ -35,7 +35,11 @@ impl Scratch {
     pub fn new() -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
         scratch.write("en.vec", space("en", DIMENSION, 0, 0.0));
-        scratch.write("de.vec", space("de", DIMENSION, 5, 0.8));
+        // Two rows change places, since pairs that all join row i to row i get a warning.
+        let target = space("de", DIMENSION, 5, 0.8);
+        let mut lines: Vec<&str> = target.split_inclusive('\n').collect();
+        lines.swap(11, 12);
+        scratch.write("de.vec", lines.concat());
         for (name, words) in
             [("train", 0..200), ("dev", 200..300), ("test", 300..WORDS), ("all", 0..WORDS)]
         {

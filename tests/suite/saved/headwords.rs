@@ -43,7 +43,9 @@ fn forms_are_merged_on_both_sides_and_their_confidence_is_combined() {
     assert_eq!(column(&merged, "source").join("\n") + "\n", lines("en", 400..500));
     assert!(precision(&plain, ["en", "de"]) < 0.8 && precision(&merged, ["en", "de"]) > 0.9);
     assert!(mean(&merged) > mean(&plain) + 0.05, "{} {}", mean(&merged), mean(&plain));
-    assert_eq!(toy.results()["test"], scores);
+    let mut test = toy.results()["test"].take();
+    assert!(test.as_object_mut().unwrap().shift_remove("precision_by_lemma_at").is_some());
+    assert_eq!(test, scores);
 
     // The run keeps the tables, and a verdict on a lemma holds for its forms.
     std::fs::remove_file(toy.path("de.lemmas")).unwrap();

@@ -60,7 +60,7 @@ fn the_extension_picks_the_compression() {
         assert_eq!(read(file), read(CLEAN));
     }
     let error = space(&["a"], array![[1.0]]).unwrap().write("out.h5").unwrap_err();
-    assert_says(&error.to_string(), &["out.parquet", ".vec"]);
+    assert_says(&error.to_string(), &["out.h5", ".vec"]);
 }
 
 #[test]

@@ -28,7 +28,13 @@ cd "$scratch"
 python3 -m venv --system-site-packages venv
 venv/bin/pip install --quiet "$(grep '^snakemake==' "$root/.ci/requirements.txt")" \
     snakemake-executor-plugin-slurm
-export PATH=$scratch/venv/bin:$PATH SLURM_CONF=$scratch/slurm.conf
+export SLURM_CONF=$scratch/slurm.conf
+# Snakemake's plugin clears Slurm's variables, after which its commands would ask DNS for a cluster.
+for program in sbatch scancel scontrol sinfo squeue srun; do
+    printf '#!/bin/sh\nSLURM_CONF=%s exec /usr/bin/%s "$@"\n' "$SLURM_CONF" "$program" >"venv/bin/$program"
+    chmod +x "venv/bin/$program"
+done
+export PATH=$scratch/venv/bin:$PATH
 
 host=$(hostname -s)
 cat >slurm.conf <<END

@@ -25,7 +25,7 @@ trap finish EXIT
 chmod 755 "$scratch"
 cd "$scratch"
 
-python3 -m venv --system-site-packages venv
+python3 -m venv venv
 venv/bin/pip install --quiet "$(grep '^snakemake==' "$root/.ci/requirements.txt")" \
     snakemake-executor-plugin-slurm
 export SLURM_CONF=$scratch/slurm.conf

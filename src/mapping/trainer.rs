@@ -17,7 +17,7 @@ use crate::random::{Purpose, permutation};
 pub(crate) struct Trainer<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) pairs: &'a [RowPair],
-    /// The pairs' source and target vectors. The regressions never ask for this copy.
+    /// The pairs' source and target vectors. A regression asks for this copy only to fit a basis.
     gathered: OnceLock<[Array2<f32>; 2]>,
     regression: Option<(Features, Regression<'a>)>,
 }

@@ -82,10 +82,9 @@ impl Examples {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let held = HeldOut::new(words, source, map)?;
-        let mut rankings =
-            translator.translate(&held.queries, features.shortlist.retrieved, progress)?;
         let mut extractor = Extractor::new(features, &translator.source, &translator.target)?;
-        let lists = extractor.extract(&held.queries, &mut rankings, progress)?;
+        let (rankings, lists) =
+            extractor.extract(&held.queries, &mut translator.retriever, 0, progress)?;
         let frequency = features.switches().frequency;
         let example = |((word, list), right): ((&Word, _), _)| Example {
             answered: !word.answers.is_empty(),

@@ -62,9 +62,8 @@ impl Translator {
         let Some((reranker, extractor)) = &mut self.reranker else {
             return self.retriever.rank(queries.vectors.view(), k, progress);
         };
-        let depth = k.max(reranker.features.shortlist.retrieved);
-        let mut rankings = self.retriever.rank(queries.vectors.view(), depth, progress)?;
-        let features = extractor.extract(queries, &mut rankings, progress)?;
+        let (mut rankings, features) =
+            extractor.extract(queries, &mut self.retriever, k, progress)?;
         rankings.par_iter_mut().zip(features).zip(&queries.words).for_each(
             |((ranking, features), query)| {
                 reranker.apply(ranking, features.view(), query.row);

@@ -59,12 +59,14 @@ pub(super) fn search(
     // Errors of rounding point every way, so they are about √dimension times less than their bound.
     let caution = 1.0 + (3.0 / (vectors.ncols() as f32).sqrt()).min(1.0);
     let (mut heads, mut found) = (Heads::default(), Vec::new());
-    for (number, (panel, offsets)) in panels.iter().zip(scan.offsets.as_chunks().0).enumerate() {
+    let all = panels.iter().zip(scan.offsets.as_chunks().0).zip((0..).step_by(TARGETS));
+    for (number, ((panel, offsets), start)) in all.skip(scan.rows.start / TARGETS).enumerate() {
         if number % ROUND == ROUND - 1 {
             block.cuts.iter_mut().for_each(Cut::adjust);
             scan.task.advance(0)?;
         }
-        if number >= 4 * ROUND && number.is_power_of_two() {
+        if (number == 0 && scan.rows.start > 0) || (number >= 4 * ROUND && number.is_power_of_two())
+        {
             block.sort_by_floor();
         }
         let states =
@@ -78,14 +80,12 @@ pub(super) fn search(
                 let Some(waiting) = waiting.get_mut(q) else { continue };
                 for lane in set_bits(kept) {
                     let (t, bound) = ((first + lane) % TARGETS, bounds[lane % STRIP]);
+                    if !scan.rows.contains(&(start + t)) {
+                        continue;
+                    }
                     let slack = tile.terms.error[q] * panel.terms.length[t]
                         + tile.terms.length[q] * panel.terms.error[t];
-                    waiting.offer(
-                        number * TARGETS + t,
-                        bound,
-                        bound - caution * slack,
-                        &mut floors[q],
-                    );
+                    waiting.offer(start + t, bound, bound - caution * slack, &mut floors[q]);
                 }
                 if waiting.rows.len() > 8 * scan.k + MOST_WAITING {
                     waiting.shorten(scan, &mut queries[waiting.query], &mut floors[q]);
@@ -100,7 +100,8 @@ impl Block {
     fn new(tiles: Tiles, queries: &[Query], k: usize) -> Self {
         let mut floors = vec![[f32::INFINITY; QUERIES]; queries.len().div_ceil(QUERIES)];
         floors.as_flattened_mut().iter_mut().zip(queries).for_each(|(floor, q)| *floor = q.floor());
-        let waiting = (0..queries.len()).map(|query| Waiting::new(query, k)).collect();
+        let waiting =
+            queries.iter().enumerate().map(|(number, q)| Waiting::new(number, q, k)).collect();
         Self { tiles, cuts: vec![Cut::default(); floors.len()], floors, waiting }
     }
 
@@ -147,10 +148,12 @@ impl Cut {
 }
 
 impl Waiting {
-    fn new(query: usize, k: usize) -> Self {
-        let mut estimates = vec![f32::INFINITY; k.next_multiple_of(4) + 1];
-        estimates[..k].fill(f32::NEG_INFINITY);
-        Self { query, rows: Vec::with_capacity(8 * k + 16), estimates }
+    fn new(number: usize, query: &Query, k: usize) -> Self {
+        let mut estimates: Vec<f32> = query.scores().collect();
+        estimates.resize(k, f32::NEG_INFINITY);
+        estimates.sort_unstable_by(f32::total_cmp);
+        estimates.resize(k.next_multiple_of(4) + 1, f32::INFINITY);
+        Self { query: number, rows: Vec::with_capacity(8 * k + 16), estimates }
     }
 
     #[inline]
@@ -200,7 +203,6 @@ impl Waiting {
     /// The highest bounds come first, since their exact scores rule out many of the others.
     fn score(&mut self, scan: &Scan, query: &mut Query) {
         let vectors = &scan.index.vectors;
-        self.rows.retain(|&(row, _)| (row as usize) < vectors.len());
         self.rows.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         for (place, &(row, bound)) in self.rows.iter().enumerate() {
             if bound < query.floor() {

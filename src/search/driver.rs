@@ -1,15 +1,12 @@
 //! A search from start to end: which pass serves it, and how the threads share it.
 
-use std::sync::atomic::Ordering;
-
 use ndarray::{ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::index::Index;
 use super::kernel::QUERIES;
 use super::quantize::Panels;
-use super::rotation::Rotation;
-use super::scan::{Scan, make_comparable};
+use super::scan::{Known, Scan, make_comparable};
 use super::{Hit, Metric, bytes, prefetch};
 use crate::error::{Result, ensure};
 use crate::progress::{Progress, Task};
@@ -18,10 +15,20 @@ use crate::progress::{Progress, Task};
 pub(super) const BLOCK: usize = 160 * QUERIES;
 /// Below this many queries, quantising the targets costs more than it saves.
 pub(super) const FEW_QUERIES: usize = 48;
-/// Reading every target in f32 takes as long as this many queries do, even for a single one.
-pub(super) const QUERIES_PER_PASS: usize = 12;
 /// The 8-bit pass spends time in proportion to k on every contender.
 pub(super) const LARGE_K: usize = 1024;
+
+/// How a search differs from a plain one over every row.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope<'a> {
+    /// Added to each row's scores.
+    pub bias: Option<&'a [f32]>,
+    /// The rows from this one on are left out.
+    pub end: Option<usize>,
+    /// The rows before this one have been searched, and `known.hits` are the best of them.
+    pub start: usize,
+    pub known: Known<'a>,
+}
 
 impl<'a> Index<'a> {
     /// The `k` best rows for each query, best first.
@@ -42,7 +49,35 @@ impl<'a> Index<'a> {
         bias: Option<&[f32]>,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<Hit>>> {
-        self.scan(queries, k, bias, &[], progress)
+        let mut hits = self.scan(queries, k, Scope { bias, ..Scope::default() }, progress)?;
+        if self.metric == Metric::Euclidean {
+            hits.iter_mut().flatten().for_each(|hit| hit.score = -(-2.0 * hit.score).sqrt());
+        }
+        Ok(hits)
+    }
+
+    /// Each query's `k` best cosines among the first `rows`.
+    pub(super) fn search_head(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        rows: usize,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        self.scan(queries, k, Scope { end: Some(rows), ..Scope::default() }, progress)
+    }
+
+    /// Like [`search`](Self::search), and faster for taking up where
+    /// [`search_head`](Self::search_head) has found `hits` with at least this `k`.
+    pub(super) fn search_rest(
+        &self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        (start, hits): (usize, &[Vec<Hit>]),
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Hit>>> {
+        let known = Known { hits, ..Known::default() };
+        self.scan(queries, k, Scope { start, known, ..Scope::default() }, progress)
     }
 
     /// Like [`search`](Self::search), and faster for knowing that each query's k-th best cosine
@@ -54,7 +89,8 @@ impl<'a> Index<'a> {
         floors: &[f32],
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<Hit>>> {
-        self.scan(queries, k, None, floors, progress)
+        let known = Known { floors, ..Known::default() };
+        self.scan(queries, k, Scope { known, ..Scope::default() }, progress)
     }
 
     /// Each query's `earlier` hits with the scores that they have now, best first.
@@ -76,8 +112,7 @@ impl<'a> Index<'a> {
         &self,
         queries: ArrayView2<f32>,
         k: usize,
-        bias: Option<&[f32]>,
-        floors: &[f32],
+        scope: Scope,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<Hit>>> {
         let (count, dimension) = queries.dim();
@@ -91,42 +126,34 @@ impl<'a> Index<'a> {
             return Ok(Vec::new());
         }
         let task = Task::start(progress, "searching", count as u64);
-        let scan = Scan::new(self, k.min(self.len()), bias, &task);
+        let end = scope.end.unwrap_or(usize::MAX).min(self.len());
+        let scan = Scan::new(self, k.min(end), scope.bias, scope.start.min(end)..end, &task);
         let kernel = self.kernel.filter(|_| scan.k <= LARGE_K);
-        let earlier = self.asked.fetch_add(count.max(QUERIES_PER_PASS), Ordering::Relaxed);
-        let counted = if kernel.is_some() { earlier + count } else { count };
-        let mut hits = if counted < FEW_QUERIES {
-            scan.few(queries)?
-        } else {
-            let rotate = Rotation::pays(earlier + count, self.len(), dimension);
-            let panels = kernel.map(|kernel| self.panels(kernel, rotate));
-            let threads = rayon::current_num_threads();
-            let blocks = count.div_ceil(BLOCK).next_multiple_of(threads);
-            let size = count.div_ceil(blocks).next_multiple_of(QUERIES);
-            let blocks = queries.axis_chunks_iter(Axis(0), size).into_par_iter().with_max_len(1);
-            let search = |(number, block)| {
-                scan.block(block, floors.get(number * size..).unwrap_or_default(), panels)
-            };
-            let hits: Result<Vec<_>> = blocks.enumerate().map(search).collect();
-            hits?.into_iter().flatten().collect()
-        };
-        if self.metric == Metric::Euclidean {
-            hits.iter_mut().flatten().for_each(|hit| hit.score = -(-2.0 * hit.score).sqrt());
+        let asked = self.prepared.count(count);
+        if kernel.map_or(count, |_| asked) < FEW_QUERIES {
+            return scan.few(queries);
         }
-        Ok(hits)
+        let panels = kernel.map(|kernel| self.panels(kernel, queries, asked));
+        let blocks = count.div_ceil(BLOCK).next_multiple_of(rayon::current_num_threads());
+        let size = count.div_ceil(blocks).next_multiple_of(QUERIES);
+        let blocks = queries.axis_chunks_iter(Axis(0), size).into_par_iter().with_max_len(1);
+        let search =
+            |(number, block)| scan.block(block, scope.known.skip(number * size), panels.as_deref());
+        let hits: Result<Vec<_>> = blocks.enumerate().map(search).collect();
+        Ok(hits?.into_iter().flatten().collect())
     }
 }
 
 impl<'a> Scan<'a> {
-    /// One block of queries against every target, on this thread. `floors` may be empty.
+    /// One block of queries against every target, on this thread.
     pub fn block(
         &self,
         block: ArrayView2<f32>,
-        floors: &[f32],
+        known: Known,
         panels: Option<&Panels>,
     ) -> Result<Vec<Vec<Hit>>> {
         let vectors = self.prepare(block);
-        let mut queries = self.queries(&vectors, floors);
+        let mut queries = self.queries(&vectors, known);
         let unproven = match panels {
             Some(panels) => bytes::search(self, &mut queries, vectors.view(), panels)?,
             None => (0..queries.len()).collect(),
@@ -134,8 +161,8 @@ impl<'a> Scan<'a> {
         let mut hits: Vec<_> = queries.into_iter().map(|query| query.top.into_hits()).collect();
         if !unproven.is_empty() {
             let vectors = vectors.select(Axis(0), &unproven);
-            let mut queries = self.queries(&vectors, &[]);
-            self.in_floats(&mut queries, vectors.view(), 0..self.index.len())?;
+            let mut queries = self.queries(&vectors, Known::default());
+            self.in_floats(&mut queries, vectors.view(), 0..self.rows.end)?;
             for (number, query) in unproven.into_iter().zip(queries) {
                 hits[number] = query.top.into_hits();
             }

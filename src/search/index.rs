@@ -1,12 +1,9 @@
 //! The rows to search, and the definition of a score.
 
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
-
 use rayon::prelude::*;
 
 use super::kernel::Kernel;
-use super::quantize::Panels;
+use super::prepared::Prepared;
 use super::{Matrix, Metric, simd};
 
 /// A vector this short has no direction that f32 can represent.
@@ -19,10 +16,7 @@ pub(crate) struct Index<'a> {
     /// What each row's inner products are multiplied by: its inverse length, for cosines.
     pub(super) weights: Vec<f32>,
     pub(super) kernel: Option<Kernel>,
-    /// As the vectors are, and rotated.
-    panels: [OnceLock<Panels>; 2],
-    /// The queries so far, so that many small searches earn the panels too.
-    pub(super) asked: AtomicUsize,
+    pub(super) prepared: Prepared,
 }
 
 impl<'a> Index<'a> {
@@ -39,15 +33,7 @@ impl<'a> Index<'a> {
         let rows = vectors.elements().par_chunks(vectors.dimension().max(1)).with_min_len(1024);
         let (lengths, weights) =
             rows.map(simd::length).map(|length| (length as f32, weight(metric, length))).unzip();
-        Self {
-            vectors,
-            metric,
-            lengths,
-            weights,
-            kernel,
-            panels: Default::default(),
-            asked: AtomicUsize::new(0),
-        }
+        Self { vectors, metric, lengths, weights, kernel, prepared: Prepared::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -61,16 +47,6 @@ impl<'a> Index<'a> {
 
     pub fn is_finite(&self) -> bool {
         self.lengths.iter().all(|length| length.is_finite())
-    }
-
-    /// Not `get_or_init`: a rayon thread that waits in it could pick up work that enters it again.
-    pub(super) fn panels(&self, kernel: Kernel, rotate: bool) -> &Panels {
-        let slot = &self.panels[usize::from(rotate)];
-        if let Some(panels) = self.panels[1].get().or(slot.get()) {
-            return panels;
-        }
-        let panels = Panels::new(&self.vectors, &self.weights, kernel, rotate);
-        slot.get_or_init(|| panels)
     }
 
     /// The exact score before any bias: the cosine, or minus half the squared distance.

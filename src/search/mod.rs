@@ -13,6 +13,7 @@ mod kernel;
 mod layout;
 mod matrix;
 mod pack;
+mod prepared;
 mod quantize;
 mod retrieval;
 mod rotation;

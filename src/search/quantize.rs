@@ -36,8 +36,12 @@ pub(super) struct Tiles {
 }
 
 impl Panels {
-    pub fn new(vectors: &Matrix, weights: &[f32], kernel: Kernel, rotate: bool) -> Self {
-        let rotation = rotate.then(|| Rotation::new(vectors, weights)).flatten();
+    pub fn new(
+        vectors: &Matrix,
+        weights: &[f32],
+        kernel: Kernel,
+        rotation: Option<Rotation>,
+    ) -> Self {
         let depth = depth(vectors.dimension());
         let mut terms = vec![Terms::ZERO; vectors.len().div_ceil(TARGETS)];
         let size = terms.len() * depth * size_of::<Group<TARGETS>>();

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::csls::Csls;
+use super::driver::LARGE_K;
 use super::scan::make_comparable;
 use super::{Hit, Index, Matrix, Metric, density, mean_score};
 use crate::error::{BadSetting, Result, require};
@@ -162,8 +163,7 @@ impl<'a> Retriever<'a> {
         let hubness = self.hubness.as_deref().unwrap_or_default();
         let by_cosine = match self.retrieval {
             Retrieval::Cosine {} => {
-                let found = self.targets.search(queries, k, progress)?;
-                return Ok(found.iter().map(|hits| ranking(hits, hits, |hit| hit.score)).collect());
+                return Ok(cosine_rankings(&self.targets.search(queries, k, progress)?));
             }
             Retrieval::Csls { neighbors } => self.targets.search(queries, neighbors, progress)?,
             _ => self.targets.search(queries, 1, &Muted(progress))?,
@@ -194,6 +194,35 @@ impl<'a> Retriever<'a> {
         };
         Ok(ranked.par_iter().enumerate().map(with_cosines).collect())
     }
+
+    /// The rankings, and each query's `nearest` by cosine among the first `rows` targets. A ranking
+    /// by cosine goes on from those, so that no target is looked at twice.
+    pub fn rank_with_head(
+        &mut self,
+        queries: ArrayView2<f32>,
+        k: usize,
+        (nearest, rows): (usize, usize),
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Ranking>, Vec<Vec<Hit>>)> {
+        if nearest == 0 {
+            return Ok((self.rank(queries, k, progress)?, vec![Vec::new(); queries.nrows()]));
+        }
+        let goes_on = self.retrieval == Retrieval::COSINE && k <= LARGE_K;
+        let depth = if goes_on { k.max(nearest) } else { nearest };
+        let mut head = self.targets.search_head(queries, depth, rows, &Muted(progress))?;
+        let rankings = match goes_on {
+            true => {
+                cosine_rankings(&self.targets.search_rest(queries, k, (rows, &head), progress)?)
+            }
+            false => self.rank(queries, k, progress)?,
+        };
+        head.iter_mut().for_each(|hits| hits.truncate(nearest));
+        Ok((rankings, head))
+    }
+}
+
+fn cosine_rankings(found: &[Vec<Hit>]) -> Vec<Ranking> {
+    found.iter().map(|hits| ranking(hits, hits, |hit| hit.score)).collect()
 }
 
 fn ranking(hits: &[Hit], by_cosine: &[Hit], cosine: impl Fn(&Hit) -> f32) -> Ranking {

@@ -3,13 +3,14 @@
 
 use std::f64::consts::PI;
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 
-use super::Matrix;
+use super::Index;
 use super::layout::rounding;
+use super::scan::make_comparable;
 use crate::linalg;
 
-/// How many rows the principal axes are estimated from.
+/// How many rows of each side the principal axes are estimated from.
 const SAMPLE: usize = 2048;
 
 pub(super) struct Rotation(Array2<f32>);
@@ -23,17 +24,27 @@ impl Rotation {
             && queries.saturating_mul(targets) >= rotated.saturating_mul(12 * dimension)
     }
 
-    /// To the principal axes of `weights[row] * vectors[row]`.
-    pub fn new(vectors: &Matrix, weights: &[f32]) -> Option<Self> {
-        let rows = linalg::spread(vectors.len(), SAMPLE);
-        let mut sample = vectors.gather(&rows);
-        for (mut vector, &row) in sample.rows_mut().into_iter().zip(&rows) {
-            vector *= weights[row as usize];
-        }
-        let scatter = linalg::widen(linalg::cross(sample.view(), sample.view()).view());
+    /// Whether one made after `then` queries should be made anew for these, which bring the number
+    /// to `now`. Down a vocabulary words change in kind, and axes that follow them save a few
+    /// percent, which repays another pass over the targets only in a long series of searches.
+    pub fn is_stale(then: usize, now: usize, (queries, dimension): (usize, usize)) -> bool {
+        queries >= SAMPLE / 2 && now >= (48 * dimension).max(then.saturating_mul(3))
+    }
+
+    /// To the principal axes of both sides together, since a bound multiplies their tails.
+    pub fn new(index: &Index, queries: ArrayView2<f32>) -> Option<Self> {
+        let scatter = |vectors: ArrayView2<f32>| {
+            let rows = linalg::spread(vectors.nrows(), SAMPLE);
+            let mut sample = linalg::gather(vectors, &rows);
+            for mut vector in sample.axis_iter_mut(Axis(0)) {
+                make_comparable(index.metric, vector.as_slice_mut().unwrap_or_default());
+            }
+            linalg::widen(linalg::cross(sample.view(), sample.view()).view())
+        };
+        let scatter = scatter(index.vectors.view()) + scatter(queries.view());
         let mut axes = linalg::eigen(scatter.view()).ok()?.vectors;
         // The few strongest axes would dictate a coarse grid. A cosine transform evens them out.
-        let mixed = vectors.dimension().div_ceil(4);
+        let mixed = queries.ncols().div_ceil(4);
         let transform = Array2::from_shape_fn((mixed, mixed), |(i, j)| {
             let size = mixed as f64;
             (2.0 / size).sqrt() * (PI / size * (i as f64 + 0.5) * (j as f64 + 0.5)).cos()

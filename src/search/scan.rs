@@ -21,10 +21,30 @@ const FLOAT_TILE: usize = 512;
 pub(super) struct Scan<'a> {
     pub index: &'a Index<'a>,
     pub k: usize,
+    /// Those before these are searched only for a query whose hits among them are not at hand.
+    pub rows: Range<usize>,
     bias: Option<&'a [f32]>,
     /// Per target, at least the part of its score that is no inner product. Padded to whole panels.
     pub offsets: Vec<f32>,
     pub task: &'a Task<'a>,
+}
+
+/// What is known of each query beforehand. Either list may be empty.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known<'a> {
+    /// At most its k-th best score.
+    pub floors: &'a [f32],
+    /// Its best rows before those that are to be searched.
+    pub hits: &'a [Vec<Hit>],
+}
+
+impl Known<'_> {
+    pub fn skip(self, queries: usize) -> Self {
+        Self {
+            floors: self.floors.get(queries..).unwrap_or_default(),
+            hits: self.hits.get(queries..).unwrap_or_default(),
+        }
+    }
 }
 
 pub(super) struct Query<'a> {
@@ -40,10 +60,21 @@ impl Query<'_> {
     pub fn floor(&self) -> f32 {
         self.top.floor - self.offset
     }
+
+    /// The scores of the hits so far, on the scale of the floor.
+    pub fn scores(&self) -> impl Iterator<Item = f32> {
+        self.top.scores().map(|score| score - self.offset)
+    }
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(index: &'a Index<'a>, k: usize, bias: Option<&'a [f32]>, task: &'a Task) -> Self {
+    pub fn new(
+        index: &'a Index<'a>,
+        k: usize,
+        bias: Option<&'a [f32]>,
+        rows: Range<usize>,
+        task: &'a Task,
+    ) -> Self {
         let offset = |row: usize| {
             if index.weights[row] == 0.0 {
                 return f32::NEG_INFINITY;
@@ -52,23 +83,23 @@ impl<'a> Scan<'a> {
             // The margins cover the rounding of the sum, and products that underflow.
             own_offset(index, index.lengths[row]) + bias * (1.0 + 1e-6f32.copysign(bias)) + 1e-30
         };
-        let mut offsets: Vec<f32> = (0..index.len()).map(offset).collect();
-        offsets.resize(index.len().next_multiple_of(TARGETS), f32::NEG_INFINITY);
-        Self { index, k, bias, offsets, task }
+        let mut offsets: Vec<f32> = (0..rows.end).map(offset).collect();
+        offsets.resize(rows.end.next_multiple_of(TARGETS), f32::NEG_INFINITY);
+        Self { index, k, rows, bias, offsets, task }
     }
 
     /// Too few queries to share out, so the threads share the targets.
     pub fn few(&self, block: ArrayView2<f32>) -> Result<Vec<Vec<Hit>>> {
         let vectors = self.prepare(block);
-        let total = self.index.len();
+        let total = self.rows.end;
         let share = total.div_ceil(rayon::current_num_threads()).max(FLOAT_TILE);
         let part = |start: usize| {
-            let mut queries = self.queries(&vectors, &[]);
+            let mut queries = self.queries(&vectors, Known::default());
             self.in_floats(&mut queries, vectors.view(), start..total.min(start + share))?;
             Ok(queries)
         };
         let parts: Result<Vec<_>> = (0..total).into_par_iter().step_by(share).map(part).collect();
-        let mut merged = self.queries(&vectors, &[]);
+        let mut merged = self.queries(&vectors, Known::default());
         for part in parts? {
             for (query, found) in merged.iter_mut().zip(part) {
                 found.top.into_hits().into_iter().for_each(|hit| query.top.offer(hit));
@@ -85,12 +116,13 @@ impl<'a> Scan<'a> {
         vectors
     }
 
-    pub(super) fn queries<'v>(&self, vectors: &'v Array2<f32>, floors: &[f32]) -> Vec<Query<'v>> {
+    pub(super) fn queries<'v>(&self, vectors: &'v Array2<f32>, known: Known) -> Vec<Query<'v>> {
         let query = |(number, vector): (usize, &'v [f32])| {
-            let floor = floors.get(number).copied().unwrap_or(f32::MIN);
+            let floor = known.floors.get(number).copied().unwrap_or(f32::MIN);
             let length = simd::length(vector) as f32;
             let undefined = self.index.metric == Metric::Cosine && length == 0.0;
-            let top = Top::new(if undefined { 0 } else { self.k }, floor);
+            let mut top = Top::new(if undefined { 0 } else { self.k }, floor);
+            known.hits.get(number).into_iter().flatten().for_each(|&hit| top.offer(hit));
             Query { vector, length, offset: own_offset(self.index, length), top }
         };
         vectors

@@ -108,10 +108,36 @@ proptest! {
         for kernel in kernels(dimension).into_iter().map(Some).chain([None]) {
             let index = Index::with_kernel(targets.clone(), metric, kernel);
             if let Some(kernel) = kernel {
-                index.panels(kernel, rotate);
+                index.make_panels(kernel, queries.view(), rotate.then_some(0));
             }
             let found = index.search(queries.view(), k, &Silent).unwrap();
             prop_assert_eq!(rows(&found), rows(&expected), "{:?}", kernel);
+        }
+    }
+
+    #[test]
+    fn a_search_that_goes_on_from_its_head_finds_the_neighbours_of_brute_force(
+        count in prop_oneof![1..4usize, 48..70usize],
+        total in prop_oneof![1..140usize, 500..900usize],
+        head in prop_oneof![0..30usize, Just(128), 100..600usize],
+        [k, nearest] in [0..25usize, 1..25usize],
+        kind in 0..KINDS,
+        seed in 1..1000u64,
+    ) {
+        let queries = awkward(count, 40, kind, seed);
+        let targets = Matrix::from(awkward(total, 40, kind, seed + 1));
+        let best = |rows: usize, k: usize| {
+            brute_force(&Index::cosine(targets.head(rows)), &queries, k, &vec![0.0; rows.min(total)])
+        };
+        for kernel in kernels(40).into_iter().map(Some).chain([None]) {
+            let mut retriever = Retriever::new(Retrieval::COSINE, targets.head(0), targets.clone());
+            retriever.targets.kernel = kernel;
+            let (rankings, first) =
+                retriever.rank_with_head(queries.view(), k, (nearest, head), &Silent).unwrap();
+            let found: Vec<Vec<u32>> =
+                rankings.iter().map(|r| r.candidates.iter().map(|c| c.row).collect()).collect();
+            prop_assert_eq!(found, rows(&best(total, k)), "{:?}", kernel);
+            prop_assert_eq!(first, best(head, nearest), "{:?}", kernel);
         }
     }
 
@@ -128,7 +154,7 @@ proptest! {
         let index = Index::cosine(awkward(TARGETS, dimension, kind, seed));
         let offsets = std::array::from_fn(|t| t as f32 * -0.001);
         for kernel in kernels(dimension) {
-            let panels = Panels::new(&index.vectors, &index.weights, kernel, false);
+            let panels = Panels::new(&index.vectors, &index.weights, kernel, None);
             let tiles = Tiles::new(queries.view(), &panels);
             let (tile, panel) = (tiles.iter().next().unwrap(), panels.iter().next().unwrap());
             let job = Job { tile, panel, offsets: &offsets, floors: &[floor; QUERIES], cut };
@@ -183,12 +209,22 @@ fn a_long_search_finds_the_neighbours_of_brute_force() {
         for kernel in kernels(130) {
             for (rotate, threads) in [(false, 1), (true, 2)] {
                 let index = Index::with_kernel(targets.clone(), metric, Some(kernel));
-                index.panels(kernel, rotate);
+                index.make_panels(kernel, queries.view(), rotate.then_some(0));
                 let search = || index.search_biased(queries.view(), 5, Some(&bias), &Silent);
                 let found = rows(&with_threads(threads, search).unwrap());
                 assert_eq!(found, expected, "{kind} {metric:?} {kernel:?} {rotate}");
             }
         }
+    }
+}
+
+#[test]
+fn a_long_series_of_searches_rotates_the_targets_again_but_ever_more_rarely() {
+    let (index, queries) = (Index::cosine(random::<f32>(2000, 32, 1)), random::<f32>(1024, 32, 2));
+    for kernel in kernels(32).into_iter().take(1) {
+        let panels = [1, 2, 3, 4, 8, 9].map(|n| index.panels(kernel, queries.view(), n * 2048));
+        let kept = panels.windows(2).map(|pair| std::sync::Arc::ptr_eq(&pair[0], &pair[1]));
+        assert_eq!(kept.collect::<Vec<_>>(), [true, false, true, true, false]);
     }
 }
 

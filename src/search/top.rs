@@ -70,6 +70,10 @@ impl Top {
         }
     }
 
+    pub fn scores(&self) -> impl Iterator<Item = f32> {
+        self.hits.iter().map(|worst| worst.0.score)
+    }
+
     /// Best first.
     pub fn into_hits(self) -> Vec<Hit> {
         let mut hits: Vec<Hit> = self.hits.into_iter().map(|worst| worst.0).collect();

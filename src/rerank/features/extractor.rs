@@ -13,7 +13,9 @@ use crate::progress::{Muted, Progress, Task};
 use crate::rerank::rarity::rarity;
 use crate::rerank::shortlist::{FREQUENT_TARGETS, Shortlist};
 use crate::rerank::suggestions::Suggester;
-use crate::search::{Candidate, Hit, Index, Ranking, make_unit, mean_score, prefetch, unit};
+use crate::search::{
+    Candidate, Hit, Index, Ranking, Retriever, make_unit, mean_score, prefetch, unit,
+};
 use crate::space::{Mapped, Queries};
 
 /// A candidate's own nearest sources are sought among this many first words.
@@ -25,7 +27,6 @@ pub(crate) struct Extractor {
     shortlist: Shortlist,
     suggester: Option<Suggester>,
     frequent_sources: Index<'static>,
-    frequent_targets: Option<Index<'static>>,
     /// Each target's nearest sources, as far as they have been needed.
     rivals: Vec<Option<Box<[Hit]>>>,
 }
@@ -61,25 +62,24 @@ impl Extractor {
             shortlist: *shortlist,
             suggester,
             frequent_sources: Index::cosine(source.vectors.head(RIVAL_WORDS)),
-            frequent_targets: (shortlist.frequent > 0)
-                .then(|| Index::cosine(target.vectors.head(FREQUENT_TARGETS))),
             rivals: vec![None; target.vectors.len()],
         })
     }
 
-    /// Completes each query's shortlist, and returns a row of features for each candidate on it.
+    /// Each query's ranking, which begins with its shortlist and reaches at least to `k`, and a row
+    /// of features for each candidate on that list.
     pub fn extract(
         &mut self,
         queries: &Queries,
-        rankings: &mut [Ranking],
+        retriever: &mut Retriever,
+        k: usize,
         progress: &dyn Progress,
-    ) -> Result<Vec<Array2<f32>>> {
-        let task = Task::start(progress, "weighing candidates", queries.words.len() as u64);
+    ) -> Result<(Vec<Ranking>, Vec<Array2<f32>>)> {
         let (vectors, quiet) = (queries.vectors.view(), &Muted(progress));
-        let mut added = match &self.frequent_targets {
-            Some(index) => index.search(vectors, self.shortlist.frequent, quiet)?,
-            None => vec![Vec::new(); rankings.len()],
-        };
+        let (depth, head) =
+            (k.max(self.shortlist.retrieved), (self.shortlist.frequent, FREQUENT_TARGETS));
+        let (mut rankings, mut added) = retriever.rank_with_head(vectors, depth, head, progress)?;
+        let task = Task::start(progress, "weighing candidates", queries.words.len() as u64);
         if let Some(suggester) = &self.suggester {
             let asked: Vec<_> =
                 queries.words.iter().map(|q| self.context.evidence_row(q)).collect();
@@ -103,7 +103,8 @@ impl Extractor {
             }
             Ok(self.features(&self.list(queries, number, candidates, &vectors)))
         };
-        shortlists.par_iter().enumerate().map(features).collect()
+        let features = shortlists.par_iter().enumerate().map(features).collect::<Result<_>>()?;
+        Ok((rankings, features))
     }
 
     fn find_rivals(

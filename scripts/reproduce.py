@@ -176,8 +176,9 @@ def bands(language: str, options: argparse.Namespace) -> Iterator[str]:
 
 
 def bands_table(options: argparse.Namespace) -> str:
-    header = ["target", "English ranks", "words", "mean confidence", "P@1"]
-    lines = heading([*header, f"at {SURE} or more: stated", "real", "words"])
+    header = ["target", "English ranks", "words", "mean confidence, %", "P@1"]
+    sure = [f"mean confidence where it is {SURE} or more, %", "P@1 there", "words there"]
+    lines = heading(header + sure)
     return "\n".join(lines + [row for language in LANGUAGES for row in bands(language, options)])
 
 

@@ -21,7 +21,8 @@ pub enum Error {
         path: PathBuf,
         /// The system's reason.
         source: io::Error,
-        /// The config key that names the file, if one does.
+        /// The config key that names the file, if one does. It only shapes the message.
+        #[doc(hidden)]
         key: Option<&'static str>,
     },
     /// A file's content is wrong.

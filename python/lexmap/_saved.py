@@ -29,6 +29,12 @@ class Pair(_PairFields):
     origin: str = "induced"
     """`seed`, `review` or `induced`. It is no item of the tuple, which unpacks into six."""
 
+    def _replace(self, /, **changes: Any) -> "Pair":
+        origin = changes.pop("origin", self.origin)
+        return _pair((*super()._replace(**changes), origin))
+
+    __replace__ = _replace
+
 
 def _pair(fields: tuple[Any, ...]) -> Pair:
     pair = Pair(*fields[:-1])

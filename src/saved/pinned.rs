@@ -85,10 +85,8 @@ fn features(model: Model) -> Array2<f32> {
     let features = &model.reranker.unwrap().features;
     let mut retriever =
         Retriever::new(model.recipe.retrieval(), source.vectors.clone(), target.vectors.clone());
-    let depth = features.shortlist.retrieved;
-    let mut rankings = retriever.rank(queries.vectors.view(), depth, &Silent).unwrap();
     let mut extractor = Extractor::new(features, &source, &target).unwrap();
-    let lists = extractor.extract(&queries, &mut rankings, &Silent).unwrap();
+    let (_, lists) = extractor.extract(&queries, &mut retriever, 0, &Silent).unwrap();
     ndarray::concatenate(Axis(0), &lists.iter().map(|list| list.view()).collect::<Vec<_>>())
         .unwrap()
 }

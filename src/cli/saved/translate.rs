@@ -45,7 +45,7 @@ pub(in crate::cli) struct Args {
     /// Translate from the target language into the source language
     #[arg(long)]
     reverse: bool,
-    /// Leave confidence empty, and so skip calibrating it on first use
+    /// Leave confidence empty, and skip calibrating it unless re-ranking in reverse needs that
     #[arg(long)]
     no_confidence: bool,
     #[command(flatten)]

@@ -4,7 +4,7 @@
 use faer::linalg::solvers::Solve;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, s};
 
-use super::product::{contiguous, view};
+use super::product::{clear_registers, contiguous, view};
 use super::{backend, product};
 use crate::error::{Error, Result};
 
@@ -45,6 +45,7 @@ pub(crate) fn eigen(matrix: ArrayView2<f64>) -> Result<Eigen> {
 pub(crate) fn solve(matrix: ArrayView2<f64>, right: ArrayView2<f64>) -> Option<Array2<f64>> {
     let factor = view(&contiguous(matrix)).llt(faer::Side::Lower).ok()?;
     let solution = factor.solve(view(&contiguous(right)));
+    clear_registers();
     Some(Array2::from_shape_fn(right.dim(), |index| solution[index]))
 }
 

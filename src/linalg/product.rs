@@ -61,6 +61,16 @@ pub(crate) fn product_into<T: Real>(out: &mut [T], a: ArrayView2<T>, b: ArrayVie
     let out = MatMut::from_row_major_slice_mut(&mut out[..rows * columns], rows, columns);
     let (a, b) = (contiguous(a), contiguous(b));
     faer::linalg::matmul::matmul(out, Accum::Replace, view(&a), view(&b), T::one(), Par::Seq);
+    clear_registers();
+}
+
+/// Follows every call to `faer`. Its kernels leave the upper halves of the vector registers in use,
+/// and until those are cleared, Intel's CPUs stall at each switch between SSE and AVX instructions.
+pub(super) fn clear_registers() {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = pulp::x86::V3::try_new() {
+        cpu.avx._mm256_zeroupper();
+    }
 }
 
 /// `aᵀ · a` on this thread, at about half the cost of a general product.
@@ -81,6 +91,7 @@ pub(crate) fn gram(a: ArrayView2<f64>) -> Array2<f64> {
         1.0,
         Par::Seq,
     );
+    clear_registers();
     Array2::from_shape_fn(lower.shape(), |(i, j)| lower[(i.max(j), i.min(j))])
 }
 
@@ -102,6 +113,7 @@ pub(crate) fn add_cross(
         let out = MatMut::from_row_major_slice_mut(panel, rows, width).subcols_mut(0, columns);
         let (left, right) = (a.subcols(first, rows).transpose(), b.subcols(0, columns));
         faer::linalg::matmul::matmul(out, Accum::Add, left, right, 1.0, Par::Seq);
+        clear_registers();
     });
 }
 

@@ -3,7 +3,7 @@
 use faer::{MatRef, Side};
 use ndarray::{Array1, Array2, ArrayView2};
 
-use super::product::{contiguous, view};
+use super::product::{clear_registers, contiguous, view};
 use super::{Eigen, Svd};
 
 pub(super) fn svd(matrix: ArrayView2<f64>) -> Option<Svd> {
@@ -20,5 +20,6 @@ pub(super) fn eigen(matrix: ArrayView2<f64>) -> Option<Eigen> {
 }
 
 fn owned(matrix: MatRef<f64>) -> Array2<f64> {
+    clear_registers();
     Array2::from_shape_fn(matrix.shape(), |index| matrix[index])
 }

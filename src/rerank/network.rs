@@ -115,12 +115,11 @@ fn stack<'a>(parts: impl Iterator<Item = &'a Array2<f32>> + Clone) -> Array2<f32
 
 pub(super) fn outputs(raw: ArrayView2<f32>) -> Vec<Output> {
     let best = raw.column(0).fold(0.0f32, |best, &score| best.max(score));
-    let total = (-best).exp() + raw.column(0).iter().map(|score| (score - best).exp()).sum::<f32>();
-    let output = |row: ndarray::ArrayView1<f32>| Output {
-        probability: (row[0] - best).exp() / total,
-        logit: row[1],
-    };
-    raw.rows().into_iter().map(output).collect()
+    let output = |row| Output { probability: (raw[[row, 0]] - best).exp(), logit: raw[[row, 1]] };
+    let mut outputs: Vec<Output> = (0..raw.nrows()).map(output).collect();
+    let total = (-best).exp() + outputs.iter().map(|output| output.probability).sum::<f32>();
+    outputs.iter_mut().for_each(|output| output.probability /= total);
+    outputs
 }
 
 pub(super) fn sigmoid(logit: f32) -> f32 {

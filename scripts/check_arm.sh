@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests of the search and of the text parser on an emulated 64-bit ARM processor.
-# It needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user, and takes Rust's
-# standard library for ARM from rustup, or else from conda-forge by micromamba.
+# It needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 #
 # With --if-changed it does nothing while that code is as it was when the tests last passed.
 set -euo pipefail
@@ -22,12 +21,8 @@ if ! command -v qemu-aarch64 >/dev/null || ! command -v aarch64-linux-gnu-gcc >/
 fi
 target=aarch64-unknown-linux-gnu
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/arm
-if ! rustup target add "$target" 2>/dev/null; then
-    rust=$CARGO_TARGET_DIR/rust
-    [[ -x $rust/bin/rustc ]] || micromamba create -y -q -p "$rust" --no-deps -c conda-forge \
-        rust=1.94.0 "rust-std-$(uname -m)-unknown-linux-gnu=1.94.0" "rust-std-$target=1.94.0"
-    export RUSTC=$rust/bin/rustc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
-fi
+source scripts/rust_targets.sh
+add_targets "$target"
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu"

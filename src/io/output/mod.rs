@@ -9,6 +9,7 @@ mod temporary;
 mod tests;
 
 pub(crate) use escape::{Escaping, escaped};
+#[cfg(unix)]
 pub(crate) use temporary::abandon_all;
 
 use std::fs::{self, File};

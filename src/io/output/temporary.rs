@@ -67,7 +67,7 @@ pub(super) fn uninterrupted<T>(steps: impl FnOnce() -> T) -> T {
 }
 
 /// Removes every temporary, and holds all writers back while `end` ends the process.
-#[cfg_attr(not(unix), allow(dead_code))]
+#[cfg(unix)]
 pub(crate) fn abandon_all(end: impl FnOnce()) {
     let _steps = STEPS.write().unwrap_or_else(PoisonError::into_inner);
     let open = open();

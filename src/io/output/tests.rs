@@ -1,7 +1,6 @@
 use tempfile::TempDir;
 
 use super::guard::check_writable;
-use super::place::is_unsupported;
 use super::*;
 
 fn write(path: &Path, text: &str) -> Result<()> {
@@ -90,7 +89,7 @@ fn a_side_file_never_stands_beside_a_matrix_of_another_write() {
 #[cfg(unix)]
 #[test]
 fn only_a_declined_fsync_is_passed_over() {
-    let passes = |code| is_unsupported(&io::Error::from_raw_os_error(code));
+    let passes = |code| place::is_unsupported(&io::Error::from_raw_os_error(code));
     assert!([libc::ENOTSUP, libc::EINVAL, libc::ENOSYS, libc::ENOTTY].into_iter().all(passes));
     assert!(![libc::EIO, libc::ENOSPC, libc::EDQUOT].into_iter().any(passes));
     // A pipe declines it as such a file system does.

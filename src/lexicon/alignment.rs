@@ -83,12 +83,9 @@ pub(super) fn align(
         let chosen = rated.insert(guide.rate(&rows, &map, known, seeds, quiet)?);
         pairs = with_sure(recipe, seeds, chosen).unwrap_or(pairs);
     }
-    let fit = fit(recipe, spaces, &pairs, progress)?;
+    let problem = recipe.problem(spaces.source, spaces.target);
+    let fit = Trainer::new(problem, &pairs).fit(&recipe.mapping, progress)?;
     Ok(Alignment { fit, pairs, log, unguided, matches, rated })
-}
-
-fn fit(recipe: &Recipe, spaces: Spaces, pairs: &[RowPair], progress: &dyn Progress) -> Result<Fit> {
-    Trainer::new(recipe.problem(spaces.source, spaces.target), pairs).fit(&recipe.mapping, progress)
 }
 
 fn known_pairs(seeds: &[RowPair], pairs: &[RowPair], rated: Option<&[Rated]>) -> KnownPairs {
@@ -153,7 +150,8 @@ impl Alignment {
             rated.extend(guide.rate(&rows, &map, known, rest, progress)?);
             pairs = with_sure(recipe, rest, rated).unwrap_or(pairs);
         }
-        let fit = fit(recipe, spaces, &pairs, progress)?;
+        let problem = recipe.problem(spaces.source, spaces.target);
+        let fit = Trainer::new(problem, &pairs).after(&self.fit).fit(&recipe.mapping, progress)?;
         Ok(Self { fit, pairs, log: self.log.clone(), unguided, matches: None, rated })
     }
 

@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::checks::{at_least_one, positive};
+use super::contrastive_neighbors::{KEPT_SEARCHES, Neighbors};
 use super::contrastive_side::Side;
 use super::{Diagnostics, Fit, Map, Projection, RowPair, Trainer, Whitened};
 use crate::error::{BadSetting, Result, require};
 use crate::linalg;
 use crate::progress::{Muted, Progress, Task};
-use crate::search::{Index, Matrix, add_scaled, dot, prefetch};
+use crate::search::{add_scaled, dot, prefetch};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -83,7 +84,7 @@ impl Contrastive {
             Side::new(seeds.problem.target, self.vocabulary, &mut ends[1], &second),
         ];
         let moving = if seeds.problem.keep_target { 1 } else { 2 };
-        let (mut rivals, mut losses) = (Rivals::new(), Vec::new());
+        let (mut rivals, mut neighbors, mut losses) = (Rivals::new(), Vec::new(), Vec::new());
         let (mut pulls, width) = (Vec::<Vec<Pulls>>::new(), first.ncols());
         let mut own = vec![0.0; ends[0].len() * 2 * width];
         let mut shares = vec![0.0; ends[0].len() * self.shares_per_pair()];
@@ -93,7 +94,11 @@ impl Contrastive {
                 sides[..moving].iter_mut().for_each(Side::map);
             }
             if step % self.mine_every == 0 {
-                rivals = self.mine(&sides, &ends, &Muted(progress))?;
+                let (earlier, none) = (seeds.neighbors.get(step / self.mine_every), <_>::default());
+                let found;
+                (rivals, found) =
+                    self.mine(&sides, &ends, earlier.unwrap_or(&none), &Muted(progress))?;
+                neighbors.extend((neighbors.len() < KEPT_SEARCHES).then_some(found));
                 let of_side = |this| self.pulls(this, sides[this].len(), &ends, &rivals);
                 pulls = (0..moving).into_par_iter().map(of_side).collect();
             }
@@ -128,7 +133,8 @@ impl Contrastive {
         if seeds.problem.keep_target {
             target = Projection::Identity;
         }
-        Ok(Fit::new(Map { source, target }, Diagnostics { loss: losses, ..Default::default() }))
+        let diagnostics = Diagnostics { loss: losses, ..Default::default() };
+        Ok(Fit { neighbors: neighbors.into(), ..Fit::new(Map { source, target }, diagnostics) })
     }
 
     /// The words nearest to each end of each pair, other than its known translations.
@@ -136,26 +142,28 @@ impl Contrastive {
         &self,
         sides: &[Side; 2],
         ends: &[Vec<u32>; 2],
+        earlier: &[Neighbors; 2],
         progress: &dyn Progress,
-    ) -> Result<Rivals> {
+    ) -> Result<(Rivals, [Neighbors; 2])> {
         let known: HashSet<RowPair> =
             ends[0].iter().copied().zip(ends[1].iter().copied()).collect();
-        let of_side = |this: usize| {
-            let anchors = &ends[1 - this];
-            let queries = linalg::gather(sides[1 - this].unit.view(), anchors);
-            let index = Index::cosine(Matrix::borrowed(sides[this].unit.view()));
-            let found = index.search(queries.view(), self.negatives + 1, progress)?;
-            let rivals = found.into_iter().zip(anchors).map(|(hits, &anchor)| {
+        let of_side = |this: usize| -> Result<(Vec<_>, _)> {
+            let (anchors, sides) = (&ends[1 - this], [&sides[1 - this], &sides[this]]);
+            let vectors = sides.map(|side| side.unit.view());
+            let nearest = earlier[this].complete(anchors, vectors, self.negatives + 1, progress)?;
+            let vocabulary = sides.map(|side| side.len().min(self.vocabulary));
+            let neighbors = Neighbors::new(anchors, &nearest, vocabulary);
+            let rivals = nearest.into_iter().zip(anchors).map(|(rows, &anchor)| {
                 let pair = |row| if this == 0 { (row, anchor) } else { (anchor, row) };
-                let wrong =
-                    hits.iter().map(|hit| hit.row).filter(|&row| !known.contains(&pair(row)));
+                let wrong = rows.into_iter().filter(|&row| !known.contains(&pair(row)));
                 wrong.take(self.negatives).collect()
             });
-            Ok(rivals.collect())
+            Ok((rivals.collect(), neighbors))
         };
-        let (sources, targets): (Result<Vec<_>>, Result<Vec<_>>) =
-            rayon::join(|| of_side(0), || of_side(1));
-        Ok(sources?.into_iter().zip(targets?).map(Into::into).collect())
+        let (sources, targets) = rayon::join(|| of_side(0), || of_side(1));
+        let (sources, targets) = (sources?, targets?);
+        let rivals = sources.0.into_iter().zip(targets.0).map(Into::into).collect();
+        Ok((rivals, [sources.1, targets.1]))
     }
 
     /// A pair has a share for itself, then its source rivals' and then its target rivals'.

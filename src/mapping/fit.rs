@@ -1,8 +1,11 @@
 //! What a method gives back.
 
+use std::sync::Arc;
+
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use super::contrastive_neighbors::Neighbors;
 use super::map::Map;
 
 /// What a fit has to say about itself. Absent figures do not apply to the method.
@@ -34,10 +37,12 @@ pub(crate) struct Fit {
     pub diagnostics: Diagnostics,
     /// Named matrices that the user asked to have written out.
     pub exports: Vec<(&'static str, Array2<f64>)>,
+    /// What each of contrastive training's searches found on the two sides.
+    pub(super) neighbors: Arc<[[Neighbors; 2]]>,
 }
 
 impl Fit {
     pub(super) fn new(map: Map, diagnostics: Diagnostics) -> Self {
-        Self { map, diagnostics, exports: Vec::new() }
+        Self { map, diagnostics, exports: Vec::new(), neighbors: Arc::default() }
     }
 }

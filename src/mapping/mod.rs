@@ -4,6 +4,7 @@ mod basis;
 mod cca;
 mod checks;
 mod contrastive;
+mod contrastive_neighbors;
 mod contrastive_side;
 mod fit;
 mod gradient;

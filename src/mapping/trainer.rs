@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use ndarray::{Array2, ArrayView2};
 
 use super::basis::{Basis, Expansion};
+use super::contrastive_neighbors::Neighbors;
+use super::fit::Fit;
 use super::problem::{Problem, RowPair};
 use super::regression::Regression;
 use crate::error::Result;
@@ -20,6 +22,7 @@ pub(crate) struct Trainer<'a> {
     /// The pairs' source and target vectors. A regression asks for this copy only to fit a basis.
     gathered: OnceLock<[Array2<f32>; 2]>,
     regression: Option<(Features, Regression<'a>)>,
+    pub(super) neighbors: &'a [[Neighbors; 2]],
 }
 
 /// What a regression sees of a source vector.
@@ -35,7 +38,12 @@ impl<'a> Trainer<'a> {
         let Problem { source, target, keep_target, seed } = problem;
         let problem =
             Problem { source: source.reborrow(), target: target.reborrow(), keep_target, seed };
-        Self { problem, pairs, gathered: OnceLock::new(), regression: None }
+        Self { problem, pairs, gathered: OnceLock::new(), regression: None, neighbors: &[] }
+    }
+
+    /// Takes over the searches of a fit with the same settings on nearly the same pairs.
+    pub fn after(self, earlier: &'a Fit) -> Self {
+        Self { neighbors: &earlier.neighbors, ..self }
     }
 
     pub(super) fn x(&self) -> ArrayView2<'_, f32> {

@@ -84,7 +84,7 @@ impl Examples {
         let held = HeldOut::new(words, source, map)?;
         let mut extractor = Extractor::new(features, &translator.source, &translator.target)?;
         let (rankings, lists) =
-            extractor.extract(&held.queries, &mut translator.retriever, 0, progress)?;
+            extractor.extract(&held.queries, &mut translator.retriever, progress)?;
         let frequency = features.switches().frequency;
         let example = |((word, list), right): ((&Word, _), _)| Example {
             answered: !word.answers.is_empty(),

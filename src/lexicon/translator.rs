@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use ndarray::Array2;
 
 use crate::error::Result;
 use crate::mapping::Projection;
 use crate::progress::Progress;
 use crate::rerank::{Extractor, Reranker};
 use crate::search::{Ranking, Retrieval, Retriever};
-use crate::space::{Mapped, Queries, Space};
+use crate::space::{Mapped, Queries, Query, Space};
 
 pub(crate) struct Translator {
     pub source: Mapped,
@@ -62,14 +62,10 @@ impl Translator {
         let Some((reranker, extractor)) = &mut self.reranker else {
             return self.retriever.rank(queries.vectors.view(), k, progress);
         };
-        let (mut rankings, features) =
-            extractor.extract(queries, &mut self.retriever, k, progress)?;
-        rankings.par_iter_mut().zip(features).zip(&queries.words).for_each(
-            |((ranking, features), query)| {
-                reranker.apply(ranking, features.view(), query.row);
-                ranking.candidates.truncate(k);
-            },
-        );
-        Ok(rankings)
+        let rerank = |query: &Query, ranking: &mut Ranking, features: Array2<f32>| {
+            reranker.apply(ranking, features.view(), query.row);
+            ranking.candidates.truncate(k);
+        };
+        Ok(extractor.extract_with(queries, &mut self.retriever, k, &rerank, progress)?.0)
     }
 }

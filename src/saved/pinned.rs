@@ -86,7 +86,7 @@ fn features(model: Model) -> Array2<f32> {
     let mut retriever =
         Retriever::new(model.recipe.retrieval(), source.vectors.clone(), target.vectors.clone());
     let mut extractor = Extractor::new(features, &source, &target).unwrap();
-    let (_, lists) = extractor.extract(&queries, &mut retriever, 0, &Silent).unwrap();
+    let (_, lists) = extractor.extract(&queries, &mut retriever, &Silent).unwrap();
     ndarray::concatenate(Axis(0), &lists.iter().map(|list| list.view()).collect::<Vec<_>>())
         .unwrap()
 }

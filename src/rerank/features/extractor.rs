@@ -16,7 +16,7 @@ use crate::rerank::suggestions::Suggester;
 use crate::search::{
     Candidate, Hit, Index, Ranking, Retriever, make_unit, mean_score, prefetch, unit,
 };
-use crate::space::{Mapped, Queries};
+use crate::space::{Mapped, Queries, Query};
 
 /// A candidate's own nearest sources are sought among this many first words.
 const RIVAL_WORDS: usize = 50_000;
@@ -66,15 +66,26 @@ impl Extractor {
         })
     }
 
-    /// Each query's ranking, which begins with its shortlist and reaches at least to `k`, and a row
-    /// of features for each candidate on that list.
+    /// Each query's ranking, and the features of its shortlist.
     pub fn extract(
         &mut self,
         queries: &Queries,
         retriever: &mut Retriever,
-        k: usize,
         progress: &dyn Progress,
     ) -> Result<(Vec<Ranking>, Vec<Array2<f32>>)> {
+        self.extract_with(queries, retriever, 0, &|_, _, features| features, progress)
+    }
+
+    /// Each query's ranking, which begins with its shortlist and reaches at least to `k`. `finish`
+    /// gets a row of features for each candidate on that list, while they are still in the cache.
+    pub fn extract_with<T: Send>(
+        &mut self,
+        queries: &Queries,
+        retriever: &mut Retriever,
+        k: usize,
+        finish: &(dyn Fn(&Query, &mut Ranking, Array2<f32>) -> T + Sync),
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Ranking>, Vec<T>)> {
         let (vectors, quiet) = (queries.vectors.view(), &Muted(progress));
         let (depth, head) =
             (k.max(self.shortlist.retrieved), (self.shortlist.frequent, FREQUENT_TARGETS));
@@ -88,23 +99,26 @@ impl Extractor {
             suggester.add(queries, &asked, &retrieved, &mut added, quiet)?;
         }
         let complete = |(ranking, added)| self.shortlist.complete(ranking, added);
-        let sizes: Vec<usize> = rankings.iter_mut().zip(added).map(complete).collect();
-        let shortlists: Vec<&[Candidate]> =
-            rankings.iter().zip(sizes).map(|(ranking, size)| &ranking.candidates[..size]).collect();
-        self.find_rivals(shortlists.iter().copied().flatten().map(|c| c.row), quiet)?;
+        let sizes: Vec<usize> = rankings.par_iter_mut().zip(added).map(complete).collect();
+        let listed = rankings.iter().zip(&sizes).flat_map(|(r, &size)| &r.candidates[..size]);
+        self.find_rivals(listed.map(|candidate| candidate.row), quiet)?;
         self.groups.iter_mut().try_for_each(|(_, group)| group.prepare(vectors, quiet))?;
-        let features = |(number, candidates): (usize, &&[Candidate])| {
+        let weigh = |(number, ranking): (usize, &mut Ranking)| {
             task.advance(1)?;
+            let candidates = &ranking.candidates[..sizes[number]];
             let rows: Vec<u32> = candidates.iter().map(|candidate| candidate.row).collect();
             let mut vectors = self.context.target.vectors.gather(&rows);
             let width = vectors.ncols();
             for vector in linalg::elements_mut(&mut vectors).chunks_mut(width) {
                 make_unit(vector);
             }
-            Ok(self.features(&self.list(queries, number, candidates, &vectors)))
+            let features = self.features(&self.list(queries, number, candidates, &vectors));
+            Ok(finish(&queries.words[number], ranking, features))
         };
-        let features = shortlists.par_iter().enumerate().map(features).collect::<Result<_>>()?;
-        Ok((rankings, features))
+        // Small shares keep every thread busy to the end.
+        let shares = rankings.par_iter_mut().enumerate().with_max_len(32);
+        let finished = shares.map(weigh).collect::<Result<_>>()?;
+        Ok((rankings, finished))
     }
 
     fn find_rivals(

@@ -136,13 +136,13 @@ impl Induction<'_> {
         let (task, quiet) =
             (Task::start(progress, "inducing", self.words.len() as u64), &Muted(progress));
         let editor = &self.edition.editor;
-        let size = batch_size(editor.depth(self.options.k).min(editor.spaces[1].vectors.len()));
+        let depth = editor.depth(self.options.k).min(editor.spaces[1].vectors.len());
         let mut waiting = std::mem::take(&mut self.sample);
         self.keep_mutual(&mut waiting, quiet)?;
-        for start in (0..self.words.len()).step_by(size) {
-            let end = self.words.len().min(start + size);
-            waiting.extend(self.batch(start..end, &mut tally.summary.unknown, quiet)?);
-            task.advance((end - start) as u64)?;
+        for batch in batches(self.words.len(), depth) {
+            let (size, end) = (batch.len(), batch.end);
+            waiting.extend(self.batch(batch, &mut tally.summary.unknown, quiet)?);
+            task.advance(size as u64)?;
             // These filters compare all pairs with one another.
             if (one_to_one || precision.is_some() || best.is_some()) && end < self.words.len() {
                 continue;
@@ -281,5 +281,32 @@ impl Induction<'_> {
             ));
         }
         summary
+    }
+}
+
+/// The first batches are small, so that output begins soon. Later ones grow as far as memory
+/// allows, because a thread stands idle at the end of each.
+fn batches(words: usize, depth: usize) -> impl Iterator<Item = Range<usize>> {
+    const GROWTH: usize = 4;
+    let first = batch_size(depth);
+    let largest = first.max(GROWTH * batch_size(GROWTH * depth));
+    let from = move |start: usize| {
+        (start < words).then(|| start..words.min(start + (start / 2).clamp(first, largest)))
+    };
+    std::iter::successors(from(0), move |batch| from(batch.end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_cover_every_word_once_and_grow_only_where_lists_are_short() {
+        for (words, depth, longest) in
+            [(0, 1, None), (99_999, 1, Some(16_384)), (2000, 1024, Some(512))]
+        {
+            assert!(batches(words, depth).flatten().eq(0..words));
+            assert_eq!(batches(words, depth).map(|batch| batch.len()).max(), longest);
+        }
     }
 }

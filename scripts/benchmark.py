@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +107,7 @@ class Bench:
         """The time is the one that the child reports, or else that of its whole process."""
         environment = {key: value for key, value in os.environ.items() if key not in UNSET}
         environment |= {"LEXMAP_KERNEL": kernel} if kernel else {}
-        environment["LEXMAP_CACHE"] = str(self.scratch / "cache")
+        environment["LEXMAP_CACHE"] = str(self.scratch / "cache" / name)
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
             child = subprocess.Popen(command, cwd=self.scratch, env=environment, stdout=output)
@@ -243,18 +243,28 @@ class Bench:
         version = subprocess.check_output([self.old["lexmap"], "--version"], text=True).strip()
         versions = {"lexmap": self.programs, version: self.old}
         queries, targets = self.sizes["queries"], self.sizes["targets"]
-        for kernel in (kernel for kernel in ("vnni", "avx2") if kernel in self.kernels):
-            search = ["search", "queries.npy", "mapped-target.npy"]
-            turns = [*versions] * 3
-            runs = [
-                self.measure(name, [versions[name]["probe"], *search], kernel) for name in turns
-            ]
-            ours, old = median(runs[::2]), median(runs[1::2])
-            agree = close(ours.answer["scores"], old.answer["scores"], 1e-5)
-            yield Row(f"top 10, {queries:,} × {targets:,}, `{kernel}`", ours, old, agree)
+
+        def in_turns(work: Callable[[str], Timing]) -> tuple[Timing, Timing]:
+            """Each version's median. They take turns, since a shared machine's speed drifts."""
+            runs = [work(name) for name in [*versions] * 3]
+            return median(runs[::2]), median(runs[1::2])
+
+        def search(kernel: str, name: str) -> Timing:
+            files = ["queries.npy", "mapped-target.npy"]
+            return self.measure(name, [versions[name]["probe"], "search", *files], kernel)
 
         def call(name: str, *arguments: str) -> Timing:
             return self.measure(name, [versions[name]["lexmap"], *arguments, "--json", "--quiet"])
+
+        def induce(name: str) -> Timing:
+            shutil.rmtree(self.scratch / "cache" / name, ignore_errors=True)
+            return call(name, "induce", f"auto-{name}", *whole)
+
+        # These are the kernels that version 0.1 has.
+        for kernel in (kernel for kernel in ("vnni", "avx2") if kernel in self.kernels):
+            ours, old = in_turns(partial(search, kernel))
+            agree = close(ours.answer["scores"], old.answer["scores"], 1e-5)
+            yield Row(f"top 10, {queries:,} × {targets:,}, `{kernel}`", ours, old, agree)
 
         pairs = read_lines(self.scratch / "train.tsv")
         for seeds, words in [(500, 30_000), (1000, None), (len(pairs), None)]:
@@ -262,14 +272,14 @@ class Bench:
             config = {s: {"path": path, "max_words": words} for s, path in zip(SIDES, self.files)}
             rest = {"dictionary": {"train": "seeds.tsv", "test": "test.tsv"}, "mapping": "auto"}
             (self.scratch / "auto.yaml").write_text(json.dumps(config | rest))
-            ours, old = (call(name, "run", "auto.yaml", f"--out=auto-{name}") for name in versions)
+            ours, old = in_turns(lambda name: call(name, "run", "auto.yaml", f"--out=auto-{name}"))
             now, then = (100 * run.answer["test"]["precision_at"]["1"] for run in (ours, old))
             old.name += f", P@1 {then:.2f}"
             work = f"`auto`, {seeds:,} seeds, {words or targets:,} words, P@1 {now:.2f}"
             yield Row(work, ours, old, now >= then)
 
         whole = ["--words", str(self.sizes["sources"]), "-o", "induced.tsv"]
-        ours, old = (call(name, "induce", f"auto-{name}", *whole) for name in versions)
+        ours, old = in_turns(induce)
         agree = abs(ours.answer["words"] - old.answer["words"]) < len(pairs)
         yield Row(f"`induce`, {ours.answer['words']:,} words", ours, old, agree)
         ours.name = "its first call"

@@ -19,8 +19,16 @@ const DIMENSION: usize = 12;
 /// Seeds, cognates, loans, capitals and numbers, on both sides of each cut-off.
 const ASKED: [usize; 10] = [0, 7, 301, 1503, 4444, 19_999, 24_990, 30_008, 49_998, 51_999];
 
+/// Each saved model, with the number of its features.
+const RELEASED: [(&str, usize); 4] = [
+    ("reranker-1/trained", 60),
+    ("reranker-1/built-in", 60),
+    ("reranker-2/trained", 121),
+    ("reranker-2/built-in", 107),
+];
+
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reranker-1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
 /// From -1 to 1, by integer arithmetic alone, so that no library's version can change it.
@@ -97,7 +105,7 @@ fn model(run: &str) -> Model {
 
 #[test]
 fn stored_tables_give_the_features_that_learning_them_again_gives() {
-    let mut saved = model("trained");
+    let mut saved = model("reranker-1/trained");
     let mut reranker = Arc::into_inner(saved.reranker.take().unwrap()).unwrap();
     let spaces = [Side::Source, Side::Target].map(space);
     reranker.features = reranker.features.with_tables(spaces.each_ref().map(|s| &*s.vocabulary));
@@ -106,21 +114,21 @@ fn stored_tables_give_the_features_that_learning_them_again_gives() {
         .unwrap();
     let (reread, _) = Model::read(file.path()).unwrap();
     assert!(reread.reranker.as_ref().unwrap().features.groups[3].tables.is_some());
-    assert_eq!(features(reread), features(model("trained")));
+    assert_eq!(features(reread), features(model("reranker-1/trained")));
 }
 
 #[test]
 fn the_features_are_those_of_the_release() {
-    for run in ["trained", "built-in"] {
+    for (run, columns) in RELEASED {
         let pinned: Array2<f32> = read_npy(fixture(run).join("features.npy")).unwrap();
-        assert_eq!(pinned.ncols(), 60);
+        assert_eq!(pinned.ncols(), columns);
         assert_close(&features(model(run)), &pinned, 1e-4);
     }
 }
 
 #[test]
 fn every_rank_has_the_word_and_the_confidence_of_the_release() {
-    for name in ["trained", "built-in"] {
+    for (name, _) in RELEASED {
         let mut run = Run::open(fixture(name)).unwrap();
         for side in [Side::Source, Side::Target] {
             run.set_vectors(side, Vectors::Memory(space(side)));

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use crate::common::{Scratch, precision};
 
-/// A copy, so that the run is found in a place other than the one it was saved in.
-fn fixture(name: &str) -> Scratch {
-    let (scratch, from) =
-        (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
-    for folder in [name.to_owned(), format!("{name}/run")] {
+/// Copies, so that a run is found in a place other than the one it was saved in.
+fn fixtures(names: &[&str]) -> Scratch {
+    let scratch = Scratch::new();
+    let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for folder in names.iter().flat_map(|name| [name.to_string(), format!("{name}/run")]) {
         std::fs::create_dir(scratch.path(&folder)).unwrap();
         for entry in std::fs::read_dir(from.join(&folder)).unwrap().map(Result::unwrap) {
             if entry.path().is_file() {
@@ -31,7 +31,7 @@ fn firsts(tsv: &str) -> Vec<(String, String, f64, f64)> {
 
 #[test]
 fn format_1_translates_as_it_did() {
-    let scratch = fixture("format-1");
+    let scratch = fixtures(&["format-1"]);
     let saved = firsts(&scratch.read("format-1/run/translations.tsv"));
     let words: Vec<&str> = saved.iter().map(|first| first.0.as_str()).collect();
     let now = firsts(&scratch.ok(&format!("translate format-1/run {}", words.join(" "))).out);
@@ -47,7 +47,7 @@ fn format_1_translates_as_it_did() {
 
 #[test]
 fn format_1_can_be_compared_and_run_again() {
-    let scratch = fixture("format-1");
+    let scratch = fixtures(&["format-1"]);
     let paths = "--set source.path=format-1/en.vec --set target.path=format-1/de.vec \
                  --set dictionary.path=format-1/pairs.tsv";
     let again = scratch.results(&format!("run format-1/run/config.yaml {paths} --out again"));
@@ -57,15 +57,30 @@ fn format_1_can_be_compared_and_run_again() {
     assert!(scratch.ok("compare format-1/run again").out.contains("P@1"));
 }
 
+/// Every row must have the words, the rank and the origin that it had, and nearly its figures.
+#[track_caller]
+fn assert_same_dictionary(now: &str, saved: &str) {
+    assert!(saved.lines().count() > 300);
+    assert_eq!(now.lines().count(), saved.lines().count());
+    for (now, saved) in now.lines().zip(saved.lines()) {
+        let agree = |(a, b): (&str, &str)| match (a.parse::<f64>(), b.parse::<f64>()) {
+            (Ok(a), Ok(b)) => (a - b).abs() < 2e-3,
+            _ => a == b,
+        };
+        assert!(now.split('\t').zip(saved.split('\t')).all(agree), "{now}\n{saved}");
+    }
+}
+
 #[test]
 fn format_2_gives_the_dictionary_that_it_gave() {
-    let scratch = fixture("format-2");
-    let saved = firsts(&scratch.read("format-2/dictionary.tsv").replace("\t\t\t", "\t0\t0\t"));
+    let scratch = fixtures(&["format-2"]);
     let now = scratch.ok("induce format-2/run --with-known -k 2").out;
-    let now = firsts(&now.replace("\t\t\t", "\t0\t0\t"));
-    assert!(saved.len() > 300 && now.len() == saved.len());
-    for (now, saved) in now.iter().zip(&saved) {
-        assert_eq!((&now.0, &now.1), (&saved.0, &saved.1));
-        assert!((now.3 - saved.3).abs() < 2e-3, "{now:?} {saved:?}");
-    }
+    assert_same_dictionary(&now, &scratch.read("format-2/dictionary.tsv"));
+}
+
+#[test]
+fn a_run_and_a_sheet_of_release_0_2_give_the_dictionary_that_they_gave() {
+    let scratch = fixtures(&["format-2", "release-0.2"]);
+    let induce = "induce release-0.2/run --reviews release-0.2/sheet.csv --with-known -k 2";
+    assert_same_dictionary(&scratch.ok(induce).out, &scratch.read("release-0.2/dictionary.tsv"));
 }

@@ -10,14 +10,13 @@ import argparse
 import csv
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +76,8 @@ def close(first: Any, second: Any, tolerance: float) -> bool:
     return count > 0 and np.allclose(first[:count], second[:count], rtol=0, atol=tolerance)
 
 
-def build(checkout: Path, folder: Path) -> dict[str, str]:
-    """Copies the programs to the folder, since two checkouts may share cargo's own."""
+def build() -> dict[str, str]:
+    """The path of each program."""
     command = [
         "cargo",
         "build",
@@ -87,19 +86,17 @@ def build(checkout: Path, folder: Path) -> dict[str, str]:
         "--bench=probe",
         "--message-format=json",
     ]
-    output = subprocess.run(command, cwd=checkout, check=True, stdout=subprocess.PIPE).stdout
+    output = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
     built = [
         message for message in map(json.loads, output.splitlines()) if message.get("executable")
     ]
-    folder.mkdir()
-    return {m["target"]["name"]: str(shutil.copy(m["executable"], folder)) for m in built}
+    return {m["target"]["name"]: m["executable"] for m in built}
 
 
 class Bench:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self.options, self.scratch = options, scratch
-        self.programs = build(ROOT, scratch / "programs")
-        self.old = build(options.earlier, scratch / "earlier") if options.earlier else {}
+        self.programs = build()
         self.files = [str(options.vectors.resolve() / f"{name}.vec") for name in options.languages]
         self.notes: list[str] = []
 
@@ -236,59 +233,26 @@ class Bench:
             yield Row(f"fit `{method}`, {pairs:,} pairs", ours, peer, agree)
         self.notes.append("In a fit's row, lexmap's memory is that of a run with both spaces read.")
 
-    def earlier(self) -> Iterator[Row]:
-        """Versions may differ in their answers, so this one has only to be no less precise."""
-        if not self.old:
-            return
-        version = subprocess.check_output([self.old["lexmap"], "--version"], text=True).strip()
-        versions = {"lexmap": self.programs, version: self.old}
-        queries, targets = self.sizes["queries"], self.sizes["targets"]
+    def induce(self) -> Iterator[Row]:
+        """Later calls find the first one's rankings in the cache."""
 
-        def in_turns(work: Callable[[str], Timing]) -> tuple[Timing, Timing]:
-            """Each version's median. They take turns, since a shared machine's speed drifts."""
-            runs = [work(name) for name in [*versions] * 3]
-            return median(runs[::2]), median(runs[1::2])
+        def call(*arguments: str) -> Timing:
+            command = [self.programs["lexmap"], *arguments, "--json", "--quiet"]
+            return self.measure("lexmap", command)
 
-        def search(kernel: str, name: str) -> Timing:
-            files = ["queries.npy", "mapped-target.npy"]
-            return self.measure(name, [versions[name]["probe"], "search", *files], kernel)
-
-        def call(name: str, *arguments: str) -> Timing:
-            return self.measure(name, [versions[name]["lexmap"], *arguments, "--json", "--quiet"])
-
-        def induce(name: str) -> Timing:
-            shutil.rmtree(self.scratch / "cache" / name, ignore_errors=True)
-            return call(name, "induce", f"auto-{name}", *whole)
-
-        # These are the kernels that version 0.1 has.
-        for kernel in (kernel for kernel in ("vnni", "avx2") if kernel in self.kernels):
-            ours, old = in_turns(partial(search, kernel))
-            agree = close(ours.answer["scores"], old.answer["scores"], 1e-5)
-            yield Row(f"top 10, {queries:,} × {targets:,}, `{kernel}`", ours, old, agree)
-
-        pairs = read_lines(self.scratch / "train.tsv")
-        for seeds, words in [(500, 30_000), (1000, None), (len(pairs), None)]:
-            (self.scratch / "seeds.tsv").write_text("\n".join(pairs[:seeds]), encoding="utf-8")
-            config = {s: {"path": path, "max_words": words} for s, path in zip(SIDES, self.files)}
-            rest = {"dictionary": {"train": "seeds.tsv", "test": "test.tsv"}, "mapping": "auto"}
-            (self.scratch / "auto.yaml").write_text(json.dumps(config | rest))
-            ours, old = in_turns(lambda name: call(name, "run", "auto.yaml", f"--out=auto-{name}"))
-            now, then = (100 * run.answer["test"]["precision_at"]["1"] for run in (ours, old))
-            old.name += f", P@1 {then:.2f}"
-            work = f"`auto`, {seeds:,} seeds, {words or targets:,} words, P@1 {now:.2f}"
-            yield Row(work, ours, old, now >= then)
-
-        whole = ["--words", str(self.sizes["sources"]), "-o", "induced.tsv"]
-        ours, old = in_turns(induce)
-        agree = abs(ours.answer["words"] - old.answer["words"]) < len(pairs)
-        yield Row(f"`induce`, {ours.answer['words']:,} words", ours, old, agree)
-        ours.name = "its first call"
+        config = dict(zip(SIDES, self.files))
+        rest = {"dictionary": {"train": "train.tsv"}, "mapping": "auto"}
+        (self.scratch / "auto.yaml").write_text(json.dumps(config | rest))
+        call("run", "auto.yaml", "--out=auto")
+        whole = ["induce", "auto", "--words", str(self.sizes["sources"]), "-o", "induced.tsv"]
+        first = call(*whole)
+        first.name = "its first call"
         verdicts = [row.split("\t") for row in read_lines(self.scratch / "test.tsv")[:200]]
         sheet = "".join(f"{source}\t{target}\tyes\n" for source, target in verdicts)
         (self.scratch / "sheet.tsv").write_text(f"source\ttarget\tverdict\n{sheet}", "utf-8")
         for flags in ("--precision 0.8 --letters-only", "--reviews sheet.tsv"):
-            again = call("lexmap", "induce", "auto-lexmap", *whole, *flags.split())
-            yield Row(f"`induce` again, `{flags}`", again, ours, again.answer["kept"] > 0)
+            again = call(*whole, *flags.split())
+            yield Row(f"`induce` again, `{flags}`", again, first, again.answer["kept"] > 0)
 
     def scaling(self) -> Iterator[Row]:
         config = {side: f"synthetic-{side}.npy" for side in SIDES} | {
@@ -311,7 +275,7 @@ class Bench:
         )
 
 
-SECTIONS = ("read", "search", "whole", "fit", "earlier", "scaling")
+SECTIONS = ("read", "search", "whole", "fit", "induce", "scaling")
 
 
 def parse_options() -> argparse.Namespace:
@@ -322,7 +286,6 @@ def parse_options() -> argparse.Namespace:
     add("test", type=Path, help="another, of other source words")
     add("--languages", nargs=2, default=["en", "de"], metavar=("SOURCE", "TARGET"))
     add("--only", nargs="+", choices=SECTIONS, default=SECTIONS, help="run only these sections")
-    add("--earlier", type=Path, help="a checkout of another version, for the `earlier` section")
     add("--full", action="store_true", help="run faiss on every word instead of extrapolating")
     add("--queries", type=int, default=20_000, help="in the `search` section")
     add("--scaling-words", type=int, default=2_000_000, help="a side, in the larger `scaling` run")

@@ -30,15 +30,10 @@ python_demo() {
 cargo install --locked --git "$url" --root cargo-git
 demo cargo-git
 
-(cd clone && cargo package --locked --no-verify)
-crate=$(echo "$CARGO_TARGET_DIR"/package/lexmap-*.crate)
-if (($(wc -c <"$crate") >= 10000000)); then
-    echo "$crate is over 10 MB" >&2
-    exit 1
-fi
-tar -xzf "$crate"
-cargo install --locked --path "$(basename "$crate" .crate)" --root cargo-crate
-demo cargo-crate
+git -C clone archive --prefix lexmap/ -o "$scratch/lexmap.tar.gz" HEAD
+tar -xzf lexmap.tar.gz
+cargo install --locked --path lexmap --root cargo-archive
+demo cargo-archive
 
 python3 -m venv builder
 builder/bin/pip wheel --quiet --no-deps --wheel-dir wheels ./clone

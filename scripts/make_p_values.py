@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes tests/fixtures/p-values.json with SciPy and statsmodels."""
+"""Writes crates/evaluation/p-values.json with SciPy and statsmodels."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binomtest, ttest_rel  # type: ignore[import-untyped]
 from statsmodels.stats.multitest import multipletests
 
-FIXTURE = Path(__file__).resolve().parent.parent / "tests/fixtures/p-values.json"
+FIXTURE = Path(__file__).resolve().parent.parent / "crates/evaluation/p-values.json"
 COUNTS = [(1, 0), (0, 6), (5, 5), (7, 8), (12, 3), (140, 101), (400, 90), (10_150, 9_850)]
 FAMILIES = [[0.01, 0.04, 0.03, 0.005], [0.2, 0.2, 0.9, 1e-9, 0.012], [0.03]]
 

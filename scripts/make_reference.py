@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write tests/fixtures/reference.json: small inputs, and what scikit-learn makes of them.
+"""Write tests/support/reference.json: small inputs, and what scikit-learn makes of them.
 
 NumPy and SciPy stand in where scikit-learn has no such method. Every entry is a matrix.
 Needs `pip install scikit-learn`.
@@ -24,7 +24,7 @@ from sklearn import (
 )
 
 Matrix = NDArray[np.float64]
-OUTPUT = Path(__file__).resolve().parent.parent / "tests/fixtures/reference.json"
+OUTPUT = Path(__file__).resolve().parent.parent / "tests/support/reference.json"
 PAIRS = 30
 CONVERGED = {"tol": 1e-30, "max_iter": 100_000}
 

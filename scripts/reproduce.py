@@ -199,13 +199,11 @@ def main() -> None:
     parser.add_argument("dictionaries", type=lambda path: Path(path).resolve())
     sections = ["auto", "evidence", "bands", "methods", "speed", "screenshot"]
     parser.add_argument("--only", nargs="+", choices=sections)
-    parser.add_argument("--earlier", help="a checkout of lexmap 0.1, to time beside this one")
     options = parser.parse_args()
     if "LEXMAP" not in os.environ:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     xling = config("de 5k", options, "")["dictionary"]
     benchmark = [options.vectors, xling["train"], xling["test"]]
-    benchmark += ["--earlier", options.earlier] if options.earlier else []
     tables: dict[str, Callable[[], str]] = {
         "auto": lambda: table(RECIPES, options, with_confidence=True),
         "evidence": lambda: table(EVIDENCE, options, with_confidence=True),

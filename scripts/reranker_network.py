@@ -1,8 +1,8 @@
 """The built-in re-ranker's network in NumPy, for train_reranker.py.
 
-It is the network of src/rerank/network.rs: one hidden layer, with two outputs for each candidate
-that see the features directly too. The first is a score in a softmax over the list and the outcome
-that no candidate is right. The second is the log odds that the candidate is right.
+It is the network of crates/learn/src/rerank/network.rs: one hidden layer, with two outputs for each
+candidate that see the features directly too. The first is a score in a softmax over the list and
+the outcome that no candidate is right. The second is the log odds that the candidate is right.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Remakes docs/report.png: the top of the demo's report under `method: auto`.
+"""Remakes docs/report.png: the top of the report of configs/auto.yaml.
 
 Needs playwright, chromium on PATH, and the binary that LEXMAP names (else target/debug/lexmap).
 """
@@ -19,8 +19,7 @@ MARGIN = 20
 
 def run_demo(folder: Path) -> Path:
     lexmap = os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")
-    demo = ROOT / "configs/demo.yaml"
-    command = [lexmap, "run", demo, "--set", "mapping.method=auto", "--out", folder, "--quiet"]
+    command = [lexmap, "run", ROOT / "configs/auto.yaml", "--out", folder, "--quiet"]
     subprocess.run(command, check=True)
     return folder / "report.html"
 

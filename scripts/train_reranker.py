@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Trains the built-in re-ranker on data/training-words.tsv, and writes src/rerank/built_in.json.
+"""Trains the built-in re-ranker on data/training-words.tsv, and writes its weights.
 
   python scripts/build_vectors.py full VECTORS en de ru fi hr
   python scripts/train_reranker.py VECTORS
@@ -23,7 +23,7 @@ from reranker_network import Lists, Network, Settings, train
 
 ROOT = Path(__file__).resolve().parent.parent
 WORDS = ROOT / "data" / "training-words.tsv"
-WEIGHTS = ROOT / "src" / "rerank" / "built_in.json"
+WEIGHTS = ROOT / "crates/learn/src/rerank/built_in.json"
 # What a translation other than a word's first is worth.
 SYNONYM = 0.5
 # The shortlist has this many candidates before any are added.

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use crate::dictionary::{Dictionary, TableOptions};
-use crate::{Config, Embeddings, ReadOptions, Silent};
+use lexmap_core::progress::Silent;
+use lexmap_dictionary::{Dictionary, TableOptions};
+use lexmap_vectors::Embeddings;
+
+use crate::{Config, ReadOptions};
 
 /// Reads a vector file and, if that works, checks what every caller relies on.
 pub fn vectors(path: &Path, options: &ReadOptions) {

@@ -7,46 +7,36 @@
 //! Nothing outside [`cli`] prints. Long calls take a [`Progress`], which receives warnings and can
 //! stop the work; [`Silent`] does neither.
 
+#![warn(missing_docs)]
+
 mod api;
 pub mod cli;
 mod config;
-mod dictionary;
-mod download;
-mod embeddings;
-mod error;
-mod evaluation;
 mod experiment;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub mod fuzzing;
-mod io;
-mod lexicon;
-mod limits;
-mod linalg;
-mod mapping;
-mod memory;
-mod model;
-mod normalize;
-mod progress;
-mod random;
 mod report;
-mod rerank;
-mod saved;
-mod search;
-mod space;
-#[cfg(test)]
-mod testing;
 
-pub use api::{Mapper, Results, run, run_with, sweep};
+pub use api::{Mapper, Results, Run, run, run_with, sweep};
 pub use config::Config;
-pub use embeddings::{Embeddings, Format, ReadOptions};
-pub use error::{Error, Result};
-pub use evaluation::MeasuredPrecision;
-pub use lexicon::PairOrigin;
-pub use ndarray;
-pub use progress::{Progress, Silent};
-pub use saved::{
-    Aim, InduceOptions, Induced, Pair, ReviewOptions, Run, Status, TranslateOptions, Translation,
+pub use lexmap_core::error::{Error, Result};
+pub use lexmap_core::progress::{Progress, Silent};
+pub use lexmap_evaluation::MeasuredPrecision;
+pub use lexmap_learn::glossary::PairOrigin;
+pub use lexmap_learn::space::Side;
+pub use lexmap_saved::{
+    Aim, InduceOptions, Induced, Pair, ReviewOptions, Status, TranslateOptions, Translation,
     Vectors,
 };
-pub use search::{Hit, Metric, top_k};
-pub use space::Side;
+/// ```
+/// use lexmap::{Metric, Silent, ndarray::array, top_k};
+///
+/// let targets = array![[1.0, 0.0], [0.6, 0.8], [0.0, 1.0]];
+/// let hits = top_k(array![[0.0, 2.0]].view(), targets.view(), 2, Metric::Cosine, &Silent)?;
+/// assert_eq!([hits[0][0].row, hits[0][1].row], [2, 1]);
+/// # Ok::<(), lexmap::Error>(())
+/// ```
+pub use lexmap_search::top_k;
+pub use lexmap_search::{Hit, Metric};
+pub use lexmap_vectors::{Embeddings, Format, ReadOptions};
+pub use ndarray;

@@ -1,4 +1,7 @@
 //! fastText models.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| lexmap_fuzz::read_vectors(data, lexmap::Format::Fasttext));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lexmap_fuzz::read_vectors(
+    data,
+    lexmap::Format::Fasttext
+));

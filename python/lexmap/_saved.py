@@ -3,7 +3,8 @@
 import errno
 import os
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -11,35 +12,21 @@ from . import _convert, _lexmap
 from ._convert import Matrix, Side, Space, StrPath, at_least_one
 
 
-class _PairFields(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A word and one candidate. `confidence` is the estimated probability that it is right.
+
+    `cosine` and `score` are NaN for a seed or a correction that lacks a vector. `origin` is `seed`,
+    `review` or `induced`.
+    """
+
     source: str
     rank: int
     target: str
     cosine: float
     score: float
     confidence: float | None
-
-
-class Pair(_PairFields):
-    """A word and one candidate. `confidence` is the estimated probability that it is right.
-
-    `cosine` and `score` are NaN for a seed or a correction that lacks a vector.
-    """
-
-    origin: str = "induced"
-    """`seed`, `review` or `induced`. It is no item of the tuple, which unpacks into six."""
-
-    def _replace(self, /, **changes: Any) -> "Pair":
-        origin = changes.pop("origin", self.origin)
-        return _pair((*super()._replace(**changes), origin))
-
-    __replace__ = _replace
-
-
-def _pair(fields: tuple[Any, ...]) -> Pair:
-    pair = Pair(*fields[:-1])
-    pair.origin = fields[-1]
-    return pair
+    origin: str
 
 
 class MeasuredPrecision(NamedTuple):
@@ -108,7 +95,7 @@ class Run:
         switches = (reverse, confidence, map_only)
         found = self._native.translate(_listed(words), at_least_one(k, "k"), threshold, switches)
         return [
-            Translation(word, status, [_pair(pair) for pair in pairs], suggestions)
+            Translation(word, status, [Pair(*pair) for pair in pairs], suggestions)
             for word, status, pairs, suggestions in found
         ]
 
@@ -164,7 +151,7 @@ class Run:
                 "output": output,
             }
         )
-        induced = Induced(_pair(pair) for pair in found[0])
+        induced = Induced(Pair(*pair) for pair in found[0])
         induced.words, induced.unknown, induced.estimated_precision, induced.basis = found[1:5]
         induced.measured_precision = None if found[5] is None else MeasuredPrecision(*found[5])
         return induced

@@ -68,6 +68,13 @@ def test_a_pickle_of_the_first_release_opens():
     assert_allclose(mapper.predict(np.array([[3.0, 4.0]])), [[-4, 3]], atol=0.02)
 
 
+def test_a_pickle_of_the_second_release_opens():
+    mapper = pickle.loads((ROOT / "tests/fixtures/release-0.2/mapper.pickle").read_bytes())
+    assert list(mapper.feature_names_in_) == ["x", "y"]
+    asked = pd.DataFrame([[3.0, 4.0]], columns=["x", "y"])
+    assert_allclose(mapper.predict(asked), [[-4, 3]], atol=0.02)
+
+
 def test_it_works_without_scikit_learn():
     code = (
         "import sys; sys.modules['sklearn'] = None; import lexmap\n"

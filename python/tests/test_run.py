@@ -1,5 +1,6 @@
 """Running configs, and using the saved runs."""
 
+import dataclasses
 import json
 import pickle
 import subprocess
@@ -119,9 +120,7 @@ def test_a_review_comes_back_into_the_dictionary(config):
     run.add_reviews("sheet.tsv")
 
     pair = pickle.loads(pickle.dumps(run.translate(word)[0].candidates[0]))
-    assert (pair.target, pair.origin, len(pair)) == ("neu", "review", 6)
-    changed = pair._replace(target="alt")
-    assert (changed.target, changed.origin) == ("alt", "review")
+    assert dataclasses.asdict(pair).items() >= {"target": "neu", "origin": "review"}.items()
     assert run.translate(word, map_only=True)[0].candidates[0].target == rejected
     whole = run.induce(with_known=True, exclude=["en0"], output="all.tsv")
     assert [pair.origin for pair in whole] == ["seed"] * 199 + ["review"] * 30 + ["induced"] * 70

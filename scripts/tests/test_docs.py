@@ -16,7 +16,7 @@ from mirror import Mirror
 
 ROOT = Path(__file__).resolve().parents[2]
 LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -26,7 +26,7 @@ def blocks(page, language):
 
 def commands(page):
     script = "".join(blocks(page, "sh"))
-    return script.replace("cargo run --release --", "lexmap").replace("cargo test\n", "")
+    return script.replace("cargo run --", "lexmap").replace("cargo test\n", "")
 
 
 PLAIN_PAGES = [page for page in PAGES if commands(page) and "tutorial-" not in page.name]

@@ -1,17 +1,15 @@
-"""Runs `lexmap download`, by way of download_pair.py, against a local server."""
+"""Runs `lexmap download` against a local server."""
 
 import gzip
 import os
 import random
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from mirror import ENGLISH, SIZE, Mirror
 
 ROOT = Path(__file__).resolve().parents[2]
-SCRIPT = ROOT / "scripts/download_pair.py"
 LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
 HALF = f"bytes={SIZE // 2}-"
 DATE = "Tue, 02 May 2017 12:00:00 GMT"
@@ -24,9 +22,11 @@ class Session(Mirror):
 
     def run(self, *options, pair=("en", "de")):
         base = self.url
-        command = [sys.executable, SCRIPT, *pair, "--out", self.out, "--retry-wait", "0"]
+        command = [LEXMAP, "download", *pair, "--out", self.out, "--retry-wait", "0"]
+        if not any(option.startswith("--max-words") for option in options):
+            command.append("--max-words=all")
         command += ["--vectors-url", f"{base}/ft", "--dictionaries-url", f"{base}/muse/", *options]
-        environment = {**os.environ, "no_proxy": "127.0.0.1", "LEXMAP": str(LEXMAP)}
+        environment = {**os.environ, "no_proxy": "127.0.0.1"}
         return subprocess.run(
             command, env=environment, capture_output=True, text=True, timeout=60, check=False
         )

@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, BrowserContext, Page, expect, sync_play
 
 ROOT = Path(__file__).resolve().parents[2]
 LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
-PARTS = ROOT / "src/report/review"
+PARTS = ROOT / "crates/dictionary/src/review"
 AWKWARD = ["</script>", "<!--", "<img src=x onerror=alert(1)>", "\"'&amp;", "/*SCRIPT*/"]
 YES, NO, BLANK = ("yes", ""), ("no", ""), ("", "")
 

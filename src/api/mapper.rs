@@ -3,17 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::progress::Progress;
+use lexmap_core::store::Store;
+use lexmap_learn::space::{Side, Transform};
+use lexmap_learn::training::choose_for_items;
+use lexmap_mapping::normalize::Normalizer;
+use lexmap_mapping::{Map, Problem, RowPair, Trainer};
 use ndarray::{Array2, ArrayView2};
 
 use super::name_in_memory;
 use crate::config::Config;
-use crate::error::{Error, Result, ensure};
-use crate::io::store::Store;
-use crate::lexicon::choose_for_items;
-use crate::mapping::{Map, Problem, RowPair, Trainer};
-use crate::normalize::Normalizer;
-use crate::progress::Progress;
-use crate::space::{Side, Transform};
 
 /// The version of the layout of [`Mapper::to_bytes`], which pickled estimators hold too.
 const FORMAT: u32 = 1;
@@ -32,7 +32,7 @@ const FORMAT: u32 = 1;
 /// ```
 #[derive(Clone)]
 pub struct Mapper {
-    /// By [`Side`].
+    /// The source's, and then the target's.
     transforms: [Transform; 2],
 }
 

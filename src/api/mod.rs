@@ -1,6 +1,7 @@
 //! The entry points for programs, where `cli` has those for people.
 
 mod mapper;
+mod run;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,12 +11,14 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 pub use mapper::Mapper;
+pub use run::Run;
+
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::progress::Progress;
+use lexmap_vectors::Embeddings;
 
 use crate::config::{Config, Plan};
-use crate::embeddings::Embeddings;
-use crate::error::{Error, Result, ensure};
 use crate::experiment::{Loader, languages, run_plan, sweep};
-use crate::progress::Progress;
 use crate::report::table;
 
 /// What a finished run or sweep found. It displays as the table that the command prints.

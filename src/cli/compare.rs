@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
 
 use super::terminal::Context;
-use crate::error::Result;
 use crate::experiment::compare::{Comparison, Difference, compare};
 use crate::report::text::{columns, count, row};
 
@@ -16,7 +16,7 @@ const EXAMPLE_WORDS: usize = 8;
 /// Test whether runs on the same test words really differ
 #[derive(Args)]
 #[command(after_help = "Example:\n  lexmap compare runs/demo runs/ridge")]
-pub(super) struct Compare {
+pub(super) struct CompareCommand {
     /// The folder of the run that the others are measured against
     baseline: PathBuf,
     /// The folders of the other runs
@@ -24,7 +24,7 @@ pub(super) struct Compare {
     runs: Vec<PathBuf>,
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let comparisons = compare(&self.baseline, &self.runs)?;
         if context.json {

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use lexmap_core::error::Result;
+use lexmap_dictionary::spare_verdicts;
+use lexmap_io::output::Output;
+use lexmap_io::paths::is_standard;
+use lexmap_vectors::{Format, Stream, WriteOptions, files_read};
 use serde_json::json;
 
 use super::inspect::Reading;
 use super::terminal::Context;
-use crate::dictionary::spare_verdicts;
-use crate::embeddings::{Format, Stream, WriteOptions, files_read};
-use crate::error::Result;
-use crate::io::output::Output;
-use crate::io::paths::is_standard;
 use crate::report::text::count;
 
 const EXAMPLES: &str = "\
@@ -22,7 +22,7 @@ Examples:
 /// Write a vector file in another format
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Convert {
+pub(super) struct ConvertCommand {
     /// Vectors in any format, compressed or not; - for standard input
     input: PathBuf,
     /// Its extension picks the format (.vec, .bin, .fifu, .npy, .parquet), then any compression (.gz, .zst);
@@ -38,7 +38,7 @@ pub(super) struct Convert {
     reading: Reading,
 }
 
-impl Convert {
+impl ConvertCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let options = WriteOptions { format: self.to, decimals: self.decimals };
         let format = options.format_for(&self.output)?;

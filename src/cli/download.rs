@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
+use lexmap_download as download;
+use lexmap_download::{Client, Corpus, LICENCES, USUAL_WORDS, is_web_url};
 use serde_json::json;
 
 use super::terminal::Context;
-use crate::download::{self, Client, Corpus, LICENCES, USUAL_WORDS};
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,7 @@ Run it again to resume. It prints the command that runs the config.";
 /// non-commercial use only). This is the only command that uses the network.
 #[derive(Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
-pub(super) struct Download {
+pub(super) struct DownloadCommand {
     /// The code of the language to translate from, such as en
     #[arg(value_parser = language)]
     source: String,
@@ -31,7 +32,7 @@ pub(super) struct Download {
     target: String,
     /// Which vectors to fetch
     #[arg(long, value_enum, default_value = "wiki")]
-    corpus: Corpus,
+    corpus: CorpusName,
     /// Keep this many of the most frequent words, or `all`, which takes several GB
     #[arg(long, value_name = "N", default_value_t = USUAL_WORDS, value_parser = words)]
     max_words: usize,
@@ -54,6 +55,16 @@ pub(super) struct Download {
     retry_wait: f64,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CorpusName {
+    /// Trained on Wikipedia; most papers use these
+    Wiki,
+    /// Trained on Common Crawl and Wikipedia
+    Crawl,
+    /// The Wikipedia vectors as Joulin et al. (2018) aligned them
+    Aligned,
+}
+
 fn language(text: &str) -> Result<String, &'static str> {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     let code = (is_plain && (2..=12).contains(&text.len())).then(|| text.to_owned());
@@ -66,9 +77,9 @@ fn words(text: &str) -> Result<usize, &'static str> {
 }
 
 fn base_url(text: &str) -> Result<String, &'static str> {
-    let url = text.parse::<ureq::http::Uri>().ok();
-    let is_web = url.is_some_and(|url| matches!(url.scheme_str(), Some("http" | "https")));
-    is_web.then(|| text.trim_end_matches('/').to_owned()).ok_or("write an http or https URL")
+    is_web_url(text)
+        .then(|| text.trim_end_matches('/').to_owned())
+        .ok_or("write an http or https URL")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -76,11 +87,15 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     seconds.ok_or("write a number of seconds, 0 or more")
 }
 
-impl Download {
+impl DownloadCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let job = download::Download {
             languages: [self.source, self.target],
-            corpus: self.corpus,
+            corpus: match self.corpus {
+                CorpusName::Wiki => Corpus::Wiki,
+                CorpusName::Crawl => Corpus::Crawl,
+                CorpusName::Aligned => Corpus::Aligned,
+            },
             folder: self.out,
             vectors_url: self.vectors_url,
             dictionaries_url: self.dictionaries_url,

@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
 
 use super::terminal::Context;
 use crate::config::Config;
-use crate::error::Result;
 use crate::experiment::examples;
 
 /// Write the re-ranker's features for a config's test words
 #[derive(Args)]
-pub(super) struct Examples {
+pub(super) struct ExamplesCommand {
     /// A config with an explicit `mapping`
     config: PathBuf,
     /// The safetensors file to write
     out: PathBuf,
 }
 
-impl Examples {
+impl ExamplesCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         examples::write(&Config::read(&self.config)?.plan()?, &self.out, context.progress())
     }

@@ -3,24 +3,24 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::{Error, Result};
+use lexmap_io::output::Output;
+use lexmap_io::paths::is_standard;
 
 use super::terminal::Context;
-use crate::error::{Error, Result};
-use crate::io::output::Output;
-use crate::io::paths::is_standard;
 
 const STARTER: &str = include_str!("starter.yaml");
 
 /// Write a commented config to start from
 #[derive(Args)]
 #[command(after_help = "Example:\n  lexmap init en-de.yaml")]
-pub(super) struct Init {
+pub(super) struct InitCommand {
     /// The file to create, or - for standard output; an existing file is never replaced
     #[arg(default_value = "lexmap.yaml")]
     file: PathBuf,
 }
 
-impl Init {
+impl InitCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = &self.file;
         if is_standard(file) {

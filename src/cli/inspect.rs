@@ -5,13 +5,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
+use lexmap_dictionary::{Column, Dictionary, TableOptions, is_dictionary};
+use lexmap_io::input::{Input, shards};
+use lexmap_vectors::{Embeddings, Format, ReadOptions};
 use serde::Serialize;
 
 use super::terminal::Context;
-use crate::dictionary::{Column, Dictionary, TableOptions, is_dictionary};
-use crate::embeddings::{Embeddings, Format, ReadOptions};
-use crate::error::Result;
-use crate::io::input::{Input, shards};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +26,7 @@ const FOR_VECTORS: [&str; 4] = ["format", "max_words", "lowercase", "words"];
 /// Describe a vector file or a dictionary: format, size, repairs and a sample
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Inspect {
+pub(super) struct InspectCommand {
     /// Vectors or a dictionary in any format, compressed or not; - for standard input
     file: PathBuf,
     #[command(flatten)]
@@ -77,21 +77,20 @@ pub(super) struct Reading {
 
 impl Reading {
     pub fn options(self) -> ReadOptions {
-        ReadOptions {
-            format: self.format,
-            max_words: self.max_words.map(NonZeroUsize::get),
-            lowercase: self.lowercase,
-            words: self.words,
-            encoding: self.encoding,
-            tensor: self.tensor,
-            vector_column: self.vector_column,
-            id_column: self.id_column,
-            ..ReadOptions::default()
-        }
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.max_words = self.max_words.map(NonZeroUsize::get);
+        options.lowercase = self.lowercase;
+        options.words = self.words;
+        options.encoding = self.encoding;
+        options.tensor = self.tensor;
+        options.vector_column = self.vector_column;
+        options.id_column = self.id_column;
+        options
     }
 }
 
-impl Inspect {
+impl InspectCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { file, reading, columns, sheet } = self;
         let says_dictionary = columns.is_some() || sheet.is_some();

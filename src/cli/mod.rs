@@ -18,10 +18,9 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use lexmap_core::error::{Error, Result};
+use lexmap_io::output::escaped;
 use rayon::ThreadPoolBuilder;
-
-use crate::error::{Error, Result};
-use crate::io::output::escaped;
 use terminal::Context;
 
 const EXAMPLES: &str = "\
@@ -53,20 +52,20 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
-    Init(init::Init),
-    Download(download::Download),
-    Sweep(sweep::Sweep),
-    Table(table::Table),
-    Compare(compare::Compare),
-    Evaluate(score::Evaluate),
-    Score(score::Score),
+    Run(run::RunCommand),
+    Init(init::InitCommand),
+    Download(download::DownloadCommand),
+    Sweep(sweep::SweepCommand),
+    Table(table::TableCommand),
+    Compare(compare::CompareCommand),
+    Evaluate(score::EvaluateCommand),
+    Score(score::ScoreCommand),
     #[command(flatten)]
-    Saved(saved::Command),
-    Inspect(inspect::Inspect),
-    Convert(convert::Convert),
+    Saved(saved::SavedCommand),
+    Inspect(inspect::InspectCommand),
+    Convert(convert::ConvertCommand),
     #[command(hide = true)]
-    Examples(examples::Examples),
+    Examples(examples::ExamplesCommand),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a shell's completion script

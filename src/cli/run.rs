@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
 
 use super::terminal::{Context, shown};
 use crate::api;
 use crate::config::Config;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +18,7 @@ Examples:
 /// Learn a map, test it, and save the run
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Run {
+pub(super) struct RunCommand {
     #[command(flatten)]
     config: ConfigArguments,
 }
@@ -52,7 +52,7 @@ impl ConfigArguments {
     }
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let config = self.config.read()?;
         let results = api::run(&config, context.progress())?;

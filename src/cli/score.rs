@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lexmap_core::error::Result;
+use lexmap_core::vocabulary::Match;
+use lexmap_evaluation::{Evaluation, ResultsFile};
+use lexmap_search::Retrieval;
+use lexmap_vectors::ReadOptions;
 use serde::Deserialize;
 
 use super::saved::{cosine, count};
 use super::terminal::{Context, shown};
-use crate::embeddings::{Match, ReadOptions};
-use crate::error::Result;
-use crate::evaluation::{Evaluation, Record};
 use crate::experiment::aligned::{self, AlignedFiles};
 use crate::experiment::outside::Test;
 use crate::experiment::predictions::{self, Missing};
 use crate::report::table;
-use crate::search::Retrieval;
 
 const EVALUATE_EXAMPLES: &str = "\
 Examples:
@@ -32,7 +33,7 @@ Example:
 /// run's results.json.
 #[derive(Args)]
 #[command(after_help = EVALUATE_EXAMPLES)]
-pub(super) struct Evaluate {
+pub(super) struct EvaluateCommand {
     /// The vectors to translate from
     source: PathBuf,
     /// The vectors to translate into
@@ -62,7 +63,7 @@ pub(super) struct Evaluate {
 /// --json has the shape of a run's results.json.
 #[derive(Args)]
 #[command(after_help = SCORE_EXAMPLES)]
-pub(super) struct Score {
+pub(super) struct ScoreCommand {
     /// A source word and one translation on each row, with each word's best translation first
     predictions: PathBuf,
     #[command(flatten)]
@@ -113,17 +114,21 @@ impl TestArgs {
     }
 }
 
-impl Evaluate {
+impl EvaluateCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { source, target, retrieval, max_words, lowercase, encoding, .. } = self;
-        let read = ReadOptions { max_words, lowercase, encoding, ..ReadOptions::default() };
+        let mut read = ReadOptions::default();
+        read.max_words = max_words;
+        read.lowercase = lowercase;
+        read.encoding = encoding;
+
         let (job, test) =
             (AlignedFiles { source, target, read, retrieval }, self.test.with(self.thresholds));
         report(&aligned::evaluate(&job, &test, context.progress())?, &test, context)
     }
 }
 
-impl Score {
+impl ScoreCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let test = self.test.with(Vec::new());
         let record =
@@ -132,7 +137,7 @@ impl Score {
     }
 }
 
-fn report(record: &Record, test: &Test, context: &Context) -> Result<()> {
+fn report(record: &ResultsFile, test: &Test, context: &Context) -> Result<()> {
     match context.json {
         true => context.print_json(record)?,
         false => context.print(|out| table::write(record, out))?,

@@ -17,7 +17,7 @@ pub(super) fn clean_up_on_interrupt() {
         drop(registered);
         if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {
             let end = || drop(signal_hook::low_level::emulate_default_handler(signal));
-            crate::io::output::abandon_all(end);
+            lexmap_io::output::abandon_all(end);
         }
     };
     std::thread::Builder::new().spawn(watch).ok();

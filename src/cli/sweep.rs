@@ -1,11 +1,11 @@
 //! `lexmap sweep`
 
 use clap::Args;
+use lexmap_core::error::{Result, ensure};
 
 use super::run::ConfigArguments;
 use super::terminal::{Context, shown};
-use crate::error::{Result, ensure};
-use crate::experiment::sweep::{self, Shard, Tally};
+use crate::experiment::sweep::{self, Shard, SweepTally};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +18,7 @@ Run it again to resume: cells whose settings and inputs are unchanged are kept."
 /// Run every combination in a config's `sweep:` block, and write one table
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Sweep {
+pub(super) struct SweepCommand {
     #[command(flatten)]
     config: ConfigArguments,
     /// Run only the I-th of N parts, counted from 1
@@ -26,11 +26,11 @@ pub(super) struct Sweep {
     shard: Option<Shard>,
 }
 
-impl Sweep {
+impl SweepCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.config.read()?.sweep()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let Tally { ran, kept, failed, table } =
+        let SweepTally { ran, kept, failed, table } =
             sweep::run(&plan, shard, &|cell| context.note(cell), context.progress())?;
         let printed = match &table {
             _ if context.json => context.print_json(&table),

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use lexmap_core::error::{Error, Result};
+use lexmap_io::output::Output;
+use lexmap_io::paths::is_standard;
 
 use super::run::key_and_value;
 use super::terminal::{Context, shown};
-use crate::error::{Error, Result};
 use crate::experiment::folder::run_files;
-use crate::experiment::table::{Added, Selection, TableOptions, pivot};
-use crate::io::output::Output;
-use crate::io::paths::is_standard;
+use crate::experiment::table::{Added, PivotOptions, Selection, pivot};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ Examples:
 /// column, and the best figure of each column in bold.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Table {
+pub(super) struct TableCommand {
     /// The folder that `lexmap sweep` wrote
     sweep: PathBuf,
     /// The keys of the sweep whose values name the rows; `threshold` gives each cosine threshold
@@ -53,14 +53,12 @@ pub(super) struct Table {
     output: Option<PathBuf>,
     /// The format, whatever the file's name [default: markdown]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<TableSyntax>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    #[value(alias = "tex")]
+enum TableSyntax {
     Latex,
-    #[value(alias = "md")]
     Markdown,
     Csv,
 }
@@ -70,20 +68,24 @@ fn level(text: &str) -> Result<f64, &'static str> {
     level.ok_or("write a number between 0 and 1, such as 0.05")
 }
 
-fn format_of(path: &Path) -> Result<Format> {
-    Format::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true).map_err(|_| {
-        let message = "cannot tell a format from this name; end it in .tex, .md or .csv, or give \
-                       `--format`";
-        Error::in_file(path, message)
-    })
+fn format_of(path: &Path) -> Result<TableSyntax> {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "tex" | "latex" => Ok(TableSyntax::Latex),
+        "md" | "markdown" => Ok(TableSyntax::Markdown),
+        "csv" => Ok(TableSyntax::Csv),
+        _ => Err(Error::in_file(
+            path,
+            "cannot tell a format from this name; end it in .tex, .md or .csv, or give `--format`",
+        )),
+    }
 }
 
-impl Table {
+impl TableCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = self.output.filter(|path| !is_standard(path));
         let format = match (self.format, &file) {
             (None, Some(path)) => format_of(path)?,
-            (format, _) => format.unwrap_or(Format::Markdown),
+            (format, _) => format.unwrap_or(TableSyntax::Markdown),
         };
         let added = self.add.as_chunks().0.iter().map(|[row, column, folder]| Added {
             labels: [row.clone(), column.clone()],
@@ -95,7 +97,7 @@ impl Table {
             held: self.held,
             added: added.collect(),
         };
-        let options = TableOptions {
+        let options = PivotOptions {
             selection,
             metrics: self.metric,
             baseline: self.baseline,
@@ -103,9 +105,9 @@ impl Table {
         };
         let (table, folders) = pivot(&options, context.progress())?;
         let text = match format {
-            Format::Latex => table.latex(),
-            Format::Markdown => table.markdown(),
-            Format::Csv => table.csv(),
+            TableSyntax::Latex => table.latex(),
+            TableSyntax::Markdown => table.markdown(),
+            TableSyntax::Csv => table.csv(),
         };
         if let Some(file) = &file {
             let inputs = folders.iter().chain([&self.sweep]).flat_map(|folder| run_files(folder));

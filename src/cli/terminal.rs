@@ -7,11 +7,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use lexmap_core::error::{Error, Result};
+use lexmap_core::progress::Progress;
+use lexmap_io::output::{Escaping, escaped};
 use serde::Serialize;
-
-use crate::error::{Error, Result};
-use crate::io::output::{Escaping, escaped};
-use crate::progress::Progress;
 
 /// What every command is given.
 pub(crate) struct Context {

@@ -1,24 +1,24 @@
 //! The lists and ranges of a `tune:` or `sweep:` block.
 
+use lexmap_core::limits::MAX_TRIALS;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::conform::nearest;
-use super::schema::Node;
-use super::{Checked, Fault, Place, below, place};
-use crate::limits::MAX_TRIALS;
+use super::schema::SchemaNode;
+use super::{Checked, ConfigPath, Fault, below, place};
 
 /// One thing that is varied.
 pub(super) struct Axis {
     /// A config key, or any other name for a list of blocks that set several keys together.
     pub name: String,
-    pub place: Place,
+    pub place: ConfigPath,
     pub options: Vec<Value>,
 }
 
 impl Axis {
     pub fn is_key(&self) -> bool {
-        Node::root().property(self.name.split('.').next().unwrap_or_default()).is_some()
+        SchemaNode::root().property(self.name.split('.').next().unwrap_or_default()).is_some()
     }
 
     /// The keys that one option sets.
@@ -42,7 +42,7 @@ pub(super) fn read(block: &Map<String, Value>, at: &[String], points: usize) -> 
         let options = match value {
             Value::Array(options) if !options.is_empty() => options.clone(),
             Value::Object(range) if is_range(range) => {
-                let whole = Node::at(&place(&name)).iter().any(|node| node.is("integer"));
+                let whole = SchemaNode::at(&place(&name)).iter().any(|node| node.is("integer"));
                 let range = Range::deserialize(value).map_err(|error| error.to_string());
                 range.and_then(|range| range.values(whole, points)).map_err(|reason| {
                     Fault::about(&at, format!("is not a usable range: {reason}"))
@@ -70,14 +70,16 @@ pub(super) fn read(block: &Map<String, Value>, at: &[String], points: usize) -> 
 }
 
 fn check_key(key: &str, at: &[String]) -> Checked<()> {
-    if key.starts_with("tune.") || !Node::at(&place(key)).is_empty() {
+    if key.starts_with("tune.") || !SchemaNode::at(&place(key)).is_empty() {
         return Ok(());
     }
-    let mut paths = Node::root().paths();
+    let mut paths = SchemaNode::root().paths();
     paths.retain(|path| !path.starts_with("recorded"));
     paths.sort_by_key(|path| path.matches('.').count());
     if at[0] == "tune" {
-        paths.extend(Node::at(&at[..1]).iter().flat_map(|tune| tune.keys()).map(str::to_owned));
+        paths.extend(
+            SchemaNode::at(&at[..1]).iter().flat_map(|tune| tune.keys()).map(str::to_owned),
+        );
     }
     let unprefixed = paths.iter().find(|path| path.ends_with(&format!(".{key}")));
     let nearest = unprefixed.map(String::as_str).or(nearest(key, paths.iter().map(String::as_str)));

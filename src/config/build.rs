@@ -2,23 +2,23 @@
 
 use std::path::PathBuf;
 
+use lexmap_core::error::{Error, Result, require};
+use lexmap_core::limits::MAX_EVIDENCE;
+use lexmap_mapping::Method;
+use lexmap_mapping::normalize::Step;
+use lexmap_search::Retrieval;
+use lexmap_vectors::files_read;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::conform;
 use super::plan::{DictionaryPlan, EvidencePlan, Split};
-use super::schema::Node;
+use super::schema::SchemaNode;
 use super::{Checked, Fault, Plan, edit, emit, place};
-use crate::embeddings::files_read;
-use crate::error::{Error, Result, require};
-use crate::limits::MAX_EVIDENCE;
-use crate::mapping::Method;
-use crate::normalize::Step;
-use crate::search::Retrieval;
 
 impl Plan {
     pub(super) fn from_tree(mut tree: Value) -> Checked<Self> {
-        conform(&mut tree, Node::root(), &[])?;
+        conform(&mut tree, SchemaNode::root(), &[])?;
         let has_steps = !tree["normalize"].is_null();
         let mut plan: Self = serde_path_to_error::deserialize(tree).map_err(|error| {
             Fault::new(&place(&error.path().to_string()), error.inner().to_string())

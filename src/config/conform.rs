@@ -1,18 +1,18 @@
 //! Checks a tree against the schema, and forgives what can only mean one thing.
 
+use lexmap_core::origin::quoted;
 use serde_json::{Map, Value};
 
-use super::schema::Node;
+use super::schema::SchemaNode;
 use super::{Checked, Fault, below};
-use crate::io::input::quoted;
 
 /// What other programs call a setting, and what lexmap calls it.
 const OTHER_NAMES: [(&str, &str); 4] =
     [("k", "neighbors"), ("alpha", "lambda"), ("lr", "learning_rate"), ("max_vocab", "max_words")];
 
-pub(super) fn conform(value: &mut Value, node: Node, place: &[String]) -> Checked<()> {
+pub(super) fn conform(value: &mut Value, node: SchemaNode, place: &[String]) -> Checked<()> {
     let forms = node.forms();
-    let blocks: Vec<Node> = forms.iter().copied().filter(|form| form.is("object")).collect();
+    let blocks: Vec<SchemaNode> = forms.iter().copied().filter(|form| form.is("object")).collect();
     if node.0 == &Value::Bool(true) {
         return Ok(());
     }
@@ -33,7 +33,7 @@ pub(super) fn fold(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
-fn conform_list(value: &mut Value, list: Node, place: &[String]) -> Checked<()> {
+fn conform_list(value: &mut Value, list: SchemaNode, place: &[String]) -> Checked<()> {
     let mut items = match value.take() {
         Value::Array(items) => items,
         single => vec![single],
@@ -42,15 +42,20 @@ fn conform_list(value: &mut Value, list: Node, place: &[String]) -> Checked<()> 
         return Err(Fault::about(place, format!("must be a list of {length}")));
     }
     for (index, item) in items.iter_mut().enumerate() {
-        conform(item, Node(&list.0["items"]), &below(place, index))?;
+        conform(item, SchemaNode(&list.0["items"]), &below(place, index))?;
     }
     *value = items.into();
     Ok(())
 }
 
-fn conform_block(block: &mut Map<String, Value>, forms: &[Node], place: &[String]) -> Checked<()> {
+fn conform_block(
+    block: &mut Map<String, Value>,
+    forms: &[SchemaNode],
+    place: &[String],
+) -> Checked<()> {
     let form = choose(block, forms, place)?;
-    let others = form.0.get("additionalProperties").filter(|others| **others != false).map(Node);
+    let others =
+        form.0.get("additionalProperties").filter(|others| **others != false).map(SchemaNode);
     let is_list = |key: &str| form.property(key).map(|node| node.is("array") && !node.is("null"));
     // An empty value asks for the default, but an empty list is too easily meant.
     block.retain(|key, value| !value.is_null() || is_list(key) != Some(false));
@@ -65,7 +70,11 @@ fn conform_block(block: &mut Map<String, Value>, forms: &[Node], place: &[String
 }
 
 /// The kind of block that its `method` or `kind` names.
-fn choose(block: &mut Map<String, Value>, forms: &[Node], place: &[String]) -> Checked<Node> {
+fn choose(
+    block: &mut Map<String, Value>,
+    forms: &[SchemaNode],
+    place: &[String],
+) -> Checked<SchemaNode> {
     let Some((tag, first)) = forms[0].tag() else { return Ok(forms[0]) };
     let name = block.entry(tag).or_insert(Value::Null);
     if name.is_null() && tag == "method" {
@@ -74,12 +83,12 @@ fn choose(block: &mut Map<String, Value>, forms: &[Node], place: &[String]) -> C
     let folded = name.as_str().map(fold);
     let chosen = forms.iter().find(|form| form.tag().map(|tag| tag.1) == folded.as_deref());
     chosen.copied().ok_or_else(|| {
-        let names: Vec<Node> = forms.iter().filter_map(|form| form.property(tag)).collect();
+        let names: Vec<SchemaNode> = forms.iter().filter_map(|form| form.property(tag)).collect();
         mismatch(name, &names, &below(place, tag))
     })
 }
 
-fn scalar(value: &Value, forms: &[Node]) -> Option<Value> {
+fn scalar(value: &Value, forms: &[SchemaNode]) -> Option<Value> {
     let allows = |kind| forms.iter().any(|form| form.is(kind));
     let free_text = forms.iter().find(|form| form.is("string") && form.names().next().is_none());
     let text = match value {
@@ -117,14 +126,14 @@ fn switch(text: &str) -> Option<bool> {
     }
 }
 
-fn mismatch(value: &Value, forms: &[Node], place: &[String]) -> Fault {
+fn mismatch(value: &Value, forms: &[SchemaNode], place: &[String]) -> Fault {
     let names: Vec<&str> = forms.iter().flat_map(|form| form.names()).collect();
     let typed = value.as_str().map(fold).unwrap_or_default();
     let is_step = place.iter().any(|key| key == "normalize");
     if is_step && typed == "pca" {
         return Fault::new(place, "`pca` needs a size, as in `{pca: 100}`");
     }
-    let describe = |form: &Node| match () {
+    let describe = |form: &SchemaNode| match () {
         () if form.is("array") => Some("a list"),
         () if form.is("object") => Some("a block of `key: value`"),
         () if form.is("integer") => Some("a whole number, 0 or more"),
@@ -157,7 +166,7 @@ fn mismatch(value: &Value, forms: &[Node], place: &[String]) -> Fault {
     Fault::about(place, format!("must be {wanted}, not {found}{hint}"))
 }
 
-fn unknown(key: &str, form: Node, forms: &[Node], place: &[String]) -> Fault {
+fn unknown(key: &str, form: SchemaNode, forms: &[SchemaNode], place: &[String]) -> Fault {
     let owners = forms.iter().filter(|other| other.property(key).is_some());
     let owners: Vec<&str> = owners.filter_map(|other| Some(other.tag()?.1)).collect();
     let place = below(place, key);
@@ -170,7 +179,7 @@ fn unknown(key: &str, form: Node, forms: &[Node], place: &[String]) -> Fault {
     let ours = OTHER_NAMES.iter().find(|names| names.0 == folded).map(|names| names.1);
     let ours = ours.filter(|name| form.property(name).is_some());
     let nearest = ours.or_else(|| nearest(&folded, form.keys())).unwrap_or_default();
-    let mut paths = Node::root().paths();
+    let mut paths = SchemaNode::root().paths();
     paths.sort_by_key(|path| path.matches('.').count());
     let elsewhere = paths.iter().find(|path| path.rsplit('.').next() == Some(key) || *path == key);
     let hint = match elsewhere {

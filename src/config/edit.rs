@@ -1,17 +1,17 @@
 //! Changing the tree: shorthands to their long form, and overrides by dotted key.
 
+use lexmap_vectors::Format;
 use serde_json::{Map, Value, json};
 
 use super::conform::fold;
 use super::fault::is_opaque;
-use super::schema::{Node, SHORTHANDS};
-use super::{Place, below};
-use crate::embeddings::Format;
+use super::schema::{SHORTHANDS, SchemaNode};
+use super::{ConfigPath, below};
 
 /// One override.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Change {
-    pub place: Place,
+    pub place: ConfigPath,
     pub value: Value,
 }
 
@@ -110,7 +110,7 @@ fn stop_tuning(tree: &mut Value, is_settled: impl Fn(&str) -> bool) {
     let Some(tune) = tree.get_mut("tune").and_then(Value::as_object_mut) else { return };
     let before = tune.len();
     tune.retain(|key, _| !is_settled(key));
-    let is_own = |key: &String| !Node::at(&below(&super::place("tune"), key)).is_empty();
+    let is_own = |key: &String| !SchemaNode::at(&below(&super::place("tune"), key)).is_empty();
     if tune.len() < before && tune.keys().all(is_own) {
         tree["tune"].take();
     }
@@ -129,7 +129,7 @@ fn chosen_kind(change: &Change) -> Option<(&[String], String)> {
 }
 
 fn is_foreign(place: &[String], name: &str, key: &str) -> bool {
-    let forms = Node::at(place);
+    let forms = SchemaNode::at(place);
     let owners = forms.iter().filter(|form| form.property(key).is_some());
     let owners: Vec<&str> = owners.filter_map(|form| Some(form.tag()?.1)).collect();
     // An unknown name drops nothing, so that it is still there to be reported.

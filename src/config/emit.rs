@@ -92,7 +92,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(lexmap_testing::seeded(256))]
 
         #[test]
         fn any_text_and_number_read_back(word in "(?s).{0,6}|[a-f0-9:._-]{0,4}", number: f64) {

@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 
-use crate::error::{BadSetting, Error};
+use lexmap_core::error::{BadSetting, Error};
 
 /// The keys and list indices that lead to a value.
-pub(super) type Place = Vec<String>;
+pub(super) type ConfigPath = Vec<String>;
 
 pub(super) type Checked<T> = Result<T, Fault>;
 
 pub(super) struct Fault {
-    pub place: Place,
+    pub place: ConfigPath,
     pub message: String,
 }
 
@@ -40,14 +40,14 @@ impl From<BadSetting> for Fault {
 }
 
 /// The place of a dotted key. In `tune.mapping.lambda`, all after `tune` is one key.
-pub(super) fn place(key: &str) -> Place {
+pub(super) fn place(key: &str) -> ConfigPath {
     match key.split_once('.') {
         Some((block, key)) if is_opaque(block) => vec![block.to_owned(), key.to_owned()],
         _ => key.split('.').map(str::to_owned).collect(),
     }
 }
 
-pub(super) fn below(place: &[String], key: impl ToString) -> Place {
+pub(super) fn below(place: &[String], key: impl ToString) -> ConfigPath {
     place.iter().cloned().chain([key.to_string()]).collect()
 }
 

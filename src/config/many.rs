@@ -3,20 +3,20 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use lexmap_core::error::{Result, require};
+use lexmap_core::limits::MAX_SWEEP_CELLS;
+use lexmap_io::paths::{file_of, relative};
 use serde_json::{Value, json};
 
 use super::axes::{self, Axis};
 use super::edit::{self, Change};
 use super::{Checked, Config, Fault, Plan, Source, below, emit, place, real_folder};
-use crate::error::{Result, require};
-use crate::io::paths::{file_of, relative};
-use crate::limits::MAX_SWEEP_CELLS;
 
 pub(crate) struct Sweep {
     /// The names of the axes.
     pub keys: Vec<String>,
     /// No two have the same plan.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SweepCell>,
     pub output: PathBuf,
     /// The config with its overrides made, as it is saved in `output`.
     saved: Value,
@@ -35,7 +35,7 @@ impl Sweep {
     }
 }
 
-pub(crate) struct Cell {
+pub(crate) struct SweepCell {
     /// For each axis; empty where its key does not apply to the cell's method.
     pub labels: Vec<String>,
     /// Its `output` is the sweep's.
@@ -62,7 +62,7 @@ impl Config {
 
     /// The tree without `output`. Paths that came as arguments are made absolute, since they are
     /// relative to the working folder and not to the config's.
-    fn to_save(&self, cells: &[Cell]) -> Result<Value> {
+    fn to_save(&self, cells: &[SweepCell]) -> Result<Value> {
         let (mut tree, working) = (self.tree.clone(), real_folder(Path::new(""))?);
         if working != self.folder {
             let mut paths = HashSet::new();
@@ -107,7 +107,7 @@ impl Config {
         Ok(axes)
     }
 
-    fn cell(&self, axes: &[Axis], options: &[usize]) -> Result<Cell> {
+    fn cell(&self, axes: &[Axis], options: &[usize]) -> Result<SweepCell> {
         let mut changes = Vec::new();
         for (axis, &option) in axes.iter().zip(options) {
             for (key, value) in axis.settings(option) {
@@ -123,7 +123,10 @@ impl Config {
         };
         let mut config = self.clone();
         config.change(changes);
-        Ok(Cell { labels: axes.iter().zip(options).map(label).collect(), plan: config.plan()? })
+        Ok(SweepCell {
+            labels: axes.iter().zip(options).map(label).collect(),
+            plan: config.plan()?,
+        })
     }
 
     /// A plan for each of `sources`, if the config has them.

@@ -15,7 +15,7 @@ mod trials;
 mod tune;
 mod yaml;
 
-pub(crate) use many::{Cell, Sweep};
+pub(crate) use many::{Sweep, SweepCell};
 pub(crate) use plan::{
     DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, Shared, SpacePlan,
 };
@@ -25,14 +25,13 @@ pub(crate) use tune::{Tune, TuneMetric};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
-use crate::error::{Error, Result, ensure, require};
-use crate::io::input::read_text;
-use crate::io::paths::is_standard;
-use crate::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
 use edit::Change;
-use fault::{Checked, Fault, Place, below, place};
+use fault::{Checked, ConfigPath, Fault, below, place};
+use lexmap_core::error::{Error, Result, ensure, require};
+use lexmap_core::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
+use lexmap_io::input::read_text;
+use lexmap_io::paths::is_standard;
+use serde_json::{Value, json};
 
 /// The settings of an experiment. They are checked when it is run.
 #[derive(Debug, Clone)]
@@ -44,7 +43,7 @@ pub struct Config {
     /// The text's settings, with the overrides made.
     tree: Value,
     /// Where each override came from, oldest first.
-    overrides: Vec<(Place, Source)>,
+    overrides: Vec<(ConfigPath, Source)>,
 }
 
 #[derive(Debug, Clone)]
@@ -52,7 +51,7 @@ enum Source {
     /// As typed.
     Argument(String),
     /// Another part of the config, such as an axis of its sweep.
-    Config(Place),
+    Config(ConfigPath),
 }
 
 impl Config {
@@ -74,9 +73,8 @@ impl Config {
 
     fn new(text: &str, folder: &Path, file: Option<&Path>) -> Result<Self> {
         let name = file.unwrap_or(Path::new("config"));
-        let mut tree = yaml::parse(text).map_err(|yaml::Syntax { line, message }| {
-            Error::Input { path: name.to_owned(), line, message }
-        })?;
+        let mut tree = yaml::parse(text)
+            .map_err(|yaml::Syntax { line, message }| Error::at_line(name, line, message))?;
         if !tree.is_object() {
             let message = "this is not a config, which has lines such as `source: en.vec`; \
                            `lexmap init` writes one to start from";
@@ -182,7 +180,7 @@ impl Config {
     }
 
     /// Follows the overrides back to where a value was typed.
-    fn source_of(&self, mut place: Place) -> Source {
+    fn source_of(&self, mut place: ConfigPath) -> Source {
         for (changed, source) in self.overrides.iter().rev() {
             let shared = changed.len().min(place.len());
             if shared > 0 && changed[..shared] == place[..shared] {
@@ -198,11 +196,11 @@ impl Config {
     fn locate(&self, Fault { place, message }: Fault) -> Error {
         match self.source_of(place) {
             Source::Argument(argument) => Error::invalid(format!("{argument}: {message}")),
-            Source::Config(place) => Error::Input {
-                path: self.file.clone().unwrap_or_else(|| "config".into()),
-                line: yaml::line_of(&self.text, &place),
+            Source::Config(place) => Error::at_line(
+                self.file.as_deref().unwrap_or(Path::new("config")),
+                yaml::line_of(&self.text, &place),
                 message,
-            },
+            ),
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use lexmap_io::paths::{file_of, relative};
 use serde_json::{Value, json};
-
-use crate::io::paths::{file_of, relative};
 
 /// Points `output` at the folder that the config is in now, so that the original run is left
 /// alone, and finds the inputs that have moved along with it.

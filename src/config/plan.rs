@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use lexmap_core::vocabulary::Match;
+use lexmap_dictionary::TableOptions;
+use lexmap_evaluation::Evaluation;
+use lexmap_io::paths::language_of;
+use lexmap_learn::training::{Bootstrap, Recipe, Rerank, SelfLearning};
+use lexmap_mapping::Method;
+use lexmap_mapping::normalize::Step;
+use lexmap_search::Retrieval;
+use lexmap_vectors::{Format, Naming, ReadOptions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Tune;
-use crate::dictionary::TableOptions;
-use crate::embeddings::{Format, Match, Naming, ReadOptions};
-use crate::evaluation::Evaluation;
-use crate::io::paths::language_of;
-use crate::lexicon::{Bootstrap, Recipe, Rerank, SelfLearning};
-use crate::mapping::Method;
-use crate::normalize::Step;
-use crate::rerank::BuiltIn;
-use crate::search::Retrieval;
 
 /// One lexmap experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -267,7 +267,7 @@ impl Plan {
                 },
             ),
             seed: self.seed,
-            built_in: BuiltIn::General,
+            built_in: Default::default(),
         }
     }
 
@@ -296,24 +296,20 @@ impl Plan {
 
 impl SpacePlan {
     pub fn read_options(&self) -> ReadOptions {
-        let Self { format, max_words, lowercase, subwords, .. } = *self;
-        // A frequency list chooses among all the words of the file.
-        let max_words = max_words.filter(|_| self.frequencies.is_none());
-        let Self { words, encoding, tensor, vector_column, id_column, .. } = self.clone();
         let naming = if self.numbered { Naming::Numbers } else { Naming::Words };
-        ReadOptions {
-            format,
-            max_words,
-            lowercase,
-            subwords,
-            words,
-            encoding,
-            tensor,
-            vector_column,
-            id_column,
-            naming,
-            ..ReadOptions::default()
-        }
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        // A frequency list chooses among all the words of the file.
+        options.max_words = self.max_words.filter(|_| self.frequencies.is_none());
+        options.lowercase = self.lowercase;
+        options.subwords = self.subwords;
+        options.words = self.words.clone();
+        options.encoding = self.encoding.clone();
+        options.tensor = self.tensor.clone();
+        options.vector_column = self.vector_column.clone();
+        options.id_column = self.id_column.clone();
+        options.naming = naming;
+        options
     }
 
     pub fn label(&self) -> String {

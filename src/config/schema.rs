@@ -9,9 +9,9 @@ use super::Plan;
 
 /// A part of the JSON Schema of [`Plan`], with no references in it.
 #[derive(Clone, Copy)]
-pub(super) struct Node(pub &'static Value);
+pub(super) struct SchemaNode(pub &'static Value);
 
-impl Node {
+impl SchemaNode {
     pub fn root() -> Self {
         static SCHEMA: LazyLock<Value> = LazyLock::new(|| generate(true));
         Self(&SCHEMA)
@@ -112,7 +112,7 @@ pub(crate) fn json_schema() -> Value {
     ] {
         let place = super::place(example);
         let main = SHORTHANDS.iter().find(|short| example.ends_with(short.0)).map_or("", |s| s.1);
-        let forms = Node::at(&place);
+        let forms = SchemaNode::at(&place);
         let names: Vec<&str> = forms.iter().filter_map(|form| Some(form.tag()?.1)).collect();
         let short = match main {
             "path" => json!({ "type": "string" }),

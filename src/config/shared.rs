@@ -1,13 +1,14 @@
 //! What `dictionary.shared` means for the rest of a plan.
 
+use lexmap_core::error::require;
+use lexmap_core::vocabulary::Match;
+use lexmap_learn::training::SelfLearning;
+use lexmap_mapping::Method;
+use lexmap_mapping::normalize::Step;
+use lexmap_search::Retrieval;
+
 use super::fault::Checked;
 use super::plan::{Plan, RerankPlan, Shared, Split};
-use crate::embeddings::Match;
-use crate::error::require;
-use crate::lexicon::SelfLearning;
-use crate::mapping::Method;
-use crate::normalize::Step;
-use crate::search::Retrieval;
 
 impl Plan {
     /// Turns off whatever could read the answer from an id or a row's place, and leaves the target

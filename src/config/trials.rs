@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use lexmap_core::error::{Result, require};
+use lexmap_core::limits::MAX_TRIALS;
+use lexmap_core::random::{Purpose, generator};
 use rand::RngExt;
 use serde_json::{Map, Value};
 
 use super::axes::{self, Axis};
-use super::tune::{Search, Tune};
+use super::tune::{Tune, TuningSpace};
 use super::{Checked, Fault, Plan, edit, place};
-use crate::error::{Result, require};
-use crate::limits::MAX_TRIALS;
-use crate::random::{Purpose, generator};
 
 pub(super) const RANDOM_TRIALS: usize = 20;
 pub(super) const TUNABLE: [&str; 6] =
@@ -22,7 +22,7 @@ impl Tune {
     }
 
     fn axes(&self) -> Checked<Vec<Axis>> {
-        let random = self.search == Search::Random;
+        let random = self.search == TuningSpace::Random;
         let axes = axes::read(&self.settings, &place("tune"), if random { 1000 } else { 10 })?;
         let size = if random { self.trials.unwrap_or(RANDOM_TRIALS) } else { axes::size(&axes) };
         require!(!axes.is_empty(), "tune", "names no setting; add one: `mapping.lambda: [1, 10]`");
@@ -54,7 +54,7 @@ impl Tune {
     fn combine(&self, axes: &[Axis], seed: u64) -> Vec<Map<String, Value>> {
         let (size, wanted) = (axes::size(axes), self.trials.unwrap_or(RANDOM_TRIALS));
         let mut chosen = BTreeSet::new();
-        if self.search == Search::Grid || size <= wanted {
+        if self.search == TuningSpace::Grid || size <= wanted {
             chosen.extend((0..size).map(|number| axes::combination(axes, number)));
         } else {
             let mut rng = generator(seed, Purpose::Trials);

@@ -2,18 +2,17 @@
 
 use std::fmt;
 
+use lexmap_core::error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-
-use crate::error::Result;
 
 /// Every other key is a config key, such as `mapping.components`, with a list or a range.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("additionalProperties" = true))]
 pub(crate) struct Tune {
-    pub search: Search,
+    pub search: TuningSpace,
     /// How many combinations a random search tries. By default, 20.
     pub trials: Option<usize>,
     /// Cross-validate in this many folds. By default, the dev set if there is one, else 5 folds.
@@ -28,7 +27,7 @@ pub(crate) struct Tune {
 /// Which combinations are tried.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Search {
+pub(crate) enum TuningSpace {
     /// All of them.
     #[default]
     Grid,

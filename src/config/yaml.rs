@@ -3,10 +3,9 @@
 use std::cell::Cell;
 use std::fmt;
 
+use lexmap_core::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Number, Value};
-
-use crate::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
 
 /// Why a text is not usable YAML.
 pub(super) struct Syntax {

@@ -3,24 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::Vocabulary;
+use lexmap_dictionary::{Dictionary, Lookup};
+use lexmap_evaluation::{ResultsFile, SpaceSummary};
+use lexmap_io::paths::language_of;
+use lexmap_learn::space::{Mapped, Queries};
+use lexmap_learn::training::Translator;
+use lexmap_linalg as linalg;
+use lexmap_search::Retrieval;
+use lexmap_vectors::{Embeddings, ReadOptions, files_read};
 use ndarray::Array2;
 
 use super::digest::{digest, of_space, of_words};
 use super::outside::{Scored, Test};
 use super::score;
 use super::signature::Signature;
-use crate::dictionary::{Dictionary, Lookup};
-use crate::embeddings::{Embeddings, ReadOptions, Vocabulary, files_read};
-use crate::error::{Error, Result};
-use crate::evaluation::{Record, SpaceSummary};
-use crate::io::input::Origin;
-use crate::io::paths::language_of;
-use crate::lexicon::Translator;
-use crate::linalg;
-use crate::progress::Progress;
-use crate::search::Retrieval;
-use crate::space::without_zero_rows;
-use crate::space::{Mapped, Queries};
 
 type Raw = (Arc<Vocabulary>, Array2<f32>);
 
@@ -31,7 +31,11 @@ pub(crate) struct AlignedFiles {
     pub retrieval: Retrieval,
 }
 
-pub(crate) fn evaluate(job: &AlignedFiles, test: &Test, progress: &dyn Progress) -> Result<Record> {
+pub(crate) fn evaluate(
+    job: &AlignedFiles,
+    test: &Test,
+    progress: &dyn Progress,
+) -> Result<ResultsFile> {
     job.retrieval.validate()?;
     let files = [&job.source, &job.target].into_iter().flat_map(|path| files_read(path, None));
     test.run(files, progress, |dictionary| scored(job, test, dictionary, progress))
@@ -81,7 +85,7 @@ fn scored(
         settings: digest(&retrieval),
         data: digest(&(spaces, of_words(&resolved))),
     };
-    let record = Record {
+    let record = ResultsFile {
         signature: signature.line(),
         inputs: [("source".into(), source_origin), ("target".into(), target_origin)].into(),
         source: from,
@@ -89,7 +93,7 @@ fn scored(
         pairs: [("test".to_owned(), resolved.counts)].into(),
         test: Some(scores),
         data_warnings: resolved.warnings,
-        ..Record::default()
+        ..ResultsFile::default()
     };
     Ok(Scored { record, words, names: [&job.source, &job.target].map(|path| language_of(path)) })
 }
@@ -97,7 +101,7 @@ fn scored(
 fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(Raw, Origin)> {
     let embeddings = Embeddings::read(path, options, progress)?;
     let origin = embeddings.origin.clone();
-    let (vocabulary, vectors) = without_zero_rows(embeddings);
+    let (vocabulary, vectors) = embeddings.without_zero_rows();
     if vocabulary.is_empty() {
         return Err(Error::in_file(path, "every vector is zero; check how the file was written"));
     }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use lexmap_core::error::{Result, ensure};
+use lexmap_evaluation::interval;
+use lexmap_evaluation::significance::{mcnemar, paired_t};
 use serde::Serialize;
 
 use super::tested::{Paired, Tested};
-use crate::error::{Result, ensure};
-use crate::evaluation::interval;
-use crate::evaluation::significance::{mcnemar, paired_t};
 
 /// How one run differs from the baseline.
 #[derive(Debug, Serialize)]

@@ -1,12 +1,11 @@
 //! Short hashes of what a score was computed from.
 
+use lexmap_core::vocabulary::Vocabulary;
+use lexmap_dictionary::Resolved;
+use lexmap_io::input::crc32;
 use ndarray::ArrayView2;
 use serde::Serialize;
 use serde_json::json;
-
-use crate::dictionary::Resolved;
-use crate::embeddings::Vocabulary;
-use crate::io::input::crc32;
 
 /// Identifies words and their vectors, whatever file they came from.
 pub(super) fn of_space(vocabulary: &Vocabulary, vectors: ArrayView2<f32>) -> String {

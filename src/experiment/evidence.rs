@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
+use lexmap_core::error::{Error, Result};
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::{Match, Vocabulary};
+use lexmap_dictionary::ScoredTable;
+use lexmap_learn::rerank::Evidence;
+use lexmap_learn::training::{Seeds, Word};
+use lexmap_linalg as linalg;
+use lexmap_mapping::RowPair;
+use lexmap_vectors::{Embeddings, ReadOptions};
 
 use crate::config::{EvidencePlan, Plan};
-use crate::dictionary::ScoredTable;
-use crate::embeddings::{Embeddings, Match, ReadOptions, Vocabulary};
-use crate::error::{Error, Result};
-use crate::io::input::Origin;
-use crate::lexicon::{Seeds, Word};
-use crate::linalg;
-use crate::mapping::RowPair;
-use crate::progress::Progress;
-use crate::rerank::Evidence;
-use crate::space::without_zero_rows;
 
 /// Fewer seed words than this can all be in a table by chance.
 const LEAST_SEEDS: usize = 20;
@@ -115,7 +115,7 @@ impl Reader<'_> {
             let read = Embeddings::read(paths[side], &ReadOptions::default(), self.progress)?;
             let name = ["source", "target"][side];
             self.inputs.insert(format!("{key}.{name}"), read.origin.clone());
-            let (words, vectors) = without_zero_rows(read);
+            let (words, vectors) = read.without_zero_rows();
             let find = |(row, word)| Some((row, words.find(word, self.matching)?));
             let (rows, own): (Vec<u32>, Vec<u32>) =
                 (0u32..).zip(self.vocabularies[side].iter()).filter_map(find).unzip();

@@ -2,6 +2,13 @@
 
 use std::path::Path;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_core::progress::Progress;
+use lexmap_core::store::Store;
+use lexmap_dictionary::ResolvedWord;
+use lexmap_io::output::Output;
+use lexmap_learn::rerank::Switches;
+use lexmap_learn::training::{Examples, Spaces, Word};
 use ndarray::{Array2, Axis};
 use serde_json::json;
 
@@ -9,13 +16,6 @@ use super::pairs::Dictionaries;
 use super::spaces::Prepared;
 use super::{Loader, seeds};
 use crate::config::Plan;
-use crate::dictionary::Entry;
-use crate::error::{Error, Result};
-use crate::io::output::Output;
-use crate::io::store::Store;
-use crate::lexicon::{Examples, Spaces, Word};
-use crate::progress::Progress;
-use crate::rerank::Switches;
 
 /// Learns the plan's map, and saves the candidates of its test words with their features.
 pub(crate) fn write(plan: &Plan, path: &Path, progress: &dyn Progress) -> Result<()> {
@@ -28,7 +28,7 @@ pub(crate) fn write(plan: &Plan, path: &Path, progress: &dyn Progress) -> Result
     let pairs = dictionaries.resolve(plan.dictionary.matching, [source, target], progress)?;
     let (seeds, ..) = seeds::gather(&pairs, plan, spaces, progress)?;
     let test = pairs.test.ok_or_else(|| Error::invalid("give the words as `dictionary.test`"))?;
-    let word = |entry: Entry| Some(Word { row: entry.source?, answers: entry.targets });
+    let word = |entry: ResolvedWord| Some(Word { row: entry.source?, answers: entry.targets });
     let words: Vec<Word> = test.entries.into_iter().filter_map(word).collect();
     let (names, found) =
         Examples::for_training(&plan.recipe(), Spaces::new(spaces, &[]), &seeds, &words, progress)?;

@@ -3,16 +3,16 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_dictionary::tsv_field;
+use lexmap_evaluation::WordOutcome;
+use lexmap_io::paths::relative;
 use ndarray::Array2;
 use serde::Serialize;
 
 use super::pairs::Unusable;
 use super::{Outcome, folder};
 use crate::config::Plan;
-use crate::dictionary::tsv_field;
-use crate::error::{Error, Result};
-use crate::evaluation::WordOutcome;
-use crate::io::paths::relative;
 use crate::report::html::{self, RunReport};
 
 impl Outcome {

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lexmap_core::error::{Error, Result};
+use lexmap_dictionary::spare_verdicts;
+use lexmap_io::output::folder::{Folder, MANIFEST};
+
 use crate::config::Config;
-use crate::dictionary::spare_verdicts;
-use crate::error::{Error, Result};
-use crate::io::output::folder::{Folder, MANIFEST};
 
 const RESULTS: &str = "results.json";
 pub(super) const CONFIG: &str = "config.yaml";

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use hashbrown::HashMap;
-
-use crate::dictionary::{Dictionary, TableOptions};
-use crate::embeddings::{Match, Vocabulary};
-use crate::error::Result;
-use crate::evaluation::{Evaluation, Record, WordOutcome, by_group};
-use crate::io::input::Origin;
-use crate::progress::Progress;
+use lexmap_core::error::Result;
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::{Match, Vocabulary};
+use lexmap_dictionary::{Dictionary, TableOptions};
+use lexmap_evaluation::{Evaluation, ResultsFile, WordOutcome, by_group};
 
 const KEY: &str = "evaluation.groups";
 
@@ -44,7 +43,7 @@ impl Groups {
     /// Adds the groups to the record's test scores.
     pub fn score(
         &self,
-        record: &mut Record,
+        record: &mut ResultsFile,
         words: &[WordOutcome],
         matching: Match,
         progress: &dyn Progress,

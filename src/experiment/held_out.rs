@@ -1,19 +1,20 @@
 //! Tests a finished model on the dev and test pairs.
 
+use lexmap_core::error::Result;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::fold;
+use lexmap_dictionary::Resolved;
+use lexmap_evaluation::{ResultsFile, WordOutcome, precision_by_lemma};
+use lexmap_learn::space::Queries;
+use lexmap_learn::training::{self, Translator};
+use lexmap_mapping::Map;
+use lexmap_model::Model;
+
 use super::clock::Clock;
 use super::pairs::Pairs;
 use super::spaces::Prepared;
 use super::{score, shared};
 use crate::config::Plan;
-use crate::dictionary::Resolved;
-use crate::embeddings::fold;
-use crate::error::Result;
-use crate::evaluation::{Record, WordOutcome, precision_by_lemma};
-use crate::lexicon::{self, Translator};
-use crate::mapping::Map;
-use crate::model::Model;
-use crate::progress::Progress;
-use crate::space::Queries;
 
 /// Adds the dev and test scores to the record, and gives what happened to each test word.
 pub(super) fn test(
@@ -21,7 +22,7 @@ pub(super) fn test(
     model: &Model,
     [source, target]: [Prepared; 2],
     pairs: &Pairs,
-    record: &mut Record,
+    record: &mut ResultsFile,
     clock: &mut Clock,
     progress: &dyn Progress,
 ) -> Result<Vec<WordOutcome>> {
@@ -36,7 +37,7 @@ pub(super) fn test(
             target: model.target.transform.projection.clone(),
         };
         let (recipe, spaces) = (&model.recipe, [&source.space, &target.space]);
-        let fitted = shared::Fitted { plan, recipe, spaces, seeds: &model.seeds.pairs, map };
+        let fitted = shared::FittedMap { plan, recipe, spaces, seeds: &model.seeds.pairs, map };
         // The learning curve is measured once, on the part that is reported.
         for ((scores, part), with_curve) in
             item_scores.iter_mut().zip(parts).zip([pairs.test.is_none(), true])
@@ -79,14 +80,16 @@ pub(super) fn test(
 }
 
 /// The warning that the held-out scores call for, if any.
-pub(super) fn failure(record: &Record) -> Option<String> {
+pub(super) fn failure(record: &ResultsFile) -> Option<String> {
     [("test", &record.test), ("dev", &record.dev)].into_iter().find_map(|(name, scores)| {
         let scores = scores.as_ref()?;
         match record.shared {
             true => shared::failure(scores),
-            false => {
-                lexicon::failure((*scores.precision_at.first_key_value()?.1)?, scores.covered, name)
-            }
+            false => training::failure(
+                (*scores.precision_at.first_key_value()?.1)?,
+                scores.covered,
+                name,
+            ),
         }
     })
 }
@@ -99,6 +102,9 @@ fn queries(dictionary: &Resolved, source: &Prepared, model: &Model) -> Result<Qu
         &space.vocabulary,
         model.matching,
         |rows| Queries::mapping(space, &transform.projection, rows),
-        |word| transform.of_ngrams(source.subwords.as_deref(), word),
+        |word| {
+            let raw = source.subwords.as_ref().and_then(|ngrams| ngrams.vector(word));
+            raw.map(|raw| transform.apply_to_one(raw)).transpose()
+        },
     )
 }

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use lexmap_core::error::Result;
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_dictionary::{FrequencyList, LemmaTable};
+use lexmap_learn::space::Side;
+use lexmap_vectors::Embeddings;
+
 use super::Loader;
 use super::groups::Groups;
 use super::pairs::Dictionaries;
 use super::spaces::by_frequency;
 use crate::config::Plan;
-use crate::dictionary::{FrequencyList, LemmaTable};
-use crate::embeddings::Embeddings;
-use crate::error::Result;
-use crate::io::input::Origin;
-use crate::progress::Progress;
-use crate::space::Side;
 
-/// Pairs are by [`Side`].
+/// Each array of two has the source's part, and then the target's.
 pub(super) struct Inputs {
     pub dictionaries: Dictionaries,
     pub groups: Option<Groups>,

@@ -1,16 +1,17 @@
 //! Many languages in one space: a run for each, all into the same unmoved pivot.
 
+use lexmap_core::error::Result;
+use lexmap_core::progress::{Progress, Task};
+use lexmap_evaluation::ResultsFile;
+
 use super::{Loader, folder, run_plan};
 use crate::config::Plan;
-use crate::error::Result;
-use crate::evaluation::Record;
-use crate::progress::{Progress, Task};
 
 /// Runs and saves each language's plan in turn. The pivot is read once.
 pub(crate) fn run(
     plans: &[(String, Plan)],
     progress: &dyn Progress,
-) -> Result<Vec<(String, Record)>> {
+) -> Result<Vec<(String, ResultsFile)>> {
     for (_, plan) in plans {
         plan.output.iter().try_for_each(|output| folder::check(output, &plan.files()))?;
     }

@@ -1,13 +1,12 @@
 //! Dictionary pairs taken through a map, to measure the fit and to draw it.
 
+use lexmap_core::error::Result;
+use lexmap_dictionary::Resolved;
+use lexmap_evaluation::{FitScores, Picture};
+use lexmap_learn::space::Space;
+use lexmap_linalg as linalg;
+use lexmap_mapping::{Map, RowPair};
 use ndarray::Array2;
-
-use crate::dictionary::Resolved;
-use crate::error::Result;
-use crate::evaluation::{FitScores, Picture};
-use crate::linalg;
-use crate::mapping::{Map, RowPair};
-use crate::space::Space;
 
 type Ends = (Array2<f32>, Array2<f32>);
 

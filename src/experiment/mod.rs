@@ -13,7 +13,6 @@ mod held_out;
 mod inputs;
 pub(crate) mod languages;
 mod mapped;
-mod material;
 pub(crate) mod outside;
 mod pairs;
 pub(crate) mod predictions;
@@ -28,6 +27,7 @@ pub(crate) mod spaces;
 pub(crate) mod sweep;
 pub(crate) mod table;
 mod tested;
+mod training_data;
 mod tune;
 
 pub(crate) use run::{Outcome, run_plan};

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::Match;
+use lexmap_dictionary::{Dictionary, TableOptions};
+use lexmap_evaluation::{Evaluation, ResultsFile, WordOutcome};
+
 use super::files::{json, translations};
 use super::folder;
 use super::groups::Groups;
-use crate::dictionary::{Dictionary, TableOptions};
-use crate::embeddings::Match;
-use crate::error::{Error, Result};
-use crate::evaluation::{Evaluation, Record, WordOutcome};
-use crate::progress::Progress;
 use crate::report::html::{self, RunReport};
 
 /// How another system is tested.
@@ -23,7 +24,7 @@ pub(crate) struct Test {
 
 /// Another system's results, which have no model and no config.
 pub(super) struct Scored {
-    pub record: Record,
+    pub record: ResultsFile,
     pub words: Vec<WordOutcome>,
     /// The two sides, for the report's title.
     pub names: [String; 2],
@@ -36,7 +37,7 @@ impl Test {
         files: impl IntoIterator<Item = PathBuf>,
         progress: &dyn Progress,
         score: impl FnOnce(&Dictionary) -> Result<Scored>,
-    ) -> Result<Record> {
+    ) -> Result<ResultsFile> {
         self.evaluation.validate()?;
         let mut files = Vec::from_iter(files);
         files.extend([&self.dictionary].into_iter().chain(&self.evaluation.groups).cloned());
@@ -52,7 +53,7 @@ impl Test {
         let groups = Groups::read(&self.evaluation, &mut inputs, progress)?;
 
         let Scored { mut record, words, names } = score(&dictionary)?;
-        (record.format, record.version) = (Record::FORMAT, env!("CARGO_PKG_VERSION").into());
+        (record.format, record.version) = (ResultsFile::FORMAT, env!("CARGO_PKG_VERSION").into());
         record.inputs.extend(inputs);
         groups.iter().for_each(|groups| groups.score(&mut record, &words, self.matching, progress));
         if let Some(out) = &self.out {

@@ -1,15 +1,17 @@
 //! The dictionaries of a plan: read, divided, and looked up among the vectors.
 
+use lexmap_saved::verdicts_in;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use lexmap_core::error::{Result, ensure};
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::{Match, Vocabulary};
+use lexmap_dictionary::{Counts, Dictionary, Lookup, Resolved, ReviewSheet};
+use lexmap_learn::glossary::Verdict;
+
 use crate::config::{DictionaryPlan, Files, Plan};
-use crate::dictionary::{Counts, Dictionary, Lookup, Resolved, ReviewSheet};
-use crate::embeddings::{Match, Vocabulary};
-use crate::error::{Result, ensure};
-use crate::io::input::Origin;
-use crate::lexicon::Verdict;
-use crate::progress::Progress;
 
 /// Read before the vectors, so that a mistake in a small file costs no wait.
 pub(super) struct Dictionaries {
@@ -64,7 +66,7 @@ impl Dictionaries {
         let mut verdicts = Vec::new();
         for (key, path) in keyed("reviews", &plan.reviews) {
             let sheet = ReviewSheet::read(path, progress)?;
-            verdicts.extend(Verdict::all_in(&sheet));
+            verdicts.extend(verdicts_in(&sheet));
             origins.insert(format!("dictionary.{key}"), sheet.origin);
         }
         let mut train =

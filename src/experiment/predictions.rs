@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use hashbrown::HashMap;
+use lexmap_core::error::{Error, Result};
+use lexmap_core::origin::quoted;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::{Match, Vocabulary, fold};
+use lexmap_dictionary::{Dictionary, ResolvedWord, TableOptions};
+use lexmap_evaluation as evaluation;
+use lexmap_evaluation::{FitScores, Guess, ResultsFile, WordOutcome, WordStatus};
 
 use super::digest::digest;
 use super::outside::{Scored, Test};
-use crate::dictionary::{Dictionary, Entry, TableOptions};
-use crate::embeddings::{Match, Vocabulary, fold};
-use crate::error::{Error, Result};
-use crate::evaluation::{self, FitScores, Guess, Record, Status, WordOutcome};
-use crate::io::input::quoted;
-use crate::progress::Progress;
 use crate::report::text::percent;
 
 /// How a test word without a prediction is counted.
@@ -28,7 +29,7 @@ pub(crate) fn score(
     missing: Missing,
     test: &Test,
     progress: &dyn Progress,
-) -> Result<Record> {
+) -> Result<ResultsFile> {
     test.run([path.to_owned()], progress, |dictionary| {
         let mut listed = Dictionary::read(path, &TableOptions::default(), progress)?;
         let origin = std::mem::take(&mut listed.origin);
@@ -45,12 +46,12 @@ pub(crate) fn score(
         let scores = evaluation::scores(&words, FitScores::default(), &test.evaluation, test.seed);
         let data_warnings = warnings(&words, missing, test.evaluation.depth());
         data_warnings.iter().for_each(|text| progress.warn(&format!("{}: {text}", path.display())));
-        let record = Record {
+        let record = ResultsFile {
             signature: signature(&words, missing, test),
             inputs: [("predictions".to_owned(), origin)].into(),
             test: Some(scores),
             data_warnings,
-            ..Record::default()
+            ..ResultsFile::default()
         };
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         Ok(Scored { record, words, names: [path, &test.dictionary].map(name) })
@@ -75,7 +76,7 @@ fn outcomes(
         lists.entry(sources.row(source)).or_default().push((target, targets.row(spelling)));
     }
 
-    let outcome = |entry: Entry| {
+    let outcome = |entry: ResolvedWord| {
         let guess = |&(word, row): &(&String, Option<u32>)| Guess {
             word: word.clone(),
             cosine: f32::NAN,
@@ -89,7 +90,7 @@ fn outcomes(
         WordOutcome {
             word: entry.word,
             row: None,
-            status: if counts { Status::Covered } else { Status::NoPrediction },
+            status: if counts { WordStatus::Covered } else { WordStatus::NoPrediction },
             expected: entry.listed,
             candidates,
             nearest_cosine: f32::NAN,

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+
 use crate::config::Recorded;
-use crate::io::input::Origin;
-use crate::progress::Progress;
 
 impl Recorded {
     pub(super) fn of(inputs: &BTreeMap<String, Origin>) -> Self {

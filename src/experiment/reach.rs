@@ -1,7 +1,7 @@
 //! Whether `target.max_words` has cut off the words that are wanted.
 
-use crate::lexicon::{Seeds, Word};
-use crate::rerank::rarity;
+use lexmap_learn::rerank::rarity;
+use lexmap_learn::training::{Seeds, Word};
 
 /// The share of answers that are lost is estimated for this many of the first source words.
 const WANTED_WORDS: usize = 30_000;

@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use lexmap_core::error::Result;
+use lexmap_core::limits::MAX_TYPED_SEEDS;
+use lexmap_core::progress::{Progress, WarnOnce};
+use lexmap_dictionary::Resolved;
+use lexmap_evaluation::{Picture, ResultsFile, Training, WordOutcome};
+use lexmap_learn::space::{Probes, Transform};
+use lexmap_learn::training::{self, Learned, Spaces, Word};
+use lexmap_mapping::Projection;
+use lexmap_model::{Model, ModelSide, VectorFile};
 use ndarray::Array2;
 
 use super::clock::Clock;
 use super::inputs::Inputs;
-use super::material::Material;
 use super::pairs::Unusable;
 use super::spaces::Prepared;
+use super::training_data::TrainingData;
 use super::{Loader, folder, held_out, mapped, signature, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
-use crate::dictionary::Resolved;
-use crate::error::Result;
-use crate::evaluation::{Picture, Record, Training, WordOutcome};
-use crate::lexicon::{self, Learned, Spaces, Word};
-use crate::limits::MAX_TYPED_SEEDS;
-use crate::mapping::Projection;
-use crate::model::{Model, ModelSide, VectorFile};
-use crate::progress::{Progress, WarnOnce};
-use crate::space::{Probes, Transform};
 
 /// The r² of shared items is measured on at most this many of the training pairs.
 const MOST_FIT_PAIRS: usize = 10_000;
@@ -29,7 +29,7 @@ const MOST_FIT_PAIRS: usize = 10_000;
 pub(crate) struct Outcome {
     /// The plan as given, with what it was run on recorded.
     pub plan: Plan,
-    pub record: Record,
+    pub record: ResultsFile,
     pub model: Model,
     /// The test words.
     pub words: Vec<WordOutcome>,
@@ -61,26 +61,29 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
 
     // A copy of the raw vectors is kept only if tuning may normalise them another way.
     let retuned = tune::varies_normalization(given)?.then(|| inputs.vectors.clone());
-    let mut material = Material::new(given, inputs, &notes, progress)?;
-    let recorded = Recorded::of(&material.origins);
+    let mut data = TrainingData::new(given, inputs, &notes, progress)?;
+    let recorded = Recorded::of(&data.origins);
     given.recorded.iter().for_each(|earlier| earlier.warn_of_changes(&recorded, progress));
     clock.lap("normalize");
 
     let (mut plan, mut tuning) = (given.clone(), None);
     if let Some(settings) = &given.tune {
-        let Material { sides, seeds, evidence, pairs, .. } = &mut material;
+        let TrainingData { sides, seeds, evidence, pairs, .. } = &mut data;
         let search =
             tune::Search { plan: given, settings, seeds, evidence, dev: pairs.dev.as_ref() };
         let found = search.run(sides, retuned, &notes)?;
         (plan, tuning) = (given.with(&found.best)?, Some(found));
         clock.lap("tune");
     }
-    let learned = learn(&plan, &material, &notes)?;
+    let learned = learn(&plan, &data, &notes)?;
     clock.lap("fit");
 
-    let mut record =
-        Record { tuning, warnings: notes.into_warnings(), ..describe(&plan, &material, &learned)? };
-    let Material { sides, lemmas, orders, pairs, seeds, glossary, groups, .. } = material;
+    let mut record = ResultsFile {
+        tuning,
+        warnings: notes.into_warnings(),
+        ..describe(&plan, &data, &learned)?
+    };
+    let TrainingData { sides, lemmas, orders, pairs, seeds, glossary, groups, .. } = data;
     let (has_failed, map) = (learned.has_failed(), learned.fit.map);
     let spaces = sides.each_ref().map(|side| &side.space);
     let picture = mapped::picture(&map, spaces, pairs.test.as_ref(), &seeds.pairs)?;
@@ -118,30 +121,30 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
     })
 }
 
-fn learn(plan: &Plan, material: &Material, progress: &dyn Progress) -> Result<Learned> {
-    let Material { sides, pairs, seeds, evidence, .. } = material;
+fn learn(plan: &Plan, data: &TrainingData, progress: &dyn Progress) -> Result<Learned> {
+    let TrainingData { sides, pairs, seeds, evidence, .. } = data;
     let evidence = if plan.evidence().is_empty() { &[] } else { &evidence[..] };
     let spaces = Spaces::new(sides.each_ref().map(|side| &side.space), evidence);
     let (mut recipe, mut choice) = (plan.recipe(), None);
     if plan.dictionary.shared.is_some() && recipe.is_auto() {
         let dev = pairs.dev.as_ref().map(Resolved::rows).unwrap_or_default();
         let problem = recipe.problem(spaces.source, spaces.target);
-        let chosen = lexicon::choose_for_items(problem, &seeds.pairs, &dev, progress)?;
+        let chosen = training::choose_for_items(problem, &seeds.pairs, &dev, progress)?;
         (recipe.mapping, choice) = (chosen.0, Some(chosen.1));
     }
-    let learned = lexicon::learn(&recipe, plan.confidence, spaces, seeds, progress)?;
+    let learned = training::learn(&recipe, plan.confidence, spaces, seeds, progress)?;
     Ok(Learned { choice: choice.or(learned.choice), ..learned })
 }
 
 /// The record of what was read and learned, which has no scores yet.
-fn describe(plan: &Plan, material: &Material, learned: &Learned) -> Result<Record> {
-    let Material { sides, pairs, seeds, starts, origins, .. } = material;
+fn describe(plan: &Plan, data: &TrainingData, learned: &Learned) -> Result<ResultsFile> {
+    let TrainingData { sides, pairs, seeds, starts, origins, .. } = data;
     let (shared, count) = (plan.dictionary.shared.is_some(), seeds.pairs.len());
     let sample = &seeds.pairs[..if shared { count.min(MOST_FIT_PAIRS) } else { count }];
     let fit =
         mapped::fit_scores(&learned.fit.map, sides.each_ref().map(|side| &side.space), sample)?;
-    Ok(Record {
-        format: Record::FORMAT,
+    Ok(ResultsFile {
+        format: ResultsFile::FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),
         signature: signature::of_run(
             plan,
@@ -168,7 +171,7 @@ fn describe(plan: &Plan, material: &Material, learned: &Learned) -> Result<Recor
             fit,
         }),
         data_warnings: pairs.warnings(),
-        ..Record::default()
+        ..ResultsFile::default()
     })
 }
 
@@ -183,6 +186,7 @@ fn side(
         file: VectorFile::new(plan.path.clone(), plan.name.clone(), plan.read_options()),
         relative_path: None,
         lemmas,
+        tables_as_plain_text: false,
         order,
         hash: prepared.origin.hash.clone(),
         words: prepared.summary.words,

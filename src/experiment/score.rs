@@ -1,13 +1,14 @@
 //! Translates a dictionary's words and records what happened to each.
 
-use crate::dictionary::{Entry, Resolved};
-use crate::error::Result;
-use crate::evaluation::{self, Evaluation, FitScores, Guess, Scores, Status, WordOutcome};
-use crate::lexicon::Translator;
-use crate::linalg;
-use crate::progress::Progress;
-use crate::search::{Candidate, Ranking};
-use crate::space::Queries;
+use lexmap_core::error::Result;
+use lexmap_core::progress::Progress;
+use lexmap_dictionary::{Resolved, ResolvedWord};
+use lexmap_evaluation as evaluation;
+use lexmap_evaluation::{Evaluation, FitScores, Guess, Scores, WordOutcome, WordStatus};
+use lexmap_learn::space::Queries;
+use lexmap_learn::training::Translator;
+use lexmap_linalg as linalg;
+use lexmap_search::{Candidate, Ranking};
 
 /// `queries` are those of the dictionary's words that have a vector.
 pub(crate) fn assess(
@@ -23,14 +24,14 @@ pub(crate) fn assess(
     let mut rankings = translator.translate(&covered, settings.depth(), progress)?.into_iter();
     let mut located = queries.words.iter().peekable();
 
-    let outcome = |(place, entry): (usize, &Entry)| {
+    let outcome = |(place, entry): (usize, &ResolvedWord)| {
         let status = match (located.next_if(|query| query.place == place), entry.source) {
-            (None, _) => Status::NoSourceVector,
-            _ if entry.targets.is_empty() => Status::NoTargetVector,
-            (_, None) => Status::Subwords,
-            _ => Status::Covered,
+            (None, _) => WordStatus::NoSourceVector,
+            _ if entry.targets.is_empty() => WordStatus::NoTargetVector,
+            (_, None) => WordStatus::Subwords,
+            _ => WordStatus::Covered,
         };
-        let asked = matches!(status, Status::Covered | Status::Subwords);
+        let asked = matches!(status, WordStatus::Covered | WordStatus::Subwords);
         let Ranking { candidates, nearest_cosine } =
             asked.then(|| rankings.next()).flatten().unwrap_or_default();
         let guess = |Candidate { row, cosine, score, confidence }| {

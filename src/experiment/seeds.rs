@@ -1,17 +1,18 @@
 //! The pairs that a run learns from: seeds, verdicts, unreviewed proposals and a bootstrap's guesses.
 
 use hashbrown::HashSet;
+use lexmap_core::error::Result;
+use lexmap_core::limits::MAX_TYPED_SEEDS;
+use lexmap_core::progress::Progress;
+use lexmap_core::random::{Purpose, permutation};
+use lexmap_dictionary::{Resolved, ResolvedWord};
+use lexmap_learn::glossary::{Glossary, Known, PairOrigin};
+use lexmap_learn::space::{Headwords, Space, WordId};
+use lexmap_learn::training::{Seeds, Start, Word, bootstrap};
+use lexmap_mapping::RowPair;
 
 use super::pairs::Pairs;
 use crate::config::Plan;
-use crate::dictionary::{Entry, Resolved};
-use crate::error::Result;
-use crate::lexicon::{Glossary, Known, PairOrigin, Seeds, Start, Word, bootstrap};
-use crate::limits::MAX_TYPED_SEEDS;
-use crate::mapping::RowPair;
-use crate::progress::Progress;
-use crate::random::{Purpose, permutation};
-use crate::space::{Headwords, Space, WordId};
 
 /// The seeds as rows, what people have said as they typed it, and the starts that were tried.
 pub(super) fn gather(
@@ -41,10 +42,10 @@ pub(super) fn gather(
     // A phrase has no vector however common it is, so it says nothing about the vocabulary's reach.
     let is_word = |translation: &String| !translation.contains(char::is_whitespace);
     let lacks_vector =
-        |entry: &&Entry| entry.targets.is_empty() && entry.listed.iter().all(is_word);
+        |entry: &&ResolvedWord| entry.targets.is_empty() && entry.listed.iter().all(is_word);
     let mut unanswered: Vec<u32> =
         entries.iter().filter(lacks_vector).filter_map(|e| e.source).collect();
-    for Entry { word, listed, .. } in entries {
+    for ResolvedWord { word, listed, .. } in entries {
         glossary.seeds.extend(listed.into_iter().map(|translation| [word.clone(), translation]));
     }
 

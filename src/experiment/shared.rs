@@ -1,18 +1,20 @@
 //! `dictionary.shared`: pairs the items of two spaces, and measures what their map keeps.
 
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::origin::quoted;
+use lexmap_core::progress::{Muted, Progress, Task};
+use lexmap_core::random::{Purpose, permutation};
+use lexmap_core::vocabulary::Vocabulary;
+use lexmap_dictionary::{Counts, Resolved, ResolvedWord};
+use lexmap_evaluation::{CurvePoint, Scores, cosine_thresholds};
+use lexmap_learn::space::Space;
+use lexmap_learn::training::{Items, Recipe, Seeds};
+use lexmap_mapping::{Map, RowPair, Trainer};
+use lexmap_vectors::Embeddings;
+
 use super::pairs::Pairs;
 use super::spaces::Prepared;
 use crate::config::{Plan, Shared};
-use crate::dictionary::{Counts, Entry, Resolved};
-use crate::embeddings::{Embeddings, Vocabulary};
-use crate::error::{Error, Result, ensure};
-use crate::evaluation::{CurvePoint, Scores, cosine_thresholds};
-use crate::io::input::quoted;
-use crate::lexicon::{Items, Recipe, Seeds};
-use crate::mapping::{Map, RowPair, Trainer};
-use crate::progress::{Muted, Progress, Task};
-use crate::random::{Purpose, permutation};
-use crate::space::Space;
 
 /// Of more held-out items, only this many are scored, since each is searched for among all.
 const MOST_SCORED: usize = 10_000;
@@ -89,7 +91,7 @@ pub(super) fn pairs(
     let part = |pairs: &[RowPair], scored: usize| {
         let mut chosen = pairs[..pairs.len().min(scored)].to_vec();
         chosen.sort_unstable();
-        let entry = |(from, to): RowPair| Entry {
+        let entry = |(from, to): RowPair| ResolvedWord {
             word: source.word(from).to_owned(),
             source: Some(from),
             targets: vec![to],
@@ -111,7 +113,7 @@ pub(super) fn pairs(
 }
 
 /// A finished map, and what it was made from.
-pub(super) struct Fitted<'a> {
+pub(super) struct FittedMap<'a> {
     pub plan: &'a Plan,
     pub recipe: &'a Recipe,
     pub spaces: [&'a Space; 2],
@@ -119,7 +121,7 @@ pub(super) struct Fitted<'a> {
     pub map: &'a Map,
 }
 
-impl Fitted<'_> {
+impl FittedMap<'_> {
     /// Scores that have only the figures about items. `with_curve` refits the map on fewer pairs.
     pub fn scores(
         &self,

@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 
+use lexmap_core::origin::Origin;
+use lexmap_core::vocabulary::Match;
+use lexmap_evaluation::Evaluation;
+use lexmap_learn::training::{Recipe, Seeds};
+
 use super::digest::{digest, of_words};
 use super::pairs::Pairs;
 use super::spaces::Prepared;
 use crate::config::{DictionaryPlan, Plan, RerankPlan, SpacePlan};
-use crate::embeddings::Match;
-use crate::evaluation::Evaluation;
-use crate::io::input::Origin;
-use crate::lexicon::{Recipe, Seeds};
 
 /// The fields that can be read, and hashes of all the settings and all the data.
 pub(super) struct Signature {

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_core::origin::Origin;
+use lexmap_core::progress::Progress;
+use lexmap_core::vocabulary::Match;
+use lexmap_dictionary::FrequencyList;
+use lexmap_evaluation::SpaceSummary;
+use lexmap_learn::space::Space;
+use lexmap_mapping::normalize::{Normalizer, Step};
+use lexmap_vectors::{Embeddings, ReadOptions, Subwords};
+
 use super::digest::of_space;
 use crate::config::{Plan, SpacePlan};
-use crate::dictionary::FrequencyList;
-use crate::embeddings::{Embeddings, Match, ReadOptions, Subwords};
-use crate::error::{Error, Result};
-use crate::evaluation::SpaceSummary;
-use crate::io::input::Origin;
-use crate::normalize::{Normalizer, Step};
-use crate::progress::Progress;
-use crate::space::Space;
-use crate::space::without_zero_rows;
 
 /// Self-learning relies on the order of about this many first words.
 const FREQUENT_WORDS: usize = 20_000;
@@ -129,7 +130,7 @@ impl Prepared {
 
     fn new(embeddings: Embeddings, path: &Path, steps: &[Step]) -> Result<Self> {
         let (origin, subwords) = (embeddings.origin.clone(), embeddings.subwords.clone());
-        let (vocabulary, mut vectors) = without_zero_rows(embeddings);
+        let (vocabulary, mut vectors) = embeddings.without_zero_rows();
         let (words, dimension) = vectors.dim();
         if words == 0 {
             return Err(Error::in_file(

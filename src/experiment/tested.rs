@@ -5,26 +5,27 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use crate::error::{Error, Result, ensure};
-use crate::evaluation::{Record, Scores};
-use crate::io::input::{quoted, read_text};
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::origin::quoted;
+use lexmap_evaluation::{ResultsFile, Scores};
+use lexmap_io::input::read_text;
 
 pub(super) struct Tested {
     pub name: String,
     pub cutoffs: Vec<usize>,
     /// Sorted, so that the order of the dictionary's lines does not matter.
-    words: BTreeMap<String, Word>,
+    words: BTreeMap<String, TestedWord>,
 }
 
 #[derive(Default)]
-pub(super) struct Word {
+pub(super) struct TestedWord {
     expected: String,
     covered: bool,
     /// Of the first right candidate.
     rank: Option<usize>,
 }
 
-impl Word {
+impl TestedWord {
     /// Its reciprocal rank, or else whether it is a hit, at a cut-off.
     pub fn score(&self, k: usize, reciprocal: bool) -> f64 {
         let rank = self.rank.filter(|&rank| rank <= k);
@@ -35,12 +36,12 @@ impl Word {
 /// The test words that two runs both cover.
 pub(super) struct Paired<'a> {
     /// Each word, with its outcome in the first run and in the second.
-    pub words: Vec<(&'a str, &'a Word, &'a Word)>,
+    pub words: Vec<(&'a str, &'a TestedWord, &'a TestedWord)>,
     /// How many words only one of the runs covers.
     pub left_out: usize,
 }
 
-pub(super) fn record(folder: &Path) -> Result<Record> {
+pub(super) fn record(folder: &Path) -> Result<ResultsFile> {
     let path = folder.join("results.json");
     if !path.is_file() {
         let message = "this is not a run's folder, which has a results.json; give the folder that \
@@ -51,7 +52,7 @@ pub(super) fn record(folder: &Path) -> Result<Record> {
     serde_json::from_slice(&bytes).map_err(|_| damaged(&path, None))
 }
 
-pub(super) fn test_scores(record: Record, folder: &Path) -> Result<Scores> {
+pub(super) fn test_scores(record: ResultsFile, folder: &Path) -> Result<Scores> {
     let untested = "this run has no test words; run it with `dictionary.test` or `split`";
     record.test.ok_or_else(|| Error::in_file(folder, untested))
 }
@@ -107,7 +108,7 @@ impl Tested {
 }
 
 /// The rows may be in any order, as a spreadsheet leaves them, and the header among them.
-fn read_words(path: &Path) -> Result<BTreeMap<String, Word>> {
+fn read_words(path: &Path) -> Result<BTreeMap<String, TestedWord>> {
     const COLUMNS: [&str; 5] = ["source", "rank", "correct", "status", "expected"];
     let text = read_text(path, u64::MAX)?;
     let rows = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
@@ -116,7 +117,7 @@ fn read_words(path: &Path) -> Result<BTreeMap<String, Word>> {
     let (_, header) =
         rows.clone().find(|(_, row)| is_header(row)).ok_or_else(|| damaged(path, Some(1)))?;
     let columns = COLUMNS.map(|name| header.iter().position(|column| column == name));
-    let mut words = BTreeMap::<String, Word>::new();
+    let mut words = BTreeMap::<String, TestedWord>::new();
     for (line, row) in rows.filter(|(_, row)| *row != header) {
         let [Some(source), Some(rank), Some(correct), Some(status), Some(expected)] =
             columns.map(|column| row.get(column?))
@@ -144,6 +145,6 @@ fn unquoted(cell: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn damaged(path: &Path, line: Option<u64>) -> Error {
-    let message = "this is not as lexmap wrote it; repeat the run from its config.yaml".to_owned();
-    Error::Input { path: path.to_owned(), line, message }
+    let message = "this is not as lexmap wrote it; repeat the run from its config.yaml";
+    Error::at_line(path, line, message)
 }

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::progress::{Muted, Progress, Task};
+use lexmap_dictionary::Resolved;
+use lexmap_evaluation::{Trial, Tuning};
+use lexmap_learn::rerank::Evidence;
+use lexmap_learn::space::Space;
+use lexmap_learn::training::{self, HeldOut, Items, Recipe, Seeds, Spaces, Translator, Word};
+use lexmap_mapping::{RowPair, Trainer};
+use lexmap_search::Retrieval;
+use lexmap_vectors::Embeddings;
+
 use super::mapped::fit_scores;
 use super::spaces::Prepared;
 use crate::config::{Plan, Tune, TuneMetric};
-use crate::dictionary::Resolved;
-use crate::embeddings::Embeddings;
-use crate::error::{Error, Result, ensure};
-use crate::evaluation::{Trial, Tuning};
-use crate::lexicon::{self, HeldOut, Items, Recipe, Seeds, Spaces, Translator, Word};
-use crate::mapping::{RowPair, Trainer};
-use crate::progress::{Muted, Progress, Task};
-use crate::rerank::Evidence;
-use crate::search::Retrieval;
-use crate::space::Space;
 
 const DEFAULT_FOLDS: usize = 5;
 
@@ -128,7 +129,7 @@ impl Search<'_> {
     fn folds(&self) -> Result<(String, Vec<Vec<Word>>)> {
         if let (Some(dev), None) = (self.dev, self.settings.folds) {
             let answerable = dev.entries.iter().filter(|entry| !entry.targets.is_empty());
-            let word = |entry: &crate::dictionary::Entry| {
+            let word = |entry: &lexmap_dictionary::ResolvedWord| {
                 Some(Word { row: entry.source?, answers: entry.targets.clone() })
             };
             let words: Vec<Word> = answerable.filter_map(word).collect();
@@ -177,7 +178,7 @@ impl Fold<'_> {
         let (recipe, map, reranker) = if single_fit {
             (recipe.clone(), self.trainer.fit(&recipe.mapping, progress)?.map, None)
         } else {
-            let learned = lexicon::learn(
+            let learned = training::learn(
                 recipe,
                 false,
                 Spaces::new(self.spaces, evidence),

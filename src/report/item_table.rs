@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::text::{columns, count, decimal, percent, row};
-use crate::evaluation::Record;
+use lexmap_evaluation::ResultsFile;
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+use super::text::{columns, count, decimal, percent, row};
+
+pub(super) fn write(record: &ResultsFile, out: &mut dyn Write) -> io::Result<()> {
     let trained = count(record.train.as_ref().map_or(0, |train| train.pairs));
     let Some(scores) = record.test.as_ref().or(record.dev.as_ref()) else {
         return writeln!(

@@ -1,6 +1,6 @@
 //! Users' text and lexmap's figures in Markdown, LaTeX and CSV.
 
-use crate::dictionary::csv_setting;
+use lexmap_dictionary::csv_setting;
 
 pub(super) fn markdown(text: &str) -> String {
     escaped(text, |character| match character {

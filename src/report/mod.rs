@@ -5,7 +5,6 @@ mod item_table;
 mod markup;
 pub(crate) mod metric;
 pub(crate) mod paper_table;
-pub(crate) mod review;
 pub(crate) mod sweep_table;
 pub(crate) mod table;
 pub(crate) mod text;

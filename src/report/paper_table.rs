@@ -1,5 +1,6 @@
 //! A table for a paper, as LaTeX, Markdown or CSV.
 
+use lexmap_dictionary::csv_text;
 use serde::Serialize;
 
 use super::markup::{self, csv, csv_number};
@@ -9,8 +10,8 @@ use super::metric::{Figure, heading, is_share, rounded};
 pub(crate) struct PaperTable {
     /// The keys whose values name the rows.
     pub keys: Vec<String>,
-    pub columns: Vec<Column>,
-    pub rows: Vec<Row>,
+    pub columns: Vec<PaperColumn>,
+    pub rows: Vec<PaperRow>,
     /// The value that the marks compare with.
     pub baseline: Option<String>,
     /// The level that an adjusted p-value must be below to get a mark.
@@ -18,22 +19,22 @@ pub(crate) struct PaperTable {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Column {
+pub(crate) struct PaperColumn {
     pub name: String,
     /// A path into the `test` block of results.json.
     pub metric: String,
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Row {
+pub(crate) struct PaperRow {
     /// One for each key.
     pub values: Vec<String>,
     /// One for each column.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<PaperCell>>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Entry {
+pub(crate) struct PaperCell {
     #[serde(flatten)]
     pub figure: Figure,
     pub runs: usize,
@@ -87,7 +88,7 @@ impl PaperTable {
 
     /// For programs: the means at full precision, and after them any spreads and p-values.
     pub fn csv(&self) -> String {
-        type Part = fn(&Entry) -> Option<f64>;
+        type Part = fn(&PaperCell) -> Option<f64>;
         let parts: [(&str, Part); 4] = [
             ("", |entry| Some(entry.figure.mean)),
             ("_sd", |entry| entry.figure.spread),
@@ -107,13 +108,13 @@ impl PaperTable {
                 }
             }
         }
-        lines.iter().map(|cells| cells.join(",") + "\n").collect()
+        csv_text(lines)
     }
 
     fn cells(&self, style: &Style) -> Vec<Vec<String>> {
         let label = |text: &String| if text.is_empty() { "-".into() } else { (style.escape)(text) };
         let header = self.keys.iter().chain(self.columns.iter().map(|column| &column.name));
-        let row = |row: &Row| {
+        let row = |row: &PaperRow| {
             let entries = row.entries.iter().zip(&self.columns).map(|(entry, column)| {
                 entry.as_ref().map_or("-".into(), |entry| self.shown(entry, &column.metric, style))
             });
@@ -122,7 +123,7 @@ impl PaperTable {
         [header.map(label).collect()].into_iter().chain(self.rows.iter().map(row)).collect()
     }
 
-    fn shown(&self, entry: &Entry, metric: &str, style: &Style) -> String {
+    fn shown(&self, entry: &PaperCell, metric: &str, style: &Style) -> String {
         let [open, close] = if entry.best { style.bold } else { [""; 2] };
         let test = entry.test.as_ref().filter(|test| test.adjusted_p_value < self.alpha);
         let mark = test.map_or("", |test| style.marks[usize::from(test.difference < 0.0)]);

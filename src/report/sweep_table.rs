@@ -1,5 +1,6 @@
 //! A sweep's one table, as CSV, Markdown, LaTeX and plain text.
 
+use lexmap_dictionary::csv_text;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
@@ -57,7 +58,7 @@ impl SweepTable {
             cells.push(csv(&row.warnings.join(" | ")));
             cells
         });
-        [header].into_iter().chain(rows).map(|cells| cells.join(",") + "\n").collect()
+        csv_text([header].into_iter().chain(rows))
     }
 
     pub fn markdown(&self) -> String {

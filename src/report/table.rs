@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
+use lexmap_evaluation::{ConfidenceScores, ResultsFile, Scores, Tuning};
 use serde_json::Value;
 
 use super::text::{columns, count, decimal, percent, row};
-use crate::evaluation::{ConfidenceScores, Record, Scores, Tuning};
 
 /// results.json and the report have all the groups.
 const SHOWN_GROUPS: usize = 20;
 
-pub(crate) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(record: &ResultsFile, out: &mut dyn Write) -> io::Result<()> {
     if record.shared {
         columns(out, 2, &facts(record))?;
         super::item_table::write(record, out)?;
@@ -41,7 +41,7 @@ pub(crate) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The P@1 of the run's ranking on seed words that its map had not seen.
-fn held_out_precision(record: &Record) -> Option<f64> {
+fn held_out_precision(record: &ResultsFile) -> Option<f64> {
     let reranks = record.recipe.as_ref().is_some_and(|recipe| recipe.reranks());
     let calibrated = record.calibration.as_ref().and_then(|calibration| match reranks {
         true => calibration.precision_after,
@@ -51,7 +51,7 @@ fn held_out_precision(record: &Record) -> Option<f64> {
 }
 
 /// What was read, chosen and fitted.
-fn facts(record: &Record) -> Vec<Vec<String>> {
+fn facts(record: &ResultsFile) -> Vec<Vec<String>> {
     let mut facts = Vec::new();
     let mut add = |name: &str, text: String| facts.push(vec![name.to_owned(), text]);
     let kept = |shares: &[f64]| percent(Some(shares.iter().sum()));
@@ -117,7 +117,7 @@ fn tuned(tuning: &Tuning) -> [String; 2] {
 }
 
 /// What each part of the dictionary lost, and how near the map comes on the rest.
-fn pairs(record: &Record) -> Vec<Vec<String>> {
+fn pairs(record: &ResultsFile) -> Vec<Vec<String>> {
     let fit = |scores: &Option<Scores>| scores.as_ref().map(|scores| (scores.r2, scores.rmse));
     let parts = [
         ("train", record.train.as_ref().map(|train| (train.fit.r2, train.fit.rmse))),

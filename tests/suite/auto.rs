@@ -88,10 +88,16 @@ fn auto_grows_a_dictionary_from_25_words() {
 #[test]
 fn built_in_weights_improve_a_bootstrap_and_suit_every_switch() {
     let scratch = demo();
-    let run =
-        "run demo.yaml --set dictionary.size=25 --set mapping=whitened --set self_learning=true";
+    let config =
+        scratch.read("demo.yaml").replace(", split: { test: 0.4 }", ", bootstrap: identical");
+    scratch.write("guessed.yaml", config.replace("dictionary: { path:", "dictionary: { test:"));
+    let run = "run guessed.yaml --set mapping=whitened";
     let plain = precision(&scratch.results(&format!("{run} --set retrieval=csls")));
-    let ranked = |switch| precision(&scratch.results(&format!("{run} --set rerank.{switch}")));
+    let ranked = |switch| {
+        let results = scratch.results(&format!("{run} --set rerank.{switch}"));
+        assert_eq!(results["calibration"]["basis"], "built-in weights");
+        precision(&results)
+    };
     assert!(ranked("enabled=true") > plain, "{plain}");
     for switch in ["spelling=false", "frequency=false"] {
         assert!(ranked(switch) > plain - 0.03, "{switch}");

@@ -52,8 +52,21 @@ fn format_1_can_be_compared_and_run_again() {
                  --set dictionary.path=format-1/pairs.tsv";
     let again = scratch.results(&format!("run format-1/run/config.yaml {paths} --out again"));
     let saved = scratch.json("format-1/run/results.json");
-    assert_eq!(again["test"]["covered"], saved["test"]["covered"]);
-    assert!((precision(&again) - precision(&saved)).abs() < 0.1);
+    for part in ["/source", "/target", "/train/pairs", "/test/words", "/test/covered"] {
+        assert_eq!(again.pointer(part).unwrap(), saved.pointer(part).unwrap(), "{part}");
+    }
+    // Learning has changed since, so the saved model is what must give the saved score exactly.
+    let tested = firsts(&scratch.read("format-1/run/translations.tsv"));
+    let words: Vec<&str> = tested.iter().map(|first| first.0.as_str()).collect();
+    let now = scratch.ok(&format!("translate format-1/run -k 1 {}", words.join(" "))).out;
+    let pairs = scratch.read("format-1/pairs.tsv");
+    let is_right = |first: &&(String, String, f64, f64)| {
+        pairs.lines().any(|line| line == format!("{}\t{}", first.0, first.1))
+    };
+    assert_eq!(
+        firsts(&now).iter().filter(is_right).count() as f64 / words.len() as f64,
+        precision(&saved)
+    );
     assert!(scratch.ok("compare format-1/run again").out.contains("P@1"));
 }
 

@@ -30,7 +30,7 @@ fn shorthands_capitals_and_exponents_are_understood() {
          retrieval: Inverted-Softmax\nrerank: no\nself_learning: false\nnormalize: Unit\n\
          evaluation: { k: 3, thresholds: [0, '0.5'] }\nseed: 1_000\n",
     );
-    let config = effective(&scratch, "--set source.format=vec --set source.name=2020");
+    let config = effective(&scratch, "--set source.format=text --set source.name=2020");
     for (pointer, value) in [
         ("/mapping/lambda", json!(0.001)),
         ("/mapping/epochs", json!(1000)),

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use lexmap_core::error::Result;
+use lexmap_learn::space::Side;
+use lexmap_saved::{ApplyOptions, apply, apply_to_shards};
+use lexmap_vectors::{Format, WriteOptions};
+
 use super::{Context, RunArgs};
 use crate::cli::convert::report_written;
 use crate::cli::inspect::Reading;
-use crate::embeddings::{Format, WriteOptions};
-use crate::error::Result;
-use crate::saved::ApplyOptions;
-use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +26,7 @@ Examples:
 /// some methods move it. Only the run's model is read, not its vectors.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct ApplyCommand {
     #[command(flatten)]
     run: RunArgs,
     /// Vectors of one of the run's two spaces, in any format
@@ -52,23 +53,25 @@ enum SideName {
     Target,
 }
 
-impl Args {
+impl ApplyCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { keep_target, decimals, .. } = self;
+        let run = self.run.open()?;
+        let languages = &run.saved.languages;
         let options = ApplyOptions {
             side: if self.side == SideName::Source { Side::Source } else { Side::Target },
             keep_target,
             read: self.reading.options(),
             write: WriteOptions { decimals, ..WriteOptions::default() },
+            spared: run.files(),
         };
-        let run = self.run.open()?;
         if let Some(size) =
-            run.apply_to_shards(&self.input, &self.output, &options, context.progress())?
+            apply_to_shards(languages, &self.input, &self.output, &options, context.progress())?
         {
             return report_written(&self.output, Format::Parquet, size, context);
         }
         let format = options.write.format_for(&self.output)?;
-        let size = run.apply(&self.input, &self.output, &options, context.progress())?;
+        let size = apply(languages, &self.input, &self.output, &options, context.progress())?;
         report_written(&self.output, format, size, context)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::io::input::read_text;
-use crate::limits::MAX_TABLE_BYTES;
-use crate::progress::Progress;
-use crate::saved::{Run, Vectors};
-use crate::space::Side;
+use lexmap_core::error::Result;
+use lexmap_core::limits::MAX_TABLE_BYTES;
+use lexmap_core::progress::Progress;
+use lexmap_io::input::read_text;
+use lexmap_learn::space::Side;
+use lexmap_saved::Vectors;
+
+use crate::api::Run;
 
 const FINDING: &str = "Finding the run";
 

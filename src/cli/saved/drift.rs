@@ -1,11 +1,13 @@
 //! `lexmap drift`
 
+use lexmap_saved::drift;
 use std::io::Write;
 
+use lexmap_core::error::Result;
+use lexmap_dictionary::tsv_field;
+use lexmap_io::output::Output;
+
 use super::{Context, RunArgs};
-use crate::dictionary::tsv_field;
-use crate::error::Result;
-use crate::io::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +23,7 @@ Align the two spaces first, with `dictionary: { bootstrap: identical }` and `pro
 /// neighbours in each space.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct DriftCommand {
     #[command(flatten)]
     run: RunArgs,
     /// Measure these words instead
@@ -35,10 +37,10 @@ pub(in crate::cli) struct Args {
     words: usize,
 }
 
-impl Args {
+impl DriftCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let drift =
-            self.run.open()?.drift(&self.chosen, self.count, self.words, context.progress())?;
+        let languages = &mut self.run.open()?.saved.languages;
+        let drift = drift(languages, &self.chosen, self.count, self.words, context.progress())?;
         if context.json {
             return context.print_json(&drift);
         }

@@ -1,13 +1,15 @@
 //! `lexmap induce`
 
+use lexmap_learn::space::Side;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use lexmap_core::error::{Result, ensure};
+use lexmap_dictionary::ExportFormat;
+use lexmap_evaluation::MeasuredPrecision;
+use lexmap_saved::{InduceOptions, Induced, export_format, induction, write_pairs};
+
 use super::{Context, FilterArgs, ReviewArgs, RunArgs, output_file, read_words};
-use crate::dictionary::ExportFormat;
-use crate::error::{Result, ensure};
-use crate::evaluation::MeasuredPrecision;
-use crate::saved::{InduceOptions, Induced, export_format, write_pairs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +25,7 @@ Examples:
 /// judged, and --reviews then measures the precision.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct InduceCommand {
     #[command(flatten)]
     run: RunArgs,
     /// Only the first N words [default: all]
@@ -86,7 +88,7 @@ fn probability(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0 to 1, such as 0.8")
 }
 
-impl Args {
+impl InduceCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let (file, progress) = (output_file(&self.output), context.progress());
         let format = self.format.map_or_else(|| export_format(file), Ok)?;
@@ -95,29 +97,26 @@ impl Args {
         let mut run = self.run.open()?;
         self.reviews.add_to(&mut run, progress)?;
         let output = run.output(file, self.filter.inputs(&self.list, &self.reviews))?;
-        let Self {
-            words, k, threshold, precision, mutual, one_to_one, confidence, reverse, ..
-        } = self;
-        let list = self.list.as_deref().map(read_words).transpose()?;
-        let options = InduceOptions {
-            words,
-            list,
-            k,
-            threshold,
-            precision,
-            mutual,
-            one_to_one,
-            confidence,
-            reverse,
-            best: self.best,
-            min_confidence: self.min_confidence,
-            targets: self.filter.targets()?,
-            exclude: self.filter.exclude()?,
-            letters_only: self.filter.letters_only,
-            with_known: self.with_known,
-        };
-        if run.must_calibrate(reverse, confidence || options.needs_confidence(), progress)?
-            || (mutual && run.must_calibrate(!reverse, false, progress)?)
+        let Self { precision, mutual, confidence, reverse, .. } = self;
+        let mut options = InduceOptions::default();
+        options.words = self.words;
+        options.list = self.list.as_deref().map(read_words).transpose()?;
+        options.k = self.k;
+        options.threshold = self.threshold;
+        options.precision = precision;
+        options.mutual = mutual;
+        options.one_to_one = self.one_to_one;
+        options.confidence = confidence;
+        options.reverse = reverse;
+        options.best = self.best;
+        options.min_confidence = self.min_confidence;
+        options.targets = self.filter.targets()?;
+        options.exclude = self.filter.exclude()?;
+        options.letters_only = self.filter.letters_only;
+        options.with_known = self.with_known;
+
+        if run.saved.must_calibrate(reverse, confidence || options.needs_confidence(), progress)?
+            || (mutual && run.saved.must_calibrate(!reverse, false, progress)?)
         {
             context.note("calibrating confidence, once for this run");
         }
@@ -129,9 +128,10 @@ impl Args {
             return context.print_json(&run.induce(&options, progress)?);
         }
 
-        let names = run.names(reverse);
+        let names = run.saved.languages.names(Side::translating(reverse));
         format.check_languages(&names, progress);
-        let (induction, mut summary) = (run.induction(&options, progress)?, Induced::default());
+        let induction = induction(&mut run.saved, &options, progress)?;
+        let mut summary = Induced::default();
         write_pairs(&output, format, &names, |write| {
             induction.stream(write, progress).map(|all| summary = all)
         })?;
@@ -158,7 +158,9 @@ fn describe(summary: &Induced, precision: Option<f64>) -> String {
         }
         _ => {}
     }
-    if let Some(MeasuredPrecision { estimate, low, high, reviewed }) = summary.measured_precision {
+    if let Some(MeasuredPrecision { estimate, low, high, reviewed, .. }) =
+        summary.measured_precision
+    {
         text += &format!(
             "\nmeasured precision {estimate:.3} (95% interval {low:.3} to {high:.3}), from {reviewed} \
              verdicts on such pairs"

@@ -10,24 +10,25 @@ mod review;
 mod transfer;
 mod translate;
 
-use super::terminal::Context;
-use crate::error::Result;
 use arguments::{FilterArgs, ReviewArgs, RunArgs, read_words};
+use lexmap_core::error::Result;
+
+use super::terminal::Context;
 pub(super) use arguments::{cosine, count};
 use printing::{decimals, output_file, write_columns};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {
-    Translate(translate::Args),
-    Induce(induce::Args),
-    Review(review::Args),
-    Apply(apply::Args),
-    Neighbors(neighbors::Args),
-    Drift(drift::Args),
-    Transfer(transfer::Args),
+pub(super) enum SavedCommand {
+    Translate(translate::TranslateCommand),
+    Induce(induce::InduceCommand),
+    Review(review::ReviewCommand),
+    Apply(apply::ApplyCommand),
+    Neighbors(neighbors::NeighborsCommand),
+    Drift(drift::DriftCommand),
+    Transfer(transfer::TransferCommand),
 }
 
-impl Command {
+impl SavedCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Translate(args) => args.run(context),

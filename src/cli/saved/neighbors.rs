@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use lexmap_core::error::Result;
+use lexmap_learn::space::Side;
+use lexmap_saved::{NeighborComparison, Neighborhood, neighbors};
+
 use super::{Context, RunArgs, write_columns};
-use crate::error::Result;
-use crate::saved::{Comparison, Neighborhood};
-use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
 /// translation is on the other side. Density is the mean cosine to the neighbours.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct NeighborsCommand {
     #[command(flatten)]
     run: RunArgs,
     /// A word of the source language
@@ -33,12 +34,12 @@ pub(in crate::cli) struct Args {
     reverse: bool,
 }
 
-impl Args {
+impl NeighborsCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let (from, counterpart) = (Side::translating(self.reverse), self.translation.as_deref());
         let mut run = self.run.open()?;
         let comparison =
-            run.neighbors(from, &self.word, counterpart, self.k, context.progress())?;
+            neighbors(&mut run.saved, from, &self.word, counterpart, self.k, context.progress())?;
         match context.json {
             true => context.print_json(&comparison),
             false => context.print(|out| write(out, &comparison)),
@@ -46,7 +47,7 @@ impl Args {
     }
 }
 
-fn write(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
+fn write(out: &mut dyn Write, comparison: &NeighborComparison) -> io::Result<()> {
     let sides = [&comparison.source, &comparison.target];
     let row = |cells: &dyn Fn(&Neighborhood) -> [String; 3]| {
         sides.map(|side| cells(side).to_vec()).join(&String::from("|"))

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::io::paths::is_standard;
+use lexmap_io::paths::is_standard;
+
 use crate::report::text::columns;
 
 /// The file that `-o` names, unless it is standard output.

@@ -1,13 +1,14 @@
 //! `lexmap review`
 
+use lexmap_saved::review;
 use std::path::PathBuf;
 
+use lexmap_core::error::Result;
+use lexmap_io::paths::is_standard;
+use lexmap_saved::{Aim, ReviewOptions};
 use serde_json::json;
 
 use super::{Context, FilterArgs, ReviewArgs, RunArgs, read_words};
-use crate::error::Result;
-use crate::io::paths::is_standard;
-use crate::saved::{Aim, ReviewOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,7 @@ Examples:
 /// will for `induce`, so that the sample measures that dictionary.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct ReviewCommand {
     #[command(flatten)]
     run: RunArgs,
     /// The sheet: .tsv, .csv, .xlsx, or .html for a page that needs no tools
@@ -57,22 +58,23 @@ enum AimName {
     Learn,
 }
 
-impl Args {
+impl ReviewCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let (mut run, progress) = (self.run.open()?, context.progress());
         self.reviews.add_to(&mut run, progress)?;
-        let options = ReviewOptions {
-            n: self.n,
-            aim: if self.aim == AimName::Learn { Aim::Learn } else { Aim::Measure },
-            words: self.words,
-            list: self.list.as_deref().map(read_words).transpose()?,
-            targets: self.filter.targets()?,
-            exclude: self.filter.exclude()?,
-            letters_only: self.filter.letters_only,
-            seed: self.seed,
-        };
+        let mut options = ReviewOptions::default();
+        options.n = self.n;
+        options.aim = if self.aim == AimName::Learn { Aim::Learn } else { Aim::Measure };
+        options.words = self.words;
+        options.list = self.list.as_deref().map(read_words).transpose()?;
+        options.targets = self.filter.targets()?;
+        options.exclude = self.filter.exclude()?;
+        options.letters_only = self.filter.letters_only;
+        options.seed = self.seed;
+
         let inputs = self.filter.inputs(&self.list, &self.reviews);
-        let entries = run.write_review(&options, &self.output, inputs, progress)?;
+        let output = run.output(Some(&self.output), inputs)?;
+        let entries = review(&mut run.saved, &options, &output, progress)?;
         if context.json && !is_standard(&self.output) {
             return context.print_json(&json!({ "entries": entries }));
         }

@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use lexmap_core::error::Result;
+use lexmap_dictionary::{
+    Column, ExportFormat, TableOptions, csv_field, spreadsheet_csv, tsv_field,
+};
+use lexmap_learn::space::Side;
+use lexmap_saved::{Agreement, Transfer, TransferOptions, Value, ValueKind, transfer};
+
 use super::{Context, RunArgs, decimals, output_file, read_words, write_columns};
 use crate::cli::inspect::columns;
-use crate::dictionary::{Column, ExportFormat, TableOptions, csv_field, tsv_field};
-use crate::error::Result;
-use crate::saved::{Agreement, Kind, Transfer, TransferOptions, Value};
-use crate::space::Side;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +26,7 @@ Examples:
 /// accuracy, precision and recall, or r², instead.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct TransferCommand {
     #[command(flatten)]
     run: RunArgs,
     /// Source words, each with a label or a score, in any format that a dictionary may have
@@ -60,14 +63,15 @@ enum KindName {
     Scores,
 }
 
-impl Args {
+impl TransferCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = output_file(&self.output);
         let mut run = self.run.open()?;
         let inputs = [Some(&*self.labels), self.gold.as_deref(), self.list.as_deref()];
         let output = run.output(file, inputs.into_iter().flatten().map(PathBuf::from))?;
         let for_spreadsheets = file.and_then(ExportFormat::from_path) == Some(ExportFormat::Csv);
-        let kind = |name| if name == KindName::Labels { Kind::Labels } else { Kind::Scores };
+        let kind =
+            |name| if name == KindName::Labels { ValueKind::Labels } else { ValueKind::Scores };
         let options = TransferOptions {
             from: Side::translating(self.reverse),
             k: self.k,
@@ -77,7 +81,8 @@ impl Args {
             list: self.list.as_deref().map(read_words).transpose()?,
             words: self.words,
         };
-        let transfer = run.transfer(&self.labels, &options, context.progress())?;
+        let transfer =
+            transfer(&mut run.saved.languages, &self.labels, &options, context.progress())?;
         let rows_only = transfer.agreement.is_none() || self.output.is_some();
         if file.is_some() || (rows_only && !context.json) {
             output.write(|out| {
@@ -103,26 +108,26 @@ impl Args {
 }
 
 fn write_rows(out: &mut dyn Write, transfer: &Transfer, for_spreadsheets: bool) -> io::Result<()> {
-    let (mark, gap, end) =
-        if for_spreadsheets { ("\u{FEFF}", ",", "\r\n") } else { ("", "\t", "\n") };
     let text =
         |word: &str| if for_spreadsheets { csv_field(word) } else { tsv_field(word) }.into_owned();
     let value = |value: &Value| match value {
         Value::Label(label) => text(label),
         Value::Score(_) => value.to_string(),
     };
-    write!(
-        out,
-        "{mark}{}{end}",
-        ["word", "value", "votes", "nearest", "cosine", "gold"].join(gap)
-    )?;
-    for row in &transfer.words {
+    let header = ["word", "value", "votes", "nearest", "cosine", "gold"].map(str::to_owned);
+    let known = transfer.words.iter().map(|row| {
         let gold = row.gold.as_ref().map(value).unwrap_or_default();
         let (votes, cosine) = (decimals(row.votes), decimals(Some(row.cosine)));
-        let cells = [text(&row.word), value(&row.value), votes, text(&row.nearest), cosine, gold];
-        write!(out, "{}{end}", cells.join(gap))?;
+        [text(&row.word), value(&row.value), votes, text(&row.nearest), cosine, gold]
+    });
+    let unknown = transfer.unknown.iter().map(|word| [word, "", "", "", "", ""].map(text));
+    let mut rows = [header].into_iter().chain(known).chain(unknown);
+    if !for_spreadsheets {
+        return rows.try_for_each(|row| writeln!(out, "{}", row.join("\t")));
     }
-    transfer.unknown.iter().try_for_each(|word| write!(out, "{}{}{end}", text(word), gap.repeat(5)))
+    let mut writer = spreadsheet_csv(out)?;
+    rows.try_for_each(|row| writer.write_record(row))?;
+    writer.flush()
 }
 
 fn write_agreement(out: &mut dyn Write, agreement: &Agreement) -> io::Result<()> {

@@ -3,17 +3,18 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
+use lexmap_core::error::{Error, Result};
+use lexmap_dictionary::tsv_field;
+use lexmap_io::output::Output;
+use lexmap_learn::glossary::PairOrigin;
+use lexmap_learn::space::Side;
+use lexmap_saved::{Pair, Status, TranslateOptions, Translation};
+use lexmap_search::batch_size;
 use serde::Serializer;
 use serde::ser::SerializeSeq;
 
 use super::{Context, ReviewArgs, RunArgs, decimals, read_words, write_columns};
-use crate::dictionary::tsv_field;
-use crate::error::{Error, Result};
-use crate::io::output::Output;
-use crate::lexicon::PairOrigin;
-use crate::saved::{Pair, Run, Status, TranslateOptions, Translation};
-use crate::search::batch_size;
-use crate::space::Side;
+use crate::api::Run;
 
 const HEADER: &str = "source\trank\ttarget\tcosine\tconfidence\tstatus\tsuggestions\torigin";
 
@@ -30,7 +31,7 @@ Examples:
 /// accepted pairs come first. A word that is unknown, or has no candidate above the threshold, gets one row that says so.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(in crate::cli) struct TranslateCommand {
     #[command(flatten)]
     run: RunArgs,
     /// Without any, words come from standard input, one a line, or from a prompt on a terminal
@@ -55,13 +56,18 @@ pub(in crate::cli) struct Args {
     map_only: bool,
 }
 
-impl Args {
+impl TranslateCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut run = self.run.open()?;
         self.reviews.add_to(&mut run, context.progress())?;
         let Self { k, threshold, reverse, no_confidence, map_only, .. } = self;
-        let options =
-            TranslateOptions { k, threshold, reverse, confidence: !no_confidence, map_only };
+        let mut options = TranslateOptions::default();
+        options.k = k;
+        options.threshold = threshold;
+        options.reverse = reverse;
+        options.confidence = !no_confidence;
+        options.map_only = map_only;
+
         let words = match self.words.is_empty() {
             true if io::stdin().is_terminal() => return prompt(&mut run, &options, context),
             true => read_words(Path::new("-"))?,
@@ -92,7 +98,11 @@ impl Args {
             );
         }
         if unknown.len() == words.len()
-            && run.are_translations(&unknown, reverse, context.progress())?
+            && run.saved.languages.has_all(
+                Side::translating(!reverse),
+                &unknown,
+                context.progress(),
+            )?
         {
             let remedy = if reverse { "leave out" } else { "add" };
             context.note(&format!("the other language has these words; {remedy} --reverse"));
@@ -132,9 +142,9 @@ fn is_outranked(translation: &Translation) -> bool {
 
 /// Loads and calibrates, so that a failure comes before any output.
 fn prepare(run: &mut Run, options: &TranslateOptions, context: &Context) -> Result<()> {
-    if run.must_calibrate(options.reverse, false, context.progress())? {
+    if run.saved.must_calibrate(options.reverse, false, context.progress())? {
         context.note("learning to re-rank in this direction, once for this run");
-    } else if run.must_calibrate(options.reverse, options.confidence, context.progress())? {
+    } else if run.saved.must_calibrate(options.reverse, options.confidence, context.progress())? {
         context.note("calibrating confidence, once for this run; --no-confidence skips it");
     }
     run.translate(&[""; 0], options, context.progress()).map(drop)
@@ -186,11 +196,11 @@ fn prompt(run: &mut Run, options: &TranslateOptions, context: &Context) -> Resul
 
 fn write_answer(out: &mut dyn Write, translation: &Translation) -> io::Result<()> {
     let remark = match translation.status {
-        Status::Ok => None,
         Status::Subwords => Some("unknown, so built from its n-grams".to_owned()),
         Status::BelowThreshold => Some("no candidate is above the threshold".to_owned()),
         Status::Unknown if translation.suggestions.is_empty() => Some("unknown".to_owned()),
         Status::Unknown => Some(format!("unknown; try {}", translation.suggestions.join(", "))),
+        _ => None,
     };
     write_columns(out, &Vec::from_iter(remark.map(|remark| vec![remark])))?;
     let rows = translation.candidates.iter().map(|pair| {

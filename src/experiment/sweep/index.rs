@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use lexmap_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::cell::cell_folder;
-use crate::config::{Cell, Sweep};
-use crate::error::{Error, Result};
+use crate::config::{Sweep, SweepCell};
 use crate::experiment::folder::CELLS;
 use crate::experiment::tested::{damaged, record};
 
@@ -17,7 +17,7 @@ pub(super) const FILE: &str = "cells.json";
 pub(crate) const SEED: &str = "seed";
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Index {
+pub(crate) struct SweepIndex {
     pub keys: Vec<String>,
     pub cells: Vec<IndexedCell>,
 }
@@ -30,9 +30,9 @@ pub(crate) struct IndexedCell {
     pub folder: Option<String>,
 }
 
-impl Index {
+impl SweepIndex {
     pub(super) fn of<T>(sweep: &Sweep, results: &[Result<T>]) -> Self {
-        let cell = |(cell, result): (&Cell, &Result<T>)| IndexedCell {
+        let cell = |(cell, result): (&SweepCell, &Result<T>)| IndexedCell {
             values: cell.labels.clone(),
             folder: result.is_ok().then(|| cell_folder(&sweep.keys, &cell.labels)),
         };

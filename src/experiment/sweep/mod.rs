@@ -10,16 +10,17 @@ use std::fs;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::files::json;
-use super::{Loader, folder, run_plan};
-use crate::config::{Cell, Plan, Sweep};
-use crate::error::{Error, Result};
-use crate::progress::{Progress, Task, WarnOnce};
-use crate::report::sweep_table::SweepTable;
 use cell::{cell_folder, title};
-use index::Index;
+use index::SweepIndex;
+use lexmap_core::error::{Error, Result};
+use lexmap_core::progress::{Progress, Task, WarnOnce};
 use stamp::Fingerprints;
 use summary::Finished;
+
+use super::files::json;
+use super::{Loader, folder, run_plan};
+use crate::config::{Plan, Sweep, SweepCell};
+use crate::report::sweep_table::SweepTable;
 
 /// One of several parts of a sweep.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +52,7 @@ impl FromStr for Shard {
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct SweepTally {
     pub ran: usize,
     /// Cells that were up to date.
     pub kept: usize,
@@ -66,7 +67,7 @@ pub(crate) fn run(
     shard: Shard,
     announce: &dyn Fn(&str),
     progress: &dyn Progress,
-) -> Result<Tally> {
+) -> Result<SweepTally> {
     if sweep.output.join("results.json").exists() {
         let message = "this folder holds a single run; choose another for the sweep with `--out`";
         return Err(Error::in_file(&sweep.output, message));
@@ -86,7 +87,7 @@ pub(crate) fn run(
     let progress = &WarnOnce::new(progress);
     let task = Task::start(progress, "sweep", own.len() as u64);
     let (mut loader, mut fingerprints) = (Loader::caching(), Fingerprints::default());
-    let (mut tally, mut results) = (Tally::default(), HashMap::new());
+    let (mut tally, mut results) = (SweepTally::default(), HashMap::new());
     for (turn, &number) in own.iter().enumerate() {
         let cell = &sweep.cells[number];
         let (title, folder) = (
@@ -116,7 +117,7 @@ pub(crate) fn run(
         task.advance(1)?;
     }
 
-    let result = |(number, cell): (usize, &Cell)| {
+    let result = |(number, cell): (usize, &SweepCell)| {
         results.remove(&number).or_else(|| {
             let folder = Some(sweep.output.join(cell_folder(&sweep.keys, &cell.labels)))
                 .filter(|f| f.exists())?;
@@ -126,7 +127,7 @@ pub(crate) fn run(
     if let Some(results) = sweep.cells.iter().enumerate().map(result).collect::<Option<Vec<_>>>() {
         let table = summary::table(sweep, &results);
         let mut files = summary::files(&table)?;
-        files.push((index::FILE.into(), json(&Index::of(sweep, &results))?));
+        files.push((index::FILE.into(), json(&SweepIndex::of(sweep, &results))?));
         // The user may keep the sweep's own config in its folder, under this name.
         let config = sweep.output.join(folder::CONFIG);
         if !config.exists() || folder::run_files(&sweep.output).contains(&config) {
@@ -139,6 +140,6 @@ pub(crate) fn run(
     Ok(tally)
 }
 
-fn spaces(cell: &Cell) -> [&Path; 2] {
+fn spaces(cell: &SweepCell) -> [&Path; 2] {
     [&cell.plan.source.path, &cell.plan.target.path]
 }

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lexmap_core::error::{Error, Result};
+use lexmap_evaluation::ResultsFile;
+use lexmap_io::input::content_hash;
+use lexmap_io::output::Output;
+use lexmap_io::paths::is_standard;
+use lexmap_vectors::word_list_of;
+
 use crate::config::Plan;
-use crate::embeddings::word_list_of;
-use crate::error::{Error, Result};
-use crate::evaluation::Record;
 use crate::experiment::folder::{at, run_files};
-use crate::io::input::content_hash;
-use crate::io::output::Output;
-use crate::io::paths::is_standard;
 
 const STAMP: &str = ".lexmap-cell";
 
@@ -68,7 +69,7 @@ pub(super) fn write(folder: &Path, fingerprint: &str) -> Result<()> {
 }
 
 /// The cell's results, if they are up to date.
-pub(super) fn finished(folder: &Path, fingerprint: &str) -> Option<Record> {
+pub(super) fn finished(folder: &Path, fingerprint: &str) -> Option<ResultsFile> {
     let stamped = fs::read_to_string(folder.join(STAMP)).ok()?;
     if stamped != stamp(folder, fingerprint).ok()? {
         return None;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use lexmap_core::error::Result;
+use lexmap_evaluation::{ResultsFile, Scores, Training};
+
 use super::cell::cell_folder;
 use super::index::SEED;
 use crate::config::Sweep;
-use crate::error::Result;
-use crate::evaluation::{Record, Scores, Training};
 use crate::report::html;
 use crate::report::metric::Figure;
 use crate::report::sweep_table::{SweepRow, SweepTable};
@@ -26,7 +27,7 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    pub fn of(record: Record) -> Self {
+    pub fn of(record: ResultsFile) -> Self {
         Self { warnings: record.all_warnings(), test: record.test, train: record.train }
     }
 }

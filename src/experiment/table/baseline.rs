@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::origin::quoted;
+use lexmap_evaluation::significance::{mcnemar, paired_t};
+
 use super::grid::{Grid, Member, distinct, listed};
-use crate::error::{Error, Result, ensure};
-use crate::evaluation::significance::{mcnemar, paired_t};
 use crate::experiment::tested::Tested;
-use crate::io::input::quoted;
-use crate::report::paper_table::{Entry, PairedTest};
+use crate::report::paper_table::{PairedTest, PaperCell};
 
 pub(super) struct Baseline {
     /// 0 if it is among the rows, and 1 if among the columns.
@@ -68,7 +69,7 @@ impl Baseline {
         &self,
         grid: &Grid,
         metric: &str,
-        entries: &mut [Vec<Option<Entry>>],
+        entries: &mut [Vec<Option<PaperCell>>],
     ) -> Result<()> {
         let (reciprocal, k) = match metric.split_once('.').map(|(name, k)| (name, k.parse())) {
             Some(("precision_at", Ok(k))) => (false, k),

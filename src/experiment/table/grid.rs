@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
+use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::origin::quoted;
+use lexmap_core::progress::{Progress, WarnOnce};
 use serde_json::Value;
 
-use crate::error::{Error, Result, ensure};
-use crate::experiment::sweep::index::{Index, SEED};
+use crate::experiment::sweep::index::{SEED, SweepIndex};
 use crate::experiment::tested::{record, test_scores};
-use crate::io::input::quoted;
-use crate::progress::{Progress, WarnOnce};
 use crate::report::text::percent;
 
 /// A key that every run has, though no sweep varies it: each of `evaluation.thresholds`.
@@ -63,7 +63,7 @@ impl Member {
 
 impl Grid {
     pub fn read(selection: &Selection, progress: &dyn Progress) -> Result<Self> {
-        let Index { mut keys, mut cells } = Index::read(&selection.sweep)?;
+        let SweepIndex { mut keys, mut cells } = SweepIndex::read(&selection.sweep)?;
         let axes = keys.len();
         keys.push(THRESHOLD.to_owned());
         let [rows, columns] = selection.keys.each_ref().map(|names| {

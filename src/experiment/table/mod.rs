@@ -5,19 +5,19 @@ mod grid;
 
 use std::path::PathBuf;
 
+use baseline::Baseline;
+use lexmap_core::error::{Result, ensure};
+use lexmap_core::origin::quoted;
+use lexmap_core::progress::Progress;
+use lexmap_evaluation::significance::holm;
 use serde_json::Value;
 
-use crate::error::{Result, ensure};
-use crate::evaluation::significance::holm;
-use crate::io::input::quoted;
-use crate::progress::Progress;
 use crate::report::metric::{Figure, heading, rounded};
-use crate::report::paper_table::{Column, Entry, PaperTable, Row};
-use baseline::Baseline;
+use crate::report::paper_table::{PaperCell, PaperColumn, PaperRow, PaperTable};
 pub(crate) use grid::{Added, Selection};
 use grid::{Grid, Member};
 
-pub(crate) struct TableOptions {
+pub(crate) struct PivotOptions {
     pub selection: Selection,
     /// Paths into the `test` block of results.json, or names such as `P@1`.
     pub metrics: Vec<String>,
@@ -27,13 +27,13 @@ pub(crate) struct TableOptions {
 
 /// Also gives the folders that were read.
 pub(crate) fn pivot(
-    options: &TableOptions,
+    options: &PivotOptions,
     progress: &dyn Progress,
 ) -> Result<(PaperTable, Vec<PathBuf>)> {
     let grid = Grid::read(&options.selection, progress)?;
     let find = |value: &String| Baseline::find(value, &grid);
     let baseline = options.baseline.as_ref().map(find).transpose()?;
-    let row = |values: &Vec<String>| Row { values: values.clone(), entries: Vec::new() };
+    let row = |values: &Vec<String>| PaperRow { values: values.clone(), entries: Vec::new() };
     let mut table = PaperTable {
         keys: grid.keys[0].clone(),
         columns: Vec::new(),
@@ -62,7 +62,7 @@ pub(crate) fn pivot(
                 (_, 1) => name,
                 _ => format!("{name} {}", heading(&metric)),
             };
-            Column { name, metric: metric.clone() }
+            PaperColumn { name, metric: metric.clone() }
         }));
         table.rows.iter_mut().zip(entries).for_each(|(row, own)| row.entries.extend(own));
     }
@@ -102,15 +102,15 @@ fn metric_path(name: &str, grid: &Grid) -> Result<String> {
     Ok(path)
 }
 
-fn entry(values: &[f64]) -> Option<Entry> {
-    Some(Entry { figure: Figure::of(values)?, runs: values.len(), best: false, test: None })
+fn entry(values: &[f64]) -> Option<PaperCell> {
+    Some(PaperCell { figure: Figure::of(values)?, runs: values.len(), best: false, test: None })
 }
 
 fn figures(members: &[Member], metric: &str) -> Vec<f64> {
     members.iter().filter_map(|member| member.figure(metric)).collect()
 }
 
-fn entries(grid: &Grid, metric: &str) -> Vec<Vec<Option<Entry>>> {
+fn entries(grid: &Grid, metric: &str) -> Vec<Vec<Option<PaperCell>>> {
     let of_row = |row| {
         (0..grid.lines[1].len())
             .map(|column| entry(&figures(grid.at([row, column]), metric)))
@@ -120,7 +120,7 @@ fn entries(grid: &Grid, metric: &str) -> Vec<Vec<Option<Entry>>> {
 }
 
 /// The mean of a row's columns, if it has them all. Its spread is that of each seed's own average.
-fn average(grid: &Grid, row: usize, metric: &str) -> Option<Entry> {
+fn average(grid: &Grid, row: usize, metric: &str) -> Option<PaperCell> {
     let places = (0..grid.lines[1].len()).map(|column| grid.at([row, column]));
     let columns: Vec<Vec<f64>> = places.clone().map(|members| figures(members, metric)).collect();
     let mean = |values: Vec<f64>| Some(Figure::of(&values)?.mean);
@@ -135,9 +135,9 @@ fn average(grid: &Grid, row: usize, metric: &str) -> Option<Entry> {
 }
 
 /// Marks the best of each column, or `across` each row. Figures that print alike tie.
-fn mark_best(entries: &mut [Vec<Option<Entry>>], metric: &str, across: bool) {
+fn mark_best(entries: &mut [Vec<Option<PaperCell>>], metric: &str, across: bool) {
     let sign = if metric.ends_with("rmse") || metric.ends_with("error") { -1.0 } else { 1.0 };
-    let mut rivals: Vec<Vec<&mut Entry>> = Vec::new();
+    let mut rivals: Vec<Vec<&mut PaperCell>> = Vec::new();
     for (row, own) in entries.iter_mut().enumerate() {
         for (column, entry) in own.iter_mut().enumerate() {
             let line = if across { row } else { column };

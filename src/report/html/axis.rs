@@ -14,7 +14,7 @@ const TICKS: usize = 8;
 const WIDE_RATIO: f64 = 30.0;
 
 #[derive(Debug, Clone)]
-pub(super) struct Axis {
+pub(super) struct ChartAxis {
     pub title: String,
     pub ticks: Vec<(f64, String)>,
     /// Whether each tick has a line across the plot.
@@ -24,7 +24,7 @@ pub(super) struct Axis {
     logarithmic: bool,
 }
 
-impl Axis {
+impl ChartAxis {
     /// An axis without ticks.
     pub fn bare(title: &str, [low, high]: [f64; 2]) -> Self {
         Self { title: title.into(), ticks: Vec::new(), grid: true, low, high, logarithmic: false }
@@ -101,7 +101,7 @@ impl Axis {
     }
 }
 
-impl Ranged for Axis {
+impl Ranged for ChartAxis {
     type FormatOption = DefaultFormatting;
     type ValueType = f64;
 
@@ -132,22 +132,22 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
 mod tests {
     use super::*;
 
-    fn labels(axis: Axis) -> String {
+    fn labels(axis: ChartAxis) -> String {
         axis.ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn ticks_are_round() {
-        assert_eq!(labels(Axis::percent("", [0.62, 1.0])), "60% 70% 80% 90% 100%");
-        assert_eq!(labels(Axis::fitting("", [0.01, 100.0])), "0.01 0.1 1 10 100");
-        assert_eq!(labels(Axis::counting("", 3)), "1 2 3");
+        assert_eq!(labels(ChartAxis::percent("", [0.62, 1.0])), "60% 70% 80% 90% 100%");
+        assert_eq!(labels(ChartAxis::fitting("", [0.01, 100.0])), "0.01 0.1 1 10 100");
+        assert_eq!(labels(ChartAxis::counting("", 3)), "1 2 3");
     }
 
     #[test]
     fn any_values_give_a_few_ticks() {
         let values = [0.0, 1.0, 1.0 + 1e-15, -3.0, 5e-324, f64::MAX, f64::MIN, f64::NAN];
         for pair in values.iter().flat_map(|&a| values.map(|b| [a, b])) {
-            for axis in [Axis::fitting("", pair), Axis::percent("", pair)] {
+            for axis in [ChartAxis::fitting("", pair), ChartAxis::percent("", pair)] {
                 assert!(axis.low < axis.high && (1..=9).contains(&axis.ticks.len()), "{axis:?}");
             }
         }

@@ -1,6 +1,6 @@
 //! One figure under many settings: the plot of a sweep or of tuning.
 
-use super::axis::Axis;
+use super::axis::ChartAxis;
 use super::plot::{Ink, Mark, Plot, Point, clipped};
 use crate::report::metric::{heading, is_share};
 
@@ -8,14 +8,14 @@ use crate::report::metric::{heading, is_share};
 const ROWS: usize = 30;
 const ROW_HEIGHT: f64 = 24.0;
 
-pub(super) struct Comparison<'a> {
+pub(super) struct Comparisons<'a> {
     pub keys: &'a [String],
     /// As in results.json. More of it is better.
     pub metric: &'a str,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ComparedRun>,
 }
 
-pub(super) struct Entry {
+pub(super) struct ComparedRun {
     /// One for each key.
     pub values: Vec<String>,
     pub mean: f64,
@@ -23,7 +23,7 @@ pub(super) struct Entry {
 }
 
 /// The usual name of a metric of results.json.
-impl Comparison<'_> {
+impl Comparisons<'_> {
     /// Lines along a numeric key if there is one, or else points. `None` without entries.
     pub fn plot(&self) -> Option<Plot> {
         (!self.entries.is_empty()).then(|| self.lines().unwrap_or_else(|| self.points()))
@@ -31,7 +31,7 @@ impl Comparison<'_> {
 
     fn lines(&self) -> Option<Plot> {
         let (key, places) = self.numeric_key()?;
-        let mut series: Vec<(String, Vec<(f64, &Entry)>)> = Vec::new();
+        let mut series: Vec<(String, Vec<(f64, &ComparedRun)>)> = Vec::new();
         for (entry, &place) in self.entries.iter().zip(&places) {
             let name = self.name(entry, Some(key));
             match series.iter_mut().find(|series| series.0 == name) {
@@ -42,7 +42,8 @@ impl Comparison<'_> {
         if series.len() > Ink::SERIES.len() {
             return None;
         }
-        let mut plot = Plot::new(Axis::fitting(&self.keys[key], places), self.axis(&self.entries));
+        let mut plot =
+            Plot::new(ChartAxis::fitting(&self.keys[key], places), self.axis(&self.entries));
         for ((name, mut entries), ink) in series.into_iter().zip(Ink::SERIES) {
             entries.sort_by(|a, b| a.0.total_cmp(&b.0));
             for (place, entry) in &entries {
@@ -56,14 +57,14 @@ impl Comparison<'_> {
     }
 
     fn points(&self) -> Plot {
-        let mut entries: Vec<&Entry> = self.entries.iter().collect();
+        let mut entries: Vec<&ComparedRun> = self.entries.iter().collect();
         entries.sort_by(|a, b| b.mean.total_cmp(&a.mean));
         entries.truncate(ROWS);
         let best = entries[0].mean;
         // The axis runs upwards.
         entries.reverse();
         let names = entries.iter().map(|entry| clipped(&self.name(entry, None), 34)).collect();
-        let mut plot = Plot::new(self.axis(entries.iter().copied()), Axis::named("", names));
+        let mut plot = Plot::new(self.axis(entries.iter().copied()), ChartAxis::named("", names));
         if entries.len() < self.entries.len() {
             plot.x.title += &format!(" (best {ROWS} of {})", self.entries.len());
         }
@@ -79,7 +80,7 @@ impl Comparison<'_> {
     /// The key with the most distinct values among those that have only numbers, and its values.
     fn numeric_key(&self) -> Option<(usize, Vec<f64>)> {
         let numbers = |key: usize| {
-            let number = |entry: &Entry| entry.values.get(key)?.parse().ok();
+            let number = |entry: &ComparedRun| entry.values.get(key)?.parse().ok();
             let finite = |entry| number(entry).filter(|value: &f64| value.is_finite());
             Some((key, self.entries.iter().map(finite).collect::<Option<Vec<f64>>>()?))
         };
@@ -95,7 +96,7 @@ impl Comparison<'_> {
     }
 
     /// An entry's settings, but for one key. A bare number or switch is given with its key.
-    fn name(&self, entry: &Entry, without: Option<usize>) -> String {
+    fn name(&self, entry: &ComparedRun, without: Option<usize>) -> String {
         let settings = self.keys.iter().zip(&entry.values).enumerate();
         let shown = settings.filter(|(key, (_, value))| Some(*key) != without && !value.is_empty());
         let parts = shown.map(|(_, (key, value))| {
@@ -106,16 +107,16 @@ impl Comparison<'_> {
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    fn axis<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Axis {
-        let ends = entries.into_iter().flat_map(Entry::ends);
+    fn axis<'a>(&self, entries: impl IntoIterator<Item = &'a ComparedRun>) -> ChartAxis {
+        let ends = entries.into_iter().flat_map(ComparedRun::ends);
         match is_share(self.metric) {
-            true => Axis::percent(&heading(self.metric), ends),
-            false => Axis::linear(&heading(self.metric), ends),
+            true => ChartAxis::percent(&heading(self.metric), ends),
+            false => ChartAxis::linear(&heading(self.metric), ends),
         }
     }
 }
 
-impl Entry {
+impl ComparedRun {
     fn ends(&self) -> [f64; 2] {
         let spread = self.spread.unwrap_or(0.0);
         [self.mean - spread, self.mean + spread]

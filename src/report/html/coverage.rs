@@ -1,14 +1,14 @@
 //! Precision against coverage, and what each position of a threshold's slider keeps.
 
+use lexmap_core::error::Result;
+use lexmap_evaluation::WordOutcome;
 use serde::Serialize;
 
-use super::axis::Axis;
+use super::axis::ChartAxis;
 use super::numbers::percent;
 use super::panel::Panel;
 use super::plot::{Ink, Plot, Point};
 use super::svg::units;
-use crate::error::Result;
-use crate::evaluation::WordOutcome;
 use crate::report::text;
 
 /// The precision of fewer words than this is mostly noise, so a long curve starts here.
@@ -41,7 +41,7 @@ struct Stop {
 }
 
 /// The covered words, from the highest value of a measure to the lowest.
-struct Ranked {
+struct RankedWords {
     name: &'static str,
     ink: Ink,
     values: Vec<f64>,
@@ -52,17 +52,19 @@ struct Ranked {
 /// `None` if no word is covered.
 pub(super) fn trade_off(words: &[WordOutcome]) -> Result<Option<TradeOff>> {
     let mut measures = vec![
-        Ranked::new("cosine", Ink::Blue, words, |word| Some(word.nearest_cosine)),
-        Ranked::new("confidence", Ink::Orange, words, |word| word.candidates.first()?.confidence),
+        RankedWords::new("cosine", Ink::Blue, words, |word| Some(word.nearest_cosine)),
+        RankedWords::new("confidence", Ink::Orange, words, |word| {
+            word.candidates.first()?.confidence
+        }),
     ];
     measures.retain(|measure| !measure.values.is_empty());
     if measures.is_empty() {
         return Ok(None);
     }
-    let curves: Vec<Vec<Point>> = measures.iter().map(Ranked::curve).collect();
+    let curves: Vec<Vec<Point>> = measures.iter().map(RankedWords::curve).collect();
     let precisions = curves.iter().flatten().map(|point| point.1).chain([0.9, 1.0]);
-    let coverage = Axis::percent("coverage (share of test words kept)", [0.0, 1.0]);
-    let mut plot = Plot::new(coverage, Axis::percent("P@1 of the words kept", precisions));
+    let coverage = ChartAxis::percent("coverage (share of test words kept)", [0.0, 1.0]);
+    let mut plot = Plot::new(coverage, ChartAxis::percent("P@1 of the words kept", precisions));
     for (measure, curve) in measures.iter().zip(&curves) {
         plot.series(measure.ink, &format!("by {}", measure.name), curve);
     }
@@ -73,7 +75,7 @@ pub(super) fn trade_off(words: &[WordOutcome]) -> Result<Option<TradeOff>> {
     }))
 }
 
-impl Ranked {
+impl RankedWords {
     fn new(
         name: &'static str,
         ink: Ink,

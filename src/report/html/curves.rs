@@ -1,22 +1,22 @@
 //! The curves that a run has only under some settings.
 
+use lexmap_core::error::Result;
+use lexmap_evaluation::{ResultsFile, Trial, Tuning};
+use lexmap_learn::training::SelfLearningLog;
 use serde_json::Value;
 
-use super::axis::Axis;
-use super::comparison::{Comparison, Entry};
+use super::axis::ChartAxis;
+use super::comparison::{ComparedRun, Comparisons};
 use super::numbers::percent;
 use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot, Point};
-use crate::error::Result;
-use crate::evaluation::{Record, Trial, Tuning};
-use crate::lexicon::SelfLearningLog;
 use crate::report::text;
 
-pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
+pub(super) fn calibration(record: &ResultsFile) -> Result<Option<Panel>> {
     let Some(scores) = record.test.as_ref().and_then(|test| test.confidence.as_ref()) else {
         return Ok(None);
     };
-    let whole = |title| Axis::percent(title, [0.0, 1.0]);
+    let whole = |title| ChartAxis::percent(title, [0.0, 1.0]);
     let mut plot = Plot::new(whole("confidence"), whole("P@1"));
     plot.legend = vec![(Ink::Orange, "test words".into()), (Ink::Muted, "ideal".into())];
     plot.add(Ink::Muted, Mark::Thread((0.0, 0.0), (1.0, 1.0)));
@@ -34,7 +34,7 @@ pub(super) fn calibration(record: &Record) -> Result<Option<Panel>> {
 }
 
 /// Overlap at the largest cut-off that has a value, against the number of training pairs.
-pub(super) fn learning(record: &Record) -> Result<Option<Panel>> {
+pub(super) fn learning(record: &ResultsFile) -> Result<Option<Panel>> {
     let Some(scores) = record.test.as_ref().or(record.dev.as_ref()) else { return Ok(None) };
     let Some((k, _)) = scores.neighbor_overlap_at.iter().rfind(|(_, share)| share.is_some()) else {
         return Ok(None);
@@ -45,17 +45,19 @@ pub(super) fn learning(record: &Record) -> Result<Option<Panel>> {
         .collect();
     let unmapped = scores.source_overlap_at[k].unwrap_or_default();
     let flat: Vec<Point> = points.iter().map(|point| (point.0, unmapped)).collect();
-    let shares =
-        Axis::percent(&format!("overlap@{k}"), points.iter().chain(&flat).map(|point| point.1));
+    let shares = ChartAxis::percent(
+        &format!("overlap@{k}"),
+        points.iter().chain(&flat).map(|point| point.1),
+    );
     let mut plot =
-        Plot::new(Axis::fitting("training pairs", points.iter().map(|point| point.0)), shares);
+        Plot::new(ChartAxis::fitting("training pairs", points.iter().map(|point| point.0)), shares);
     plot.series(Ink::Blue, "mapped vectors", &points);
     plot.series(Ink::Muted, "the source space, with no map", &flat);
     let note = "If the curve still rises at its end, more pairs will give a better map.";
     Panel::new("learning-curve", "Learning curve", note, &plot).map(Some)
 }
 
-pub(super) fn training(record: &Record, names: [&str; 2]) -> Result<Vec<Panel>> {
+pub(super) fn training(record: &ResultsFile, names: [&str; 2]) -> Result<Vec<Panel>> {
     let fit = &record.fit;
     let kept = [&record.source, &record.target]
         .map(|space| space.explained_variance.as_deref().unwrap_or_default());
@@ -81,10 +83,14 @@ fn tuning(tuning: &Tuning) -> Option<Result<Panel>> {
     let entry = |trial: &Trial| {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         let value = |key| trial.settings.get(key).map(text).unwrap_or_default();
-        Some(Entry { values: keys.iter().map(value).collect(), mean: trial.score?, spread: None })
+        Some(ComparedRun {
+            values: keys.iter().map(value).collect(),
+            mean: trial.score?,
+            spread: None,
+        })
     };
     let entries = tuning.trials.iter().filter_map(entry).collect();
-    let plot = Comparison { keys: &keys, metric: &tuning.metric, entries }.plot()?;
+    let plot = Comparisons { keys: &keys, metric: &tuning.metric, entries }.plot()?;
     let note = format!("Scored on {}, never on the test words.", tuning.scored_on);
     Some(Panel::new("tuning", "Tuning", &note, &plot))
 }
@@ -94,7 +100,8 @@ fn self_learning(log: &SelfLearningLog) -> Option<Result<Panel>> {
     let cosines = numbered(log.rounds.iter().map(|round| round.mean_cosine));
     let mutual = numbered(log.rounds.iter().map(|round| round.mutual_share));
     let values = cosines.iter().chain(&mutual).map(|point| point.1);
-    let mut plot = Plot::new(Axis::counting("round", cosines.len()), Axis::linear("", values));
+    let mut plot =
+        Plot::new(ChartAxis::counting("round", cosines.len()), ChartAxis::linear("", values));
     plot.series(Ink::Blue, "mean cosine of the matches", &cosines);
     plot.series(Ink::Orange, "share that are mutual", &mutual);
     let [first, last] = [first.pairs, last.pairs].map(text::count);
@@ -104,20 +111,20 @@ fn self_learning(log: &SelfLearningLog) -> Option<Result<Panel>> {
 }
 
 fn loss(losses: &[f64]) -> Option<Result<Panel>> {
-    let plot = curve("epoch or step", Axis::fitting("loss", losses.iter().copied()), losses)?;
+    let plot = curve("epoch or step", ChartAxis::fitting("loss", losses.iter().copied()), losses)?;
     Some(Panel::new("loss", "Loss", "On the training pairs.", &plot))
 }
 
 fn correlations(values: &[f64]) -> Option<Result<Panel>> {
-    let plot = curve("component", Axis::linear("correlation", [0.0, 1.0]), values)?;
+    let plot = curve("component", ChartAxis::linear("correlation", [0.0, 1.0]), values)?;
     let note = "How well the two sides of the training pairs agree along each shared direction.";
     Some(Panel::new("correlations", "Canonical correlations", note, &plot))
 }
 
 fn variance(id: &str, title: &str, shares: [&[f64]; 2], names: [&str; 2]) -> Option<Result<Panel>> {
     let components = Some(shares[0].len().max(shares[1].len())).filter(|&count| count > 0)?;
-    let explained = Axis::percent("variance", [0.0, 1.0]);
-    let mut plot = Plot::new(Axis::counting("components", components), explained);
+    let explained = ChartAxis::percent("variance", [0.0, 1.0]);
+    let mut plot = Plot::new(ChartAxis::counting("components", components), explained);
     for ((shares, name), ink) in shares.into_iter().zip(names).zip(Ink::SERIES) {
         let totals = shares.iter().scan(0.0, |total, share| {
             *total += share;
@@ -128,8 +135,8 @@ fn variance(id: &str, title: &str, shares: [&[f64]; 2], names: [&str; 2]) -> Opt
     Some(Panel::new(id, title, "Summed over the leading components.", &plot))
 }
 
-fn curve(along: &str, axis: Axis, values: &[f64]) -> Option<Plot> {
-    let mut plot = Plot::new(Axis::counting(along, values.len()), axis);
+fn curve(along: &str, axis: ChartAxis, values: &[f64]) -> Option<Plot> {
+    let mut plot = Plot::new(ChartAxis::counting(along, values.len()), axis);
     plot.series(Ink::Blue, "", &numbered(values.iter().copied()));
     (!values.is_empty()).then_some(plot)
 }

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use lexmap_core::error::Result;
+use lexmap_evaluation::{Band, WordOutcome, WordStatus};
 use serde::Serialize;
 
-use super::axis::Axis;
+use super::axis::ChartAxis;
 use super::numbers::percent;
 use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot};
-use crate::error::Result;
-use crate::evaluation::{Band, Status, WordOutcome};
 use crate::report::text;
 
 const HUBS: usize = 8;
@@ -23,8 +23,8 @@ pub(super) fn by_frequency(bands: &[Band]) -> Result<Option<Panel>> {
         return Ok(None);
     };
     let names = bands.iter().map(|band| format!("to {}", text::count(band.ranks[1])));
-    let ranks = Axis::named("place in the source file, frequent to rare", names.collect());
-    let mut plot = Plot::new(ranks, Axis::percent(&format!("P@{k}"), [0.0, 1.0]));
+    let ranks = ChartAxis::named("place in the source file, frequent to rare", names.collect());
+    let mut plot = Plot::new(ranks, ChartAxis::percent(&format!("P@{k}"), [0.0, 1.0]));
     for (x, band) in (0..).map(f64::from).zip(bands) {
         let precision = band.precision_at[k].unwrap_or_default();
         plot.add(Ink::Blue, Mark::Bar((x - 0.32, precision), (x + 0.32, 0.0)));
@@ -68,7 +68,7 @@ pub(super) struct Errors<'a> {
 #[derive(Serialize)]
 struct Miss<'a> {
     word: &'a str,
-    status: Status,
+    status: WordStatus,
     expected: &'a [String],
     proposed: Option<&'a str>,
     cosine: Option<f32>,

@@ -18,16 +18,15 @@ mod sweep;
 
 pub(crate) use sweep::sweep;
 
+use lexmap_core::error::Result;
+use lexmap_evaluation::{Picture, ResultsFile, WordOutcome, WordStatus};
 use minijinja::context;
 use minijinja::value::Serde;
-
-use crate::error::Result;
-use crate::evaluation::{Picture, Record, Status, WordOutcome};
 use page::render;
 
 /// What a run's page shows.
 pub(crate) struct RunReport<'a> {
-    pub record: &'a Record,
+    pub record: &'a ResultsFile,
     /// The test words; empty without a test dictionary.
     pub words: &'a [WordOutcome],
     pub picture: Option<&'a Picture>,
@@ -37,7 +36,7 @@ pub(crate) struct RunReport<'a> {
 
 pub(crate) fn run(report: &RunReport) -> Result<String> {
     let RunReport { record, words, picture, names } = *report;
-    let tested = words.iter().any(|word| word.status == Status::Covered);
+    let tested = words.iter().any(|word| word.status == WordStatus::Covered);
     let dictionary = if tested { "test" } else { "training" };
     let spaces = picture.map(|picture| spaces::panels(picture, names, dictionary)).transpose()?;
     if record.shared {

@@ -1,5 +1,7 @@
 //! How the page writes numbers. A figure that does not exist is a dash.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 const NONE: &str = "–";
 
 pub(super) fn percent(share: Option<f64>) -> String {
@@ -32,13 +34,9 @@ fn finite(value: Option<f64>) -> Option<f64> {
 
 /// A link to the report in a folder below the sweep's, whatever characters its name has.
 pub(super) fn link(folder: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'/' | b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    format!("./{}/report.html", folder.bytes().map(encode).collect::<String>())
+    const ENCODED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    format!("./{}/report.html", utf8_percent_encode(folder, ENCODED))
 }
 
 #[cfg(test)]

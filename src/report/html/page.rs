@@ -1,12 +1,12 @@
 //! Filling the templates.
 
+use lexmap_core::error::Result;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value};
 
 use super::numbers::{self, link};
 use super::panel::failed;
 use super::svg::theme_rules;
-use crate::error::Result;
 
 macro_rules! templates {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name)))),+] };

@@ -1,10 +1,10 @@
 //! A plot with its heading.
 
+use lexmap_core::error::{Error, Result};
 use serde::Serialize;
 
 use super::plot::Plot;
 use super::svg;
-use crate::error::{Error, Result};
 
 /// A plot with its heading.
 #[derive(Serialize)]

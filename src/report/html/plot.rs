@@ -2,7 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::axis::Axis;
+use super::axis::ChartAxis;
 
 pub(super) const WIDTH: f64 = 500.0;
 pub(super) const FONT_SIZE: f64 = 12.5;
@@ -68,8 +68,8 @@ pub(super) enum Mark {
 }
 
 pub(super) struct Plot {
-    pub x: Axis,
-    pub y: Axis,
+    pub x: ChartAxis,
+    pub y: ChartAxis,
     /// Of the area between the axes.
     pub height: f64,
     pub legend: Vec<(Ink, String)>,
@@ -86,7 +86,7 @@ pub(super) struct Margins {
 }
 
 impl Plot {
-    pub fn new(x: Axis, y: Axis) -> Self {
+    pub fn new(x: ChartAxis, y: ChartAxis) -> Self {
         Self { x, y, height: 230.0, legend: Vec::new(), marks: Vec::new() }
     }
 
@@ -110,7 +110,7 @@ impl Plot {
     }
 
     pub fn margins(&self) -> Margins {
-        let title = |axis: &Axis| if axis.title.is_empty() { 0.0 } else { LINE_HEIGHT + 2.0 };
+        let title = |axis: &ChartAxis| if axis.title.is_empty() { 0.0 } else { LINE_HEIGHT + 2.0 };
         let widest = self.y.ticks.iter().map(|tick| text_width(&tick.1) + 8.0).fold(2.0, f64::max);
         let ticks = !self.x.ticks.is_empty();
         Margins {

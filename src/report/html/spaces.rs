@@ -1,10 +1,11 @@
 //! The two spaces in 2-D, with each word joined to its translation.
 
-use super::axis::{Axis, extent};
+use lexmap_core::error::Result;
+use lexmap_evaluation::Picture;
+
+use super::axis::{ChartAxis, extent};
 use super::panel::Panel;
 use super::plot::{Ink, Mark, Plot, Point, WIDTH, clipped, text_width};
-use crate::error::Result;
-use crate::evaluation::Picture;
 
 const HEIGHT: f64 = 300.0;
 const LABELLED_PAIRS: usize = 10;
@@ -69,7 +70,7 @@ impl View {
         let axis = |coordinate: fn(&Point) -> f64| {
             let [low, high] = extent(pairs.iter().flatten().map(coordinate));
             let room = if high > low { 0.08 * (high - low) } else { 1.0 };
-            Axis::bare("", [low - room, high + room])
+            ChartAxis::bare("", [low - room, high + room])
         };
         let mut plot = Plot { height: HEIGHT, ..Plot::new(axis(|p| p.0), axis(|p| p.1)) };
         plot.legend = INKS.into_iter().zip(names.map(|name| clipped(name, 30))).collect();

@@ -1,0 +1,10 @@
+//! The words of a space: their rows, their spellings and their order.
+
+mod folding;
+mod lookup;
+mod order;
+mod suggestions;
+
+pub use folding::fold;
+pub use lookup::{Match, Vocabulary};
+pub use order::{is_alphabetical, warn_if_alphabetical};

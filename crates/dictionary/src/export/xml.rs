@@ -1,0 +1,165 @@
+//! What the XML exports share: one entry for each source word, language tags and elements.
+
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
+
+use super::writer::{ExportRow, Exporter};
+use crate::languages::language_tag;
+
+/// Where the writing stands.
+pub(super) struct Position {
+    /// The BCP 47 tags of the two languages, which differ.
+    pub languages: [String; 2],
+    /// The number of the latest entry, and of the latest translation in it. Both count from 1.
+    pub entry: usize,
+    pub translation: usize,
+}
+
+/// The elements of one format.
+pub(super) trait Markup {
+    /// The format's name in messages.
+    fn name(&self) -> &'static str;
+    /// Whether the head gives the number of entries, which must then wait in memory for it.
+    fn counts_entries(&self) -> bool {
+        false
+    }
+    /// All that comes before the first entry. It leaves open the elements that hold the entries.
+    fn head(&self, xml: &mut XmlWriter, place: &Position) -> io::Result<()>;
+    /// Leaves open the elements that hold the translations.
+    fn open_entry(&self, xml: &mut XmlWriter, place: &Position, headword: &str) -> io::Result<()>;
+    fn translation(&self, xml: &mut XmlWriter, place: &Position, row: &ExportRow)
+    -> io::Result<()>;
+}
+
+/// An element's name and attributes.
+pub(super) type Tag<'a> = (&'static str, &'a [(&'a str, &'a str)]);
+
+/// A part of a document in memory, which knows its open elements.
+pub(super) struct XmlWriter {
+    writer: Writer<Vec<u8>>,
+    open: Vec<&'static str>,
+}
+
+impl XmlWriter {
+    fn new() -> Self {
+        Self { writer: Writer::new(Vec::new()), open: Vec::new() }
+    }
+
+    /// Opens each element within the one before it.
+    pub fn open(&mut self, tags: &[Tag]) -> io::Result<()> {
+        for &(name, attributes) in tags {
+            let start = BytesStart::new(name).with_attributes(attributes.iter().copied());
+            self.writer.write_event(Event::Start(start))?;
+            self.open.push(name);
+        }
+        Ok(())
+    }
+
+    /// Closes the innermost `count` elements.
+    pub fn close(&mut self, count: usize) -> io::Result<()> {
+        for name in self.open.drain(self.open.len().saturating_sub(count)..).rev() {
+            self.writer.write_event(Event::End(BytesEnd::new(name)))?;
+        }
+        Ok(())
+    }
+
+    /// A text within nested elements.
+    pub fn text(&mut self, tags: &[Tag], text: &str) -> io::Result<()> {
+        // XML has no way at all to write most control characters.
+        let forbidden =
+            |c: char| (c < ' ' && !"\t\n\r".contains(c)) || "\u{FFFE}\u{FFFF}".contains(c);
+        self.open(tags)?;
+        self.writer
+            .write_event(Event::Text(BytesText::new(&text.replace(forbidden, "\u{FFFD}"))))?;
+        self.close(tags.len())
+    }
+
+    pub fn end_line(&mut self) {
+        self.writer.get_mut().push(b'\n');
+    }
+
+    fn close_line(&mut self) -> io::Result<()> {
+        if !self.open.is_empty() {
+            self.close(self.open.len())?;
+            self.end_line();
+        }
+        Ok(())
+    }
+
+    fn move_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.writer.get_ref())?;
+        self.writer.get_mut().clear();
+        Ok(())
+    }
+}
+
+pub(super) struct XmlExport<'a> {
+    out: &'a mut dyn Write,
+    markup: &'static dyn Markup,
+    place: Position,
+    /// The word whose entry is open.
+    headword: Option<String>,
+    /// The head, and the elements that it leaves open.
+    frame: XmlWriter,
+    entries: XmlWriter,
+}
+
+impl<'a> XmlExport<'a> {
+    pub fn start(
+        out: &'a mut dyn Write,
+        markup: &'static dyn Markup,
+        names: [&str; 2],
+    ) -> io::Result<Self> {
+        let mut languages = names.map(|name| language_tag(name).unwrap_or_else(|| "und".into()));
+        // Tools tell the sides apart by their languages, so private-use subtags make them differ.
+        let alike = languages[0] == languages[1];
+        for (language, side) in languages.iter_mut().zip(["-x-source", "-x-target"]) {
+            if alike || language == "und" {
+                language.push_str(side);
+            }
+        }
+        let place = Position { languages, entry: 0, translation: 0 };
+        let (frame, entries) = (XmlWriter::new(), XmlWriter::new());
+        let mut export = Self { out, markup, place, headword: None, frame, entries };
+        if !markup.counts_entries() {
+            export.write_head()?;
+        }
+        Ok(export)
+    }
+
+    fn write_head(&mut self) -> io::Result<()> {
+        self.frame.writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        self.frame.end_line();
+        self.markup.head(&mut self.frame, &self.place)?;
+        self.frame.end_line();
+        self.frame.move_to(self.out)
+    }
+}
+
+impl Exporter for XmlExport<'_> {
+    fn write(&mut self, row: &ExportRow) -> io::Result<()> {
+        if self.headword.as_deref() != Some(row.source) {
+            self.entries.close_line()?;
+            self.headword = Some(row.source.to_owned());
+            self.place.entry += 1;
+            self.place.translation = 0;
+            self.markup.open_entry(&mut self.entries, &self.place, row.source)?;
+        }
+        self.place.translation += 1;
+        self.markup.translation(&mut self.entries, &self.place, row)?;
+        if self.markup.counts_entries() { Ok(()) } else { self.entries.move_to(self.out) }
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        if self.markup.counts_entries() {
+            self.write_head()?;
+        }
+        for part in [&mut self.entries, &mut self.frame] {
+            part.close_line()?;
+            part.move_to(self.out)?;
+        }
+        self.out.flush()
+    }
+}

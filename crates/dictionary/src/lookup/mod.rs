@@ -1,0 +1,4 @@
+//! Finding a dictionary's words among those that have vectors.
+
+pub(crate) mod checks;
+pub(crate) mod resolve;

@@ -1,0 +1,159 @@
+//! A glossary looked up among the words, with its conflicts settled.
+
+use std::path::Path;
+
+use hashbrown::{HashMap, HashSet};
+use lexmap_core::origin::{Repairs, quoted};
+use lexmap_core::progress::Progress;
+use lexmap_mapping::RowPair;
+use serde::Serialize;
+
+use super::typed::{Glossary, Verdict};
+use crate::space::{Headwords, WordId};
+
+/// Who vouches for a pair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+#[non_exhaustive]
+pub enum PairOrigin {
+    /// It is in the seed dictionary.
+    Seed,
+    /// A reviewer accepted it, or gave it as a correction.
+    Review,
+    /// Only the model proposes it.
+    Induced,
+}
+
+impl From<PairOrigin> for &'static str {
+    fn from(origin: PairOrigin) -> Self {
+        match origin {
+            PairOrigin::Seed => "seed",
+            PairOrigin::Review => "review",
+            PairOrigin::Induced => "induced",
+        }
+    }
+}
+
+pub struct KnownPair {
+    /// The words as they were typed.
+    pub words: [String; 2],
+    pub ids: [WordId; 2],
+    /// A training pair that nobody has reviewed is `Induced`.
+    pub origin: PairOrigin,
+    pub confidence: Option<f32>,
+}
+
+#[derive(Default)]
+pub struct Known {
+    /// The pairs of each source lemma, in the order of the files: accepted ones, then seeds, then
+    /// unreviewed ones.
+    entries: Vec<Vec<KnownPair>>,
+    places: HashMap<WordId, usize>,
+    rejected: HashMap<WordId, HashSet<WordId>>,
+    /// The source lemmas that have any verdict.
+    reviewed: HashSet<WordId>,
+}
+
+impl Known {
+    /// Warns where a verdict overturns a seed or an earlier verdict.
+    pub fn new(glossary: &Glossary, sides: [&Headwords; 2], progress: &dyn Progress) -> Self {
+        let ids = |words: &[String; 2]| [0, 1].map(|side| sides[side].id(&words[side]));
+        let (mut known, mut conflicts) = (Self::default(), Repairs::default());
+        let mut last = HashMap::<[WordId; 2], &Verdict>::new();
+        for verdict in &glossary.verdicts {
+            let earlier = last.insert(ids(&verdict.words), verdict);
+            let is_conflict = |earlier: &Verdict| {
+                earlier.accepted != verdict.accepted && place(earlier) != place(verdict)
+            };
+            if earlier.is_some_and(is_conflict) && verdict.source.is_some() {
+                conflicts.note("conflicting verdicts, of which the later holds", || shown(verdict));
+            }
+        }
+        for ([source, target], verdict) in &last {
+            known.reviewed.insert(sides[0].lemma(source));
+            if !verdict.accepted {
+                known.rejected.entry(source.clone()).or_default().insert(target.clone());
+            }
+        }
+
+        let seeds = glossary.seeds.iter().map(|words| (words, PairOrigin::Seed, Some(1.0)));
+        let accepted = glossary.verdicts.iter().filter(|verdict| verdict.accepted);
+        let accepted = accepted.map(|verdict| (&verdict.words, PairOrigin::Review, Some(1.0)));
+        let unreviewed =
+            glossary.unreviewed.iter().map(|(words, c)| (words, PairOrigin::Induced, *c));
+        let mut seen = HashSet::new();
+        for (words, origin, confidence) in seeds.chain(accepted).chain(unreviewed) {
+            let ids = ids(words);
+            if let Some(verdict) = last.get(&ids).filter(|verdict| !verdict.accepted) {
+                if origin == PairOrigin::Seed && verdict.source.is_some() {
+                    conflicts.note("seeds that a reviewer rejected, left out", || shown(verdict));
+                }
+            } else if seen.insert(ids.clone()) {
+                let place =
+                    *known.places.entry(sides[0].lemma(&ids[0])).or_insert(known.entries.len());
+                known.entries.resize_with(known.entries.len().max(place + 1), Vec::new);
+                known.entries[place].push(KnownPair {
+                    words: words.clone(),
+                    ids,
+                    origin,
+                    confidence,
+                });
+            }
+        }
+        // A reviewer has seen the seeds' result, so their word comes first.
+        known
+            .entries
+            .iter_mut()
+            .for_each(|pairs| pairs.sort_by_key(|pair| [1, 0, 2][pair.origin as usize]));
+        conflicts.into_list().iter().for_each(|conflict| progress.warn(&conflict.to_string()));
+        known
+    }
+
+    /// The pairs of every source lemma.
+    pub fn entries(&self) -> &[Vec<KnownPair>] {
+        &self.entries
+    }
+
+    pub fn of(&self, lemma: &WordId) -> &[KnownPair] {
+        self.places.get(lemma).map_or(&[], |&place| &self.entries[place])
+    }
+
+    /// Whether a person has given or accepted a translation of this lemma.
+    pub fn is_settled(&self, lemma: &WordId) -> bool {
+        self.of(lemma).first().is_some_and(|pair| pair.origin != PairOrigin::Induced)
+    }
+
+    pub fn is_reviewed(&self, lemma: &WordId) -> bool {
+        self.reviewed.contains(lemma)
+    }
+
+    pub fn is_rejected(&self, source: &WordId, target: &WordId) -> bool {
+        self.rejected.get(source).is_some_and(|targets| targets.contains(target))
+    }
+
+    /// The most rejections that any one word has.
+    pub fn most_rejections(&self) -> usize {
+        self.rejected.values().map(HashSet::len).max().unwrap_or(0)
+    }
+
+    /// The rejected pairs that have vectors, in order of row.
+    pub fn rejected_rows(&self) -> Vec<RowPair> {
+        let pairs = self
+            .rejected
+            .iter()
+            .flat_map(|(x, all)| all.iter().filter_map(|y| x.row().zip(y.row())));
+        let mut rows: Vec<RowPair> = pairs.collect();
+        rows.sort_unstable();
+        rows
+    }
+}
+
+fn place(verdict: &Verdict) -> Option<(&Path, u64)> {
+    verdict.source.as_ref().map(|row| (&*row.path, row.line))
+}
+
+fn shown(verdict: &Verdict) -> String {
+    let answer = if verdict.accepted { "yes" } else { "no" };
+    let place = place(verdict).map(|(path, line)| format!(" at {}:{line}", path.display()));
+    format!("{answer} to {}{}", quoted(&verdict.words.join(" ")), place.unwrap_or_default())
+}

@@ -1,0 +1,204 @@
+//! Networks that are averaged, and that may adjust the scores of a prior.
+
+use std::sync::OnceLock;
+
+use lexmap_core::error::Result;
+use lexmap_core::progress::Task;
+use lexmap_core::store::Store;
+use lexmap_linalg as linalg;
+use lexmap_search::vectorized;
+use ndarray::{Array2, ArrayView2, s};
+use rayon::prelude::*;
+
+use super::network::{Merged, Network, NetworkOutput, TrainingList, outputs};
+
+/// Each member leaves out its own share of the examples, so all get an unbiased output.
+const MEMBERS: usize = 6;
+/// The least and greatest value, mean and inverse spread that leave a feature as it is.
+pub(super) const UNSCALED: [f32; 4] = [f32::MIN, f32::MAX, 0.0, 1.0];
+
+/// A held-out word's candidates, with the answers.
+pub struct Example {
+    pub row: u32,
+    pub weight: f32,
+    pub features: Array2<f32>,
+    pub right: Vec<bool>,
+    /// Whether the word has a known translation with a vector, on the list or not.
+    pub answered: bool,
+    /// For a word whose translation nobody has given: the candidates that are known to be wrong.
+    pub wrong: Option<Vec<bool>>,
+}
+
+pub struct Ensemble {
+    /// The members' outputs are added to its own, and they see its score as one more feature.
+    prior: Option<Box<Ensemble>>,
+    /// Rows of each feature's least and greatest value, mean and inverse spread in training.
+    scaling: Array2<f32>,
+    members: Vec<Network>,
+    merged: OnceLock<Merged>,
+}
+
+impl Ensemble {
+    pub(super) fn of_one(scaling: Array2<f32>, network: Network) -> Self {
+        Self { prior: None, scaling, members: vec![network], merged: OnceLock::new() }
+    }
+
+    /// Also returns each example's outputs from the member that did not see it.
+    pub fn train(
+        examples: &[Example],
+        prior: Self,
+        seed: u64,
+        task: &Task,
+    ) -> Result<(Self, Vec<Vec<NetworkOutput>>)> {
+        let priors: Vec<_> = examples.par_iter().map(|e| prior.raw(e.features.view())).collect();
+        let mut scales = scaling(examples.iter().map(|example| &example.features));
+        scales.push_column(scaling(priors.iter()).column(0)).ok();
+        let mut ensemble = Self {
+            prior: Some(Box::new(prior)),
+            scaling: scales.as_standard_layout().into_owned(),
+            members: Vec::new(),
+            merged: OnceLock::new(),
+        };
+        let scaled = |(e, prior): (&Example, _)| ensemble.inputs(e.features.view(), Some(prior));
+        let inputs: Vec<_> = examples.par_iter().zip(&priors).map(scaled).collect();
+        let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
+        let list = |index: usize| TrainingList {
+            inputs: &inputs[index],
+            prior: &priors[index],
+            right: &examples[index].right,
+            wrong: examples[index].wrong.as_deref(),
+            weight: examples[index].weight / mean_weight,
+        };
+        let member = |number: usize| {
+            let own = (0..examples.len()).filter(|index| index % MEMBERS != number);
+            Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
+        };
+        ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
+        let alone: Vec<_> = ensemble.members.chunks(1).map(Merged::of).collect();
+        let unseen = |(index, inputs): (usize, &Array2<f32>)| {
+            let raw = alone[index % MEMBERS].forward(inputs.view()) + &priors[index];
+            outputs(raw.view())
+        };
+        let unseen = inputs.par_iter().enumerate().map(unseen).collect();
+        Ok((ensemble, unseen))
+    }
+
+    pub fn outputs(&self, features: ArrayView2<f32>) -> Vec<NetworkOutput> {
+        if features.is_empty() { Vec::new() } else { outputs(self.raw(features).view()) }
+    }
+
+    /// Each candidate's score and logit.
+    pub(super) fn raw(&self, features: ArrayView2<f32>) -> Array2<f32> {
+        let prior = self.prior.as_ref().map(|prior| prior.raw(features));
+        let merged = self.merged.get_or_init(|| Merged::of(&self.members));
+        let mut sum = merged.forward(self.inputs(features, prior.as_ref()).view());
+        if let Some(prior) = &prior {
+            sum += prior;
+        }
+        sum
+    }
+
+    /// Whether any member has a weight on this feature.
+    pub(super) fn uses(&self, column: usize) -> bool {
+        self.members.iter().any(|member| member.hidden.row(column).iter().any(|&w| w != 0.0))
+    }
+
+    /// How far a feature's value is below the greatest in training.
+    pub(super) fn short_of_greatest(&self, column: usize, value: f32) -> f32 {
+        self.scaling[[1, column]]
+            - value.max(self.scaling[[0, column]]).min(self.scaling[[1, column]])
+    }
+
+    /// Adds `slope` times [that distance](Self::short_of_greatest) to both outputs, of the prior if
+    /// there is one.
+    pub(super) fn tilt(&mut self, column: usize, slope: f32) {
+        if let Some(prior) = &mut self.prior {
+            return prior.tilt(column, slope);
+        }
+        let [_, high, mean, scale] = std::array::from_fn(|row| self.scaling[[row, column]]);
+        self.merged.take();
+        for Network { direct, .. } in &mut self.members {
+            direct.row_mut(column).mapv_inplace(|weight| weight - slope / scale);
+            direct.slice_mut(s![-1, ..]).mapv_inplace(|weight| weight + slope * (high - mean));
+        }
+    }
+
+    /// The features, any prior's score, and a constant. Values are clamped to the range seen in
+    /// training, beyond which a network only guesses.
+    fn inputs(&self, features: ArrayView2<f32>, prior: Option<&Array2<f32>>) -> Array2<f32> {
+        let width = self.scaling.ncols();
+        let mut inputs = Array2::ones((features.nrows(), width + 1));
+        inputs.slice_mut(s![.., ..features.ncols()]).assign(&features);
+        if let Some(prior) = prior {
+            inputs.column_mut(width - 1).assign(&prior.column(0));
+        }
+        let scaling = self.scaling.as_standard_layout();
+        let [low, high, mean, scale] =
+            std::array::from_fn(|row| &scaling.row(row).to_slice().unwrap_or_default()[..width]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in linalg::elements_mut(&mut inputs).chunks_mut(width + 1) {
+                    for (c, value) in row[..width].iter_mut().enumerate() {
+                        *value = (value.max(low[c]).min(high[c]) - mean[c]) * scale[c];
+                    }
+                }
+            },
+        );
+        inputs
+    }
+
+    pub fn save(&self, store: &mut Store, prefix: &str) {
+        if let Some(prior) = &self.prior {
+            prior.save(store, &format!("{prefix}.prior"));
+        }
+        store.put_value(prefix, &self.members.len());
+        store.put(&format!("{prefix}.scaling"), self.scaling.view());
+        for (number, member) in self.members.iter().enumerate() {
+            store.put(&format!("{prefix}.{number}.hidden"), member.hidden.view());
+            store.put(&format!("{prefix}.{number}.output"), member.output.view());
+            store.put(&format!("{prefix}.{number}.direct"), member.direct.view());
+        }
+    }
+
+    pub fn load(store: &Store, prefix: &str) -> Result<Self> {
+        let member = |number: usize| {
+            let part = |name: &str| store.get(&format!("{prefix}.{number}.{name}"));
+            Ok(Network {
+                hidden: part("hidden")?,
+                output: part("output")?,
+                direct: part("direct")?,
+            })
+        };
+        let prior = format!("{prefix}.prior");
+        Ok(Self {
+            prior: store
+                .has(&prior)
+                .then(|| Self::load(store, &prior).map(Box::new))
+                .transpose()?,
+            scaling: store.get(&format!("{prefix}.scaling"))?,
+            members: (0..store.get_value(prefix)?).map(member).collect::<Result<_>>()?,
+            merged: OnceLock::new(),
+        })
+    }
+}
+
+/// Row by row, since the candidates of many words do not fit the cache.
+fn scaling<'a>(parts: impl Iterator<Item = &'a Array2<f32>> + Clone) -> Array2<f32> {
+    let width = parts.clone().next().map_or(0, Array2::ncols);
+    let (mut ranges, mut sums) = (vec![[f32::MAX, f32::MIN]; width], vec![[0.0f64; 2]; width]);
+    let mut count = 0.0;
+    for row in parts.flat_map(|part| part.rows()) {
+        count += 1.0;
+        for (([low, high], [sum, squares]), &value) in ranges.iter_mut().zip(&mut sums).zip(row) {
+            (*low, *high) = (low.min(value), high.max(value));
+            (*sum, *squares) = (*sum + f64::from(value), *squares + f64::from(value).powi(2));
+        }
+    }
+    Array2::from_shape_fn((4, width), |(row, column)| {
+        let ([low, high], [mean, square]) = (ranges[column], sums[column].map(|sum| sum / count));
+        // The floor keeps a rare flag from becoming a huge input.
+        let spread = (square - mean * mean).max(0.0).sqrt().max(0.02);
+        [low, high, mean as f32, spread.recip() as f32][row]
+    })
+}

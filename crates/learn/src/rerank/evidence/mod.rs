@@ -1,0 +1,101 @@
+//! What a user knows about word pairs from outside the two spaces.
+
+mod pairs;
+mod vectors;
+
+use std::sync::Arc;
+
+use lexmap_core::error::Result;
+use lexmap_core::progress::Progress;
+use lexmap_core::store::Store;
+use lexmap_mapping::RowPair;
+use ndarray::Array2;
+
+use self::pairs::ScoredPairs;
+use self::vectors::AlignedVectors;
+
+/// How many of a source's best translations of a word join its shortlist.
+const SUGGESTIONS: usize = 5;
+
+/// One source of evidence, by rows of the run's vocabularies. Cloning shares the memory.
+#[derive(Clone)]
+pub enum Evidence {
+    Pairs(Arc<ScoredPairs>),
+    Vectors(Arc<AlignedVectors>),
+}
+
+/// What a source says of one pair.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Opinion {
+    /// At most 1, and higher is better.
+    pub score: f32,
+    /// The pair's share of the source word's translations, and of the target word's.
+    pub shares: [f32; 2],
+}
+
+impl Evidence {
+    /// Scores may be on any scale, as long as higher is better. Of a repeated pair the best holds.
+    pub fn of_pairs(pairs: Vec<(RowPair, f32)>) -> Self {
+        Self::Pairs(Arc::new(ScoredPairs::new(pairs)))
+    }
+
+    /// Takes each side's rows in rising order, with their vectors in one shared space.
+    pub fn of_vectors(sides: [(Vec<u32>, Array2<f32>); 2]) -> Result<Self> {
+        Ok(Self::Vectors(Arc::new(AlignedVectors::reduced(sides)?)))
+    }
+
+    /// The same evidence, for translating the other way.
+    pub fn reversed(&self) -> Self {
+        match self {
+            Self::Pairs(pairs) => {
+                Self::of_pairs(pairs.scored().map(|((x, y), score)| ((y, x), score)).collect())
+            }
+            Self::Vectors(vectors) => Self::Vectors(Arc::new(vectors.reversed())),
+        }
+    }
+
+    pub(super) fn opinions(&self, source: u32, targets: &[u32]) -> Vec<Option<Opinion>> {
+        match self {
+            Self::Pairs(pairs) => targets.iter().map(|&row| pairs.opinion((source, row))).collect(),
+            Self::Vectors(vectors) => vectors.opinions(source, targets),
+        }
+    }
+
+    /// The score of a candidate that the source says nothing about, beside the others' `scores`. A
+    /// table leaves out the pairs that it thinks poor, but a missing vector says nothing.
+    pub(super) fn neutral(&self, scores: &[f32]) -> f32 {
+        match self {
+            Self::Pairs(_) => 0.0,
+            Self::Vectors(_) => scores.iter().sum::<f32>() / scores.len().max(1) as f32,
+        }
+    }
+
+    /// The source's own best translations of each word.
+    pub(super) fn suggestions(
+        &self,
+        sources: &[Option<u32>],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<u32>>> {
+        match self {
+            Self::Pairs(pairs) => Ok(sources
+                .iter()
+                .map(|row| row.map_or(Vec::new(), |row| pairs.best(row)))
+                .collect()),
+            Self::Vectors(vectors) => vectors.nearest(sources, progress),
+        }
+    }
+
+    pub fn save(&self, store: &mut Store, name: &str) {
+        match self {
+            Self::Pairs(pairs) => pairs.save(store, name),
+            Self::Vectors(vectors) => vectors.save(store, name),
+        }
+    }
+
+    pub fn load(store: &Store, name: &str) -> Result<Self> {
+        Ok(match ScoredPairs::load(store, name)? {
+            Some(pairs) => Self::Pairs(Arc::new(pairs)),
+            None => Self::Vectors(Arc::new(AlignedVectors::load(store, name)?)),
+        })
+    }
+}

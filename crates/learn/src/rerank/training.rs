@@ -1,0 +1,114 @@
+//! From held-out words to a calibrated re-ranker.
+
+use lexmap_core::error::Result;
+use lexmap_core::progress::Task;
+use ndarray::{Array2, Axis};
+
+use super::calibration::Calibration;
+use super::calibrator::{Calibrator, MarkedOutput};
+use super::ensemble::{Ensemble, Example};
+use super::network::NetworkOutput;
+use super::rarity::rarity;
+use super::reranker::Reranker;
+use super::strictness::Strictness;
+use super::{Features, Switches};
+
+/// Users ask about words rarer than the seeds, so up to this row a rarer seed counts for more.
+const TYPICAL_ROW: u32 = 6000;
+
+impl Example {
+    pub fn new(row: u32, features: Array2<f32>, right: Vec<bool>, frequency: bool) -> Self {
+        let counted = if frequency { row.min(TYPICAL_ROW) } else { TYPICAL_ROW };
+        Self {
+            row,
+            weight: (rarity(counted) / 2.0).exp(),
+            features,
+            right,
+            answered: true,
+            wrong: None,
+        }
+    }
+
+    /// Takes the candidates that are spelled as their words off the lists. A dictionary that leaves
+    /// out the obvious pairs shows such candidates only where they are wrong.
+    pub fn hide_identical(examples: &mut [Self], features: &Features) {
+        let Some(same) = features.names().iter().position(|name| name == "same") else { return };
+        for Self { features, right, .. } in examples.iter_mut().filter(|e| e.wrong.is_none()) {
+            let kept: Vec<usize> =
+                (0..right.len()).filter(|&c| features[[c, same]] == 0.0 || right[c]).collect();
+            *features = features.select(Axis(0), &kept);
+            *right = kept.iter().map(|&place| right[place]).collect();
+        }
+    }
+
+    /// Takes the marked candidates for rejected ones. There is nothing to learn if none is listed.
+    pub fn into_rejection(self) -> Option<Self> {
+        let right = vec![false; self.right.len()];
+        self.right.contains(&true).then_some(Self {
+            wrong: Some(self.right),
+            right,
+            answered: false,
+            ..self
+        })
+    }
+}
+
+impl Reranker {
+    /// It reorders only if that is `wanted`, and better than the retrieval's order on the examples.
+    pub fn train(
+        examples: &[Example],
+        mut features: Features,
+        mut prior: Ensemble,
+        wanted: bool,
+        folds: usize,
+        seed: u64,
+        task: &Task,
+    ) -> Result<Self> {
+        let strictness = Strictness::fit(&prior, examples, &features.names());
+        if let Some(strictness) = &strictness {
+            strictness.impose(&mut prior);
+        }
+        let (mut networks, outputs) = Ensemble::train(examples, prior, seed, task)?;
+        if let Some(strictness) = &strictness {
+            strictness.relax(&mut networks);
+        }
+        let best = |outputs: &Vec<NetworkOutput>| {
+            (0..outputs.len()).min_by(|&a, &b| outputs[a].order(&outputs[b])).unwrap_or(0)
+        };
+        let firsts: Vec<usize> = outputs.iter().map(best).collect();
+        let answered = examples.iter().filter(|example| example.answered).count();
+        let share = |right: usize| right as f64 / answered as f64;
+        let before = share(examples.iter().filter(|example| example.right[0]).count());
+        let after =
+            share(examples.iter().zip(&firsts).filter(|&(e, &first)| e.right[first]).count());
+        let reorders = wanted && after > before;
+        if !reorders {
+            features.shortlist = features.shortlist.without_additions();
+        }
+
+        let mut cases = Vec::new();
+        for ((example, outputs), first) in examples.iter().zip(outputs).zip(firsts) {
+            let first = if reorders { first } else { 0 };
+            let scored = outputs.into_iter().zip(&example.right).enumerate();
+            let known = |place: usize| example.wrong.as_ref().is_none_or(|wrong| wrong[place]);
+            cases.extend(scored.filter(|(place, _)| known(*place)).map(
+                |(place, (output, &right))| MarkedOutput { output, first: place == first, right },
+            ));
+        }
+        let Switches { spelling, frequency } = features.switches();
+        let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
+        rows.sort_unstable();
+        let calibration = Calibration {
+            words: answered,
+            folds,
+            basis: "seed pairs".into(),
+            spelling,
+            frequency,
+            rarest_row: rows[rows.len() * 99 / 100],
+            precision_before: Some(before),
+            precision_after: Some(after),
+        };
+        let calibrator = Calibrator::fit(&cases)?;
+        Ok(Self { features, networks, calibrator, calibration, reorders, gives_confidence: true })
+    }
+}

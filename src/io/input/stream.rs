@@ -1,8 +1,0 @@
-//! What every layer of reading shares.
-
-use std::io::Read;
-
-/// How much of a file is enough to tell what it is.
-pub(crate) const HEAD_BYTES: usize = 64 << 10;
-
-pub(super) type Stream = Box<dyn Read + Send>;

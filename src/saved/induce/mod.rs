@@ -1,9 +1,0 @@
-//! Inducing a dictionary: many words, filtered down to the pairs worth keeping.
-
-mod export;
-mod filters;
-mod options;
-mod stream;
-
-pub(crate) use export::{export_format, write_pairs};
-pub use options::{InduceOptions, Induced};

@@ -19,8 +19,6 @@ use crate::config::{EvidencePlan, Plan};
 
 /// Fewer seed words than this can all be in a table by chance.
 const LEAST_SEEDS: usize = 20;
-/// No independent source gets more of a dictionary's own answers first.
-const SUSPICIOUS_SHARE: f64 = 0.97;
 
 pub(super) struct Reader<'a> {
     pub vocabularies: [&'a Vocabulary; 2],
@@ -66,15 +64,13 @@ impl Reader<'_> {
         Ok(self.is_more_than_seeds(path, &found).then(|| Evidence::of_pairs(found)))
     }
 
-    /// Evidence is weighed on the seeds. If it knows their answers because it was made from them, it
-    /// seems better than it will be for any other word.
+    /// A table of the seeds alone can say nothing about any other word.
     fn is_more_than_seeds(&self, path: &Path, pairs: &[(RowPair, f32)]) -> bool {
         let mut best = HashMap::<u32, (f32, u32)>::new();
         for &((source, target), score) in pairs {
             let known = best.entry(source).or_insert((score, target));
             *known = if score > known.0 { (score, target) } else { *known };
         }
-        self.warn_if_seeds_are_missing(path, |row| best.contains_key(&row));
         let words = Word::all_of(self.seeds.trusted());
         let covered: Vec<&Word> =
             words.iter().filter(|word| best.contains_key(&word.row)).collect();
@@ -88,26 +84,7 @@ impl Reader<'_> {
             ));
             return false;
         }
-        if right >= LEAST_SEEDS && right as f64 > SUSPICIOUS_SHARE * seeds as f64 {
-            self.progress.warn(&format!(
-                "{path} seems to contain the seeds' own answers: it puts {right} of {seeds} first. \
-                 It will be trusted too much for other words; if it was made from the seeds, make it \
-                 again without them"
-            ));
-        }
         true
-    }
-
-    fn warn_if_seeds_are_missing(&self, path: &Path, covers: impl Fn(u32) -> bool) {
-        let words = Word::all_of(self.seeds.trusted());
-        let covered = words.iter().filter(|word| covers(word.row)).count();
-        if covered < LEAST_SEEDS && 2 * covered < words.len() {
-            self.progress.warn(&format!(
-                "{} covers only {covered} seed words, so it will get little weight; make it for the \
-                 seed words too, without looking at their answers",
-                path.display()
-            ));
-        }
     }
 
     fn vectors(&mut self, key: &str, paths: [&Path; 2]) -> Result<Evidence> {
@@ -136,7 +113,6 @@ impl Reader<'_> {
             );
             return Err(Error::in_file(paths[1], message));
         }
-        self.warn_if_seeds_are_missing(paths[0], |row| sides[0].0.binary_search(&row).is_ok());
         Evidence::of_vectors(sides)
     }
 }

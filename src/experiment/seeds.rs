@@ -21,7 +21,7 @@ pub(super) fn gather(
     [source, target]: [&Space; 2],
     progress: &dyn Progress,
 ) -> Result<(Seeds, Glossary, Vec<Start>)> {
-    let (recipe, seed, plan) = (plan.recipe(), plan.seed, &plan.dictionary);
+    let (seed, plan) = (plan.seed, &plan.dictionary);
     let sides =
         [source, target].map(|side| Headwords::new(side.vocabulary.clone(), plan.matching, &[]));
     let mut glossary = glossary(pairs, progress);
@@ -68,7 +68,7 @@ pub(super) fn gather(
     let mut starts = Vec::new();
     if let Some(kind) = plan.bootstrap {
         let mut guesses;
-        (guesses, starts) = bootstrap(kind, &recipe, [source, target], &seeds, progress)?;
+        (guesses, starts) = bootstrap(kind, [source, target], seed, progress)?;
         guesses.retain(|pair| !given.contains(&pair.0) && !seeds.is_rejected(pair));
         seeds.guessed = guesses.len();
         seeds.pairs.append(&mut guesses);

@@ -50,7 +50,7 @@ impl TrainingData {
         let (spaces, matching) =
             (sides.each_ref().map(|side| &side.space), plan.dictionary.matching);
         let vocabularies = spaces.map(|space| &*space.vocabulary);
-        let (pairs, seeds, glossary, starts) = match plan.dictionary.shared {
+        let (pairs, mut seeds, glossary, starts) = match plan.dictionary.shared {
             Some(kind) => {
                 let (pairs, seeds) =
                     shared::pairs(plan, kind, [&names[0], &names[1]], &sides, notes)?;
@@ -80,6 +80,9 @@ impl TrainingData {
             }
             rows
         });
+        if !lemmas[0].is_empty() {
+            seeds.group_by_lemma(vocabularies[0], &lemmas[0]);
+        }
         let reader = evidence::Reader {
             vocabularies,
             matching,

@@ -138,7 +138,7 @@ impl Search<'_> {
         }
         let count = self.settings.folds.unwrap_or(DEFAULT_FOLDS);
         ensure!(
-            self.seeds.bootstrap.is_none(),
+            self.seeds.bootstrap.is_none() || self.seeds.words().len() >= count,
             "a bootstrap's guesses cannot score tuning; give `dictionary.dev`"
         );
         ensure!(

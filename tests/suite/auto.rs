@@ -83,6 +83,8 @@ fn auto_grows_a_dictionary_from_25_words() {
     );
     assert_eq!(auto["calibration"]["basis"], "built-in weights");
     assert_eq!(auto["self_learning"]["probably_failed"], false);
+    assert!(auto["calibration"]["precision_after"].is_null());
+    assert_eq!(auto["auto"]["held_out"].as_array().unwrap().len(), 0);
 }
 
 #[test]
@@ -168,9 +170,32 @@ fn built_in_weights_do_no_harm_within_one_language() {
 }
 
 #[test]
-fn a_failed_alignment_says_so() {
+fn a_failed_alignment_says_so_and_earns_no_confidence() {
     let scratch = beside_a_copy(|vectors, rng| noise(&vectors, 1.0, rng));
-    assert_says(&scratch.ok("run ab.yaml").err, &["probably failed"]);
+    let pairs = scratch.read("ab.tsv");
+    let pairs: Vec<&str> = pairs.split_inclusive('\n').collect();
+    scratch.write("seeds.tsv", pairs[..200].concat());
+    scratch.write("ab.tsv", pairs[200..].concat());
+    let seeded = "--set mapping=auto --set dictionary.bootstrap= --set dictionary.train=seeds.tsv";
+    for start in ["", "--set mapping=auto", seeded] {
+        let warned = scratch.ok(&format!("run ab.yaml {start} --out failed")).err;
+        assert_says(&warned, &["probably failed"]);
+        let induced = scratch.ok("induce failed --precision 0.5");
+        assert_eq!(induced.out.lines().count(), 1, "{start}");
+        assert_says(&induced.err, &["kept 0 pairs", "probably failed"]);
+    }
+}
+
+#[test]
+fn on_poor_vectors_held_out_seeds_foretell_the_test() {
+    let scratch = demo();
+    let (words, vectors) = demo_space("de");
+    let noisy = noise(&vectors, 2.5, &mut ChaCha8Rng::seed_from_u64(2)) + &vectors;
+    save(&scratch, "noisy.bin", words, noisy);
+    let results = scratch.results("run demo.yaml --set target.path=noisy.bin");
+    let (held_out, test) = (number(&results, "/calibration/precision_after"), precision(&results));
+    assert!(test < 0.7 && (held_out - test).abs() < 0.07, "{held_out} {test}");
+    assert!(number(&results, "/test/confidence/expected_calibration_error") < 0.08);
 }
 
 #[test]

@@ -58,6 +58,40 @@ fn a_table_helps_as_far_as_it_is_right_and_noise_does_no_harm() {
 }
 
 #[test]
+fn a_table_counts_with_too_few_seeds_to_hold_out() {
+    let (scratch, run) = (with("{ pairs: table.tsv }"), "run demo.yaml --set dictionary.size=30");
+    let alone = precision(&with("").results(run));
+    for (share, least_gain) in [(0.0, -0.015), (0.7, 0.04)] {
+        scratch.write("table.tsv", table(share));
+        let helped = precision(&scratch.results(run));
+        assert!(helped > alone + least_gain, "{share}: {helped} {alone}");
+    }
+}
+
+#[test]
+fn a_table_that_knows_only_the_seeds_answers_does_no_harm() {
+    let scratch = with("{ pairs: table.tsv }");
+    let (pairs, mut seen) = (demo_pairs(), std::collections::HashSet::new());
+    let firsts = pairs.iter().map(|pair| &pair[0]).filter(|word| seen.insert(*word));
+    let seeds: std::collections::HashSet<_> = firsts.step_by(2).collect();
+    let part = |train: bool, end: &str| -> String {
+        let pairs = pairs.iter().filter(|pair| seeds.contains(&pair[0]) == train);
+        pairs.map(|[en, de]| format!("{en}\t{de}{end}\n")).collect()
+    };
+    scratch.write("train.tsv", part(true, ""));
+    scratch.write("test.tsv", part(false, ""));
+    scratch.write("table.tsv", table(0.0) + &part(true, "\t0.9"));
+    let run = format!(
+        "{RUN} --set dictionary.path= --set dictionary.split= --set dictionary.train=train.tsv \
+         --set dictionary.test=test.tsv"
+    );
+    let alone = precision(&scratch.results(&format!("{run} --set rerank.evidence=[]")));
+    assert_says(&scratch.ok(&run).err, &["knows the seeds better"]);
+    let with_table = precision(&scratch.json("runs/demo/results.json"));
+    assert!(with_table > alone - 0.015, "{with_table} {alone}");
+}
+
+#[test]
 fn vectors_of_some_of_the_words_help() {
     let scratch = with("{ source: en.bin, target: de.bin }");
     let (mut rng, mut pairs) = (ChaCha8Rng::seed_from_u64(4), demo_pairs());

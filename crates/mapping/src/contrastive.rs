@@ -7,14 +7,13 @@ use hashbrown::{HashMap, HashSet};
 use lexmap_core::error::{BadSetting, Result, require};
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_linalg as linalg;
-use lexmap_search::{add_scaled, dot, make_unit, prefetch};
+use lexmap_search::{Index, Matrix, add_scaled, dot, make_unit, prefetch};
 use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::checks::{at_least_one, positive};
-use crate::rivals::{KEPT_SEARCHES, RivalSearch};
 use crate::{Diagnostics, Fit, Map, Projection, RowPair, Trainer, Whitened};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -86,7 +85,7 @@ impl Contrastive {
             Learner::new(seeds.problem.target, self.vocabulary, &mut ends[1], &second),
         ];
         let moving = if seeds.problem.keep_target { 1 } else { 2 };
-        let (mut rivals, mut neighbors, mut losses) = (Rivals::new(), Vec::new(), Vec::new());
+        let (mut rivals, mut losses) = (Rivals::new(), Vec::new());
         let (mut pulls, width) = (Vec::<Vec<Pulls>>::new(), first.ncols());
         let mut own = vec![0.0; ends[0].len() * 2 * width];
         let mut shares = vec![0.0; ends[0].len() * self.shares_per_pair()];
@@ -96,11 +95,7 @@ impl Contrastive {
                 sides[..moving].iter_mut().for_each(Learner::map);
             }
             if step % self.mine_every == 0 {
-                let (earlier, none) = (seeds.neighbors.get(step / self.mine_every), <_>::default());
-                let found;
-                (rivals, found) =
-                    self.mine(&sides, &ends, earlier.unwrap_or(&none), &Muted(progress))?;
-                neighbors.extend((neighbors.len() < KEPT_SEARCHES).then_some(found));
+                rivals = self.mine(&sides, &ends, &Muted(progress))?;
                 let of_side = |this| self.pulls(this, sides[this].len(), &ends, &rivals);
                 pulls = (0..moving).into_par_iter().map(of_side).collect();
             }
@@ -136,7 +131,7 @@ impl Contrastive {
             target = Projection::Identity;
         }
         let diagnostics = Diagnostics { loss: losses, ..Default::default() };
-        Ok(Fit { neighbors: neighbors.into(), ..Fit::new(Map { source, target }, diagnostics) })
+        Ok(Fit::new(Map { source, target }, diagnostics))
     }
 
     /// The words nearest to each end of each pair, other than its known translations.
@@ -144,28 +139,24 @@ impl Contrastive {
         &self,
         sides: &[Learner; 2],
         ends: &[Vec<u32>; 2],
-        earlier: &[RivalSearch; 2],
         progress: &dyn Progress,
-    ) -> Result<(Rivals, [RivalSearch; 2])> {
+    ) -> Result<Rivals> {
         let known: HashSet<RowPair> =
             ends[0].iter().copied().zip(ends[1].iter().copied()).collect();
-        let of_side = |this: usize| -> Result<(Vec<_>, _)> {
-            let (anchors, sides) = (&ends[1 - this], [&sides[1 - this], &sides[this]]);
-            let vectors = sides.map(|side| side.unit.view());
-            let nearest = earlier[this].complete(anchors, vectors, self.negatives + 1, progress)?;
-            let vocabulary = sides.map(|side| side.len().min(self.vocabulary));
-            let neighbors = RivalSearch::new(anchors, &nearest, vocabulary);
-            let rivals = nearest.into_iter().zip(anchors).map(|(rows, &anchor)| {
+        let of_side = |this: usize| -> Result<Vec<_>> {
+            let anchors = &ends[1 - this];
+            let queries = linalg::gather(sides[1 - this].unit.view(), anchors);
+            let index = Index::cosine(Matrix::borrowed(sides[this].unit.view()));
+            let nearest = index.search(queries.view(), self.negatives + 1, progress)?;
+            let rivals = nearest.into_iter().zip(anchors).map(|(hits, &anchor)| {
                 let pair = |row| if this == 0 { (row, anchor) } else { (anchor, row) };
-                let wrong = rows.into_iter().filter(|&row| !known.contains(&pair(row)));
-                wrong.take(self.negatives).collect()
+                let rows = hits.into_iter().map(|hit| hit.row);
+                rows.filter(|&row| !known.contains(&pair(row))).take(self.negatives).collect()
             });
-            Ok((rivals.collect(), neighbors))
+            Ok(rivals.collect())
         };
         let (sources, targets) = rayon::join(|| of_side(0), || of_side(1));
-        let (sources, targets) = (sources?, targets?);
-        let rivals = sources.0.into_iter().zip(targets.0).map(Into::into).collect();
-        Ok((rivals, [sources.1, targets.1]))
+        Ok(sources?.into_iter().zip(targets?).map(Into::into).collect())
     }
 
     /// A pair has a share for itself, then its source rivals' and then its target rivals'.

@@ -1,12 +1,9 @@
 //! What a method gives back.
 
-use std::sync::Arc;
-
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::map::Map;
-use crate::rivals::RivalSearch;
 
 /// What a fit has to say about itself. Absent figures do not apply to the method.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,12 +34,10 @@ pub struct Fit {
     pub diagnostics: Diagnostics,
     /// Named matrices that the user asked to have written out.
     pub exports: Vec<(&'static str, Array2<f64>)>,
-    /// What each of contrastive training's searches found on the two sides.
-    pub(crate) neighbors: Arc<[[RivalSearch; 2]]>,
 }
 
 impl Fit {
     pub(crate) fn new(map: Map, diagnostics: Diagnostics) -> Self {
-        Self { map, diagnostics, exports: Vec::new(), neighbors: Arc::default() }
+        Self { map, diagnostics, exports: Vec::new() }
     }
 }

@@ -21,7 +21,6 @@ mod problem;
 mod procrustes;
 mod rcsls;
 mod regression;
-mod rivals;
 #[cfg(test)]
 mod tests;
 mod trainer;

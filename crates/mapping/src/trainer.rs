@@ -10,10 +10,8 @@ use lexmap_linalg as linalg;
 use ndarray::{Array2, ArrayView2};
 
 use crate::basis::{Basis, Expansion};
-use crate::fit::Fit;
 use crate::problem::{Problem, RowPair};
 use crate::regression::Regression;
-use crate::rivals::RivalSearch;
 
 /// Fits methods to one set of pairs, sharing decompositions from one fit to the next.
 pub struct Trainer<'a> {
@@ -22,7 +20,6 @@ pub struct Trainer<'a> {
     /// The pairs' source and target vectors. A regression asks for this copy only to fit a basis.
     gathered: OnceLock<[Array2<f32>; 2]>,
     regression: Option<(Regressors, Regression<'a>)>,
-    pub(crate) neighbors: &'a [[RivalSearch; 2]],
 }
 
 /// What a regression sees of a source vector.
@@ -38,12 +35,7 @@ impl<'a> Trainer<'a> {
         let Problem { source, target, keep_target, seed } = problem;
         let problem =
             Problem { source: source.reborrow(), target: target.reborrow(), keep_target, seed };
-        Self { problem, pairs, gathered: OnceLock::new(), regression: None, neighbors: &[] }
-    }
-
-    /// Takes over the searches of a fit with the same settings on nearly the same pairs.
-    pub fn after(self, earlier: &'a Fit) -> Self {
-        Self { neighbors: &earlier.neighbors, ..self }
+        Self { problem, pairs, gathered: OnceLock::new(), regression: None }
     }
 
     pub(crate) fn x(&self) -> ArrayView2<'_, f32> {

@@ -2,15 +2,14 @@
 
 use lexmap_core::error::{Result, ensure};
 use lexmap_core::progress::{Progress, Task};
-use ndarray::{ArrayView1, ArrayView2, Axis};
+use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::index::Index;
 use crate::kernel::QUERIES;
-use crate::metric::make_comparable;
 use crate::quantize::Panels;
 use crate::scan::{Foreknown, Scan};
-use crate::{Hit, Metric, bytes, prefetch};
+use crate::{Hit, Metric, bytes};
 
 /// Queries per block: their bytes stay in the second-level cache while the targets stream past.
 pub(crate) const BLOCK: usize = 160 * QUERIES;
@@ -92,21 +91,6 @@ impl<'a> Index<'a> {
     ) -> Result<Vec<Vec<Hit>>> {
         let known = Foreknown { floors, ..Foreknown::default() };
         self.scan(queries, k, Scope { known, ..Scope::default() }, progress)
-    }
-
-    /// Each query's `earlier` hits with the scores that they have now, best first.
-    pub fn rescore(&self, queries: ArrayView2<f32>, earlier: &[Vec<Hit>]) -> Vec<Vec<Hit>> {
-        let again = |(query, hits): (ArrayView1<f32>, &Vec<Hit>)| {
-            hits.iter().for_each(|hit| prefetch(self.vectors.row(hit.row)));
-            let mut query = query.to_vec();
-            make_comparable(self.metric, &mut query);
-            let scored = |&Hit { row, .. }| Hit { row, score: self.score(&query, row) };
-            let mut hits: Vec<Hit> =
-                hits.iter().map(scored).filter(|h| h.score.is_finite()).collect();
-            hits.sort_unstable_by(Hit::order);
-            hits
-        };
-        queries.outer_iter().into_par_iter().zip(earlier).map(again).collect()
     }
 
     fn scan(

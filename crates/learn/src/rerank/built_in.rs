@@ -14,12 +14,10 @@ use super::calibrator::Calibrator;
 use super::ensemble::{Ensemble, UNSCALED};
 use super::network::Network;
 use super::reranker::Reranker;
-use super::resemblance::{identical_share, share_spellings, share_their_order};
+use super::resemblance::{are_one_language, share_spellings, share_their_order};
 use super::{Features, Switches};
 
 const WEIGHTS: &str = include_str!("built_in.json");
-/// If more of the pairs are identical, both sides are in one language.
-const ONE_LANGUAGE: f64 = 2.0 / 3.0;
 /// Between two languages, a target spelled as the source is often a quotation. Within one it is
 /// the answer, and its log odds rise by this much.
 const SAME_WITHIN_A_LANGUAGE: f32 = 6.0;
@@ -86,7 +84,7 @@ impl Reranker {
         let wanted = trusted.names();
         let network = networks.iter().find(|network| network.features == wanted);
         let network = network.ok_or_else(|| Error::invalid("no built-in weights fit"))?;
-        let one_language = identical_share(vocabularies, pairs) > ONE_LANGUAGE;
+        let one_language = are_one_language(vocabularies, pairs);
         let basis = "built-in weights".into();
         Ok(Self {
             networks: network.arranged(&features.names(), one_language),

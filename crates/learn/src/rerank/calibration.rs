@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A higher trust is an ordinary correction, and not worth a word.
+const POOR: f64 = 0.75;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     /// Words that were translated by a map that had not seen them.
@@ -16,15 +19,30 @@ pub struct Calibration {
     /// Their P@1 as retrieved, and as the re-ranker would order them.
     pub precision_before: Option<f64>,
     pub precision_after: Option<f64>,
+    /// The factor by which a poor alignment lowers every confidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trust: Option<f64>,
+    /// A frequent word's confidence allows for the synonyms that the seeds leave out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub synonyms: bool,
+    /// For each source of evidence that the seeds could not weigh, the chance that it is right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reliabilities: Vec<f32>,
 }
 
 impl Calibration {
     pub fn describe(&self) -> String {
-        match self.words {
+        let basis = match self.words {
             0 => format!("{}, for want of seed pairs", self.basis),
             words => {
                 format!("{words} held-out words of the {}, in {} folds", self.basis, self.folds)
             }
+        };
+        match self.trust.filter(|&trust| trust < POOR) {
+            Some(trust) => {
+                format!("{basis}, and lowered to {:.0}% for a poor alignment", 100.0 * trust)
+            }
+            None => basis,
         }
     }
 }

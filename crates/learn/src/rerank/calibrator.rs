@@ -47,6 +47,20 @@ impl Calibrator {
         Ok(calibrator)
     }
 
+    /// The factor that brings the first candidates' confidence down to their precision, if it is
+    /// still clearly too high. A few words cannot move the coefficients that far.
+    pub(super) fn trust(&self, cases: &[MarkedOutput]) -> Option<f64> {
+        let (mut right, mut expected, mut variance) = (0.0, 0.0, 0.0);
+        for case in cases.iter().filter(|case| case.first) {
+            let confidence = f64::from(self.confidence(&case.output, true, None));
+            right += f64::from(case.right);
+            expected += confidence;
+            variance += confidence * (1.0 - confidence);
+        }
+        (right == 0.0 || expected - right > variance.sqrt())
+            .then(|| (right + 0.05) / (expected + 0.05).max(0.5 + right))
+    }
+
     pub fn confidence(&self, output: &NetworkOutput, first: bool, row: Option<u32>) -> f32 {
         let terms = self.inputs(output, row).into_iter().zip(self.weights[usize::from(first)]);
         sigmoid(terms.map(|(input, weight)| input * weight).sum::<f64>() as f32)

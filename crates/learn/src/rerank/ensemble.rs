@@ -7,13 +7,13 @@ use lexmap_core::progress::Task;
 use lexmap_core::store::Store;
 use lexmap_linalg as linalg;
 use lexmap_search::vectorized;
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
-use super::network::{Merged, Network, NetworkOutput, TrainingList, outputs};
+use super::network::{Merged, Network, NetworkOutput, Regularization, TrainingList, outputs};
 
 /// Each member leaves out its own share of the examples, so all get an unbiased output.
-const MEMBERS: usize = 6;
+pub(super) const MEMBERS: usize = 6;
 /// The least and greatest value, mean and inverse spread that leave a feature as it is.
 pub(super) const UNSCALED: [f32; 4] = [f32::MIN, f32::MAX, 0.0, 1.0];
 
@@ -27,6 +27,10 @@ pub struct Example {
     pub answered: bool,
     /// For a word whose translation nobody has given: the candidates that are known to be wrong.
     pub wrong: Option<Vec<bool>>,
+    /// The candidates that the dictionary may lack only because they are obvious.
+    pub doubtful: Vec<usize>,
+    /// It was given no evidence, so it does not show how well the re-ranker does.
+    pub withheld: bool,
 }
 
 pub struct Ensemble {
@@ -43,10 +47,13 @@ impl Ensemble {
         Self { prior: None, scaling, members: vec![network], merged: OnceLock::new() }
     }
 
-    /// Also returns each example's outputs from the member that did not see it.
-    pub fn train(
+    /// Also returns each example's outputs from the member that did not see it. `shift` gives what
+    /// a member adds to the prior's outputs for an example.
+    pub(super) fn train(
         examples: &[Example],
         prior: Self,
+        shift: &(dyn Fn(usize, usize) -> f32 + Sync),
+        regularization: Regularization,
         seed: u64,
         task: &Task,
     ) -> Result<(Self, Vec<Vec<NetworkOutput>>)> {
@@ -62,21 +69,37 @@ impl Ensemble {
         let scaled = |(e, prior): (&Example, _)| ensemble.inputs(e.features.view(), Some(prior));
         let inputs: Vec<_> = examples.par_iter().zip(&priors).map(scaled).collect();
         let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
-        let list = |index: usize| TrainingList {
-            inputs: &inputs[index],
-            prior: &priors[index],
-            right: &examples[index].right,
-            wrong: examples[index].wrong.as_deref(),
-            weight: examples[index].weight / mean_weight,
+        let taught = |index: usize| {
+            let Example { right, wrong, doubtful, .. } = &examples[index];
+            let kept: Vec<usize> =
+                (0..right.len()).filter(|place| !doubtful.contains(place)).collect();
+            let marks =
+                |marks: &Vec<bool>| kept.iter().map(|&place| marks[place]).collect::<Vec<_>>();
+            let rows = [&inputs[index], &priors[index]].map(|rows| rows.select(Axis(0), &kept));
+            (rows, marks(right), wrong.as_ref().map(marks))
         };
+        let taught: Vec<_> = (0..examples.len()).into_par_iter().map(taught).collect();
         let member = |number: usize| {
-            let own = (0..examples.len()).filter(|index| index % MEMBERS != number);
-            Network::train(own.map(list).collect(), seed.wrapping_add(number as u64), task)
+            let own = (0..examples.len())
+                .filter(|&index| index % MEMBERS != number && !taught[index].1.is_empty());
+            let list = |index: usize| {
+                let ([inputs, prior], right, wrong) = &taught[index];
+                let (prior, weight) =
+                    (prior + shift(number, index), examples[index].weight / mean_weight);
+                TrainingList { inputs, prior, right, wrong: wrong.as_deref(), weight }
+            };
+            Network::train(
+                own.map(list).collect(),
+                regularization,
+                seed.wrapping_add(number as u64),
+                task,
+            )
         };
         ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
         let alone: Vec<_> = ensemble.members.chunks(1).map(Merged::of).collect();
         let unseen = |(index, inputs): (usize, &Array2<f32>)| {
-            let raw = alone[index % MEMBERS].forward(inputs.view()) + &priors[index];
+            let member = index % MEMBERS;
+            let raw = alone[member].forward(inputs.view()) + &priors[index] + shift(member, index);
             outputs(raw.view())
         };
         let unseen = inputs.par_iter().enumerate().map(unseen).collect();

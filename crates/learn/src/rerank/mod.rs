@@ -1,6 +1,7 @@
 //! The re-ranker: a small model that looks at a word's top candidates, orders them, and says how
 //! likely each is to be right.
 
+mod blend;
 mod built_in;
 mod calibration;
 mod calibrator;
@@ -19,8 +20,10 @@ mod shortlist;
 mod stems;
 mod strictness;
 mod suggestions;
+mod synonyms;
 mod training;
 
+pub use blend::{Blended, Testimony};
 pub use calibration::{Calibration, cut_for_precision};
 pub use calibrator::Calibrator;
 pub use ensemble::{Ensemble, Example};
@@ -31,5 +34,5 @@ pub use letters::{Pattern, Roman, edit_similarity, romanize};
 pub use rarity::rarity;
 pub use recalibration::{Predictors, Recalibration};
 pub use reranker::Reranker;
-pub use resemblance::{follow_frequency, identical_share};
+pub use resemblance::{are_one_language, follow_frequency, identical_share};
 pub use shortlist::Shortlist;

@@ -15,10 +15,26 @@ const EPOCHS: usize = 6;
 /// Words per step.
 const BATCH: usize = 32;
 const LEARNING_RATE: f32 = 0.01;
-/// Weight decay, divided by the number of words: the fewer there are, the simpler the model.
-const DECAY: f32 = 120.0;
-/// With fewer words than this, that decay is more than doubled.
+/// With fewer words than this, a tight weight decay is more than doubled.
 const FEW_WORDS: f32 = 500.0;
+
+/// How closely a network is held to the prior that it adjusts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Regularization {
+    Tight,
+    /// For spaces that are much poorer than those the prior was trained on.
+    Loose,
+}
+
+impl Regularization {
+    /// The least number of steps, and the weight decay: the fewer the words, the simpler the model.
+    fn settings(self, words: f32) -> (usize, f32) {
+        match self {
+            Self::Tight => (250, 120.0 * (1.0 + FEW_WORDS / words) / words),
+            Self::Loose => (600, 20.0 / words),
+        }
+    }
+}
 
 /// A network's view of one candidate.
 #[derive(Debug, Clone, Copy, Default)]
@@ -48,7 +64,7 @@ pub(super) struct Network {
 pub(super) struct TrainingList<'a> {
     pub inputs: &'a Array2<f32>,
     /// The prior's two outputs for each candidate, to which the network's are added.
-    pub prior: &'a Array2<f32>,
+    pub prior: Array2<f32>,
     pub right: &'a [bool],
     pub wrong: Option<&'a [bool]>,
     pub weight: f32,
@@ -125,7 +141,12 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 
 impl Network {
     /// Trains by Adam (Kingma and Ba, 2015), with a learning rate that falls to zero.
-    pub fn train(mut lists: Vec<TrainingList>, seed: u64, task: &Task) -> Result<Self> {
+    pub fn train(
+        mut lists: Vec<TrainingList>,
+        regularization: Regularization,
+        seed: u64,
+        task: &Task,
+    ) -> Result<Self> {
         let mut rng = generator(seed, Purpose::Start);
         let width = lists[0].inputs.ncols();
         let zero = Self {
@@ -136,8 +157,8 @@ impl Network {
         let (mut network, mut mean, mut square) = (zero.clone(), zero.clone(), zero);
         network.hidden.mapv_inplace(|_| rng.random_range(-1.0..1.0) / (width as f32).sqrt());
         let batches = lists.len().div_ceil(BATCH);
-        let epochs = EPOCHS.max(250 / batches);
-        let decay = DECAY * (1.0 + FEW_WORDS / lists.len() as f32) / lists.len() as f32;
+        let (steps, decay) = regularization.settings(lists.len() as f32);
+        let epochs = EPOCHS.max(steps / batches);
         for epoch in 0..epochs {
             task.advance(0)?;
             lists.shuffle(&mut rng);
@@ -178,7 +199,7 @@ impl Network {
         for TrainingList { prior, right, wrong, weight, .. } in batch {
             let mut errors = errors.slice_mut(s![start..start + right.len(), ..]);
             start += right.len();
-            errors += *prior;
+            errors += prior;
             let answers = right.iter().filter(|&&right| right).count().max(1) as f32;
             for (row, (output, &right)) in outputs(errors.view()).iter().zip(*right).enumerate() {
                 errors[[row, 0]] = output.probability - f32::from(right) / answers;
@@ -272,7 +293,7 @@ mod tests {
         let mut batch: Vec<TrainingList> = (0..3)
             .map(|n| TrainingList {
                 inputs: &inputs[n],
-                prior: &priors[n],
+                prior: priors[n].clone(),
                 right: right[n],
                 wrong: None,
                 weight: 0.5 + n as f32,
@@ -281,7 +302,7 @@ mod tests {
         let wrong = Some(&[true, false, true, false][..]);
         batch.push(TrainingList {
             inputs: &inputs[1],
-            prior: &priors[1],
+            prior: priors[1].clone(),
             right: &[false; 4],
             wrong,
             weight: 1.0,

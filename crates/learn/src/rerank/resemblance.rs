@@ -13,6 +13,8 @@ use super::rarity::rarity;
 const LEAST_RANK_CORRELATION: f64 = 0.2;
 /// No two corpora agree so well on frequency, so the files are simply in the same order.
 const MOST_RANK_CORRELATION: f64 = 0.98;
+/// If more of the pairs are identical, both sides are in one language.
+const ONE_LANGUAGE: f64 = 2.0 / 3.0;
 const SAMPLE: usize = 4000;
 /// The likeness from which two spellings count as related.
 const ALIKE: f32 = 0.6;
@@ -31,6 +33,10 @@ pub(super) fn share_their_order(pairs: &[RowPair]) -> bool {
 pub fn identical_share([source, target]: [&Vocabulary; 2], pairs: &[RowPair]) -> f64 {
     let same = |&&(x, y): &&RowPair| source.word(x) == target.word(y);
     pairs.iter().filter(same).count() as f64 / pairs.len().max(1) as f64
+}
+
+pub fn are_one_language(vocabularies: [&Vocabulary; 2], pairs: &[RowPair]) -> bool {
+    identical_share(vocabularies, pairs) > ONE_LANGUAGE
 }
 
 /// Whether paired words are spelled alike more often than others are.

@@ -8,7 +8,7 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use super::calibrator::Calibrator;
-use super::ensemble::{Ensemble, Example};
+use super::ensemble::{Ensemble, Example, MEMBERS};
 use super::network::{NetworkOutput, outputs};
 
 /// The most by which log odds can fall or rise for each unit of rarity short of the rarest words.
@@ -20,8 +20,10 @@ const HALF_TRUSTED: f32 = 400.0;
 pub(super) struct Strictness {
     /// The column of the word's rarity.
     column: usize,
-    slope: f32,
-    words: usize,
+    /// What each member of the ensemble finds on its own examples.
+    slopes: [f32; MEMBERS],
+    /// How far each example is short of the rarest words.
+    frequent: Vec<f32>,
 }
 
 impl Strictness {
@@ -30,39 +32,62 @@ impl Strictness {
     pub fn fit(prior: &Ensemble, examples: &[Example], names: &[String]) -> Option<Self> {
         let column =
             names.iter().position(|name| name == "rank").filter(|&rank| prior.uses(rank))?;
-        let losses = |example: &Example| {
+        let frequent =
+            |example: &Example| prior.short_of_greatest(column, example.features[[0, column]]);
+        let frequent: Vec<f32> = examples.iter().map(frequent).collect();
+        let losses = |(example, frequent): (&Example, &f32)| {
             let raw = prior.raw(example.features.view());
-            let frequent = prior.short_of_greatest(column, example.features[[0, column]]);
-            let loss = |step| example.weight * loss(&raw - slope(step) * frequent, &example.right);
+            let weight = if example.wrong.is_none() { example.weight } else { 0.0 };
+            let loss = |step| weight * loss(&raw - slope(step) * frequent, &example.right);
             std::array::from_fn::<f32, { STEPS + 1 }, _>(loss)
         };
-        let answered = examples.par_iter().filter(|example| example.wrong.is_none());
-        let losses = Array2::from(answered.map(losses).collect::<Vec<_>>());
-        let total = losses.sum_axis(Axis(0));
-        let best = (0..=STEPS).min_by(|&a, &b| total[a].total_cmp(&total[b]))?;
-        Some(Self { column, slope: slope(best), words: losses.nrows() })
+        let losses =
+            Array2::from(examples.par_iter().zip(&frequent).map(losses).collect::<Vec<_>>());
+        let slopes = std::array::from_fn(|member| {
+            let own: Vec<usize> =
+                (0..examples.len()).filter(|index| index % MEMBERS != member).collect();
+            let total = losses.select(Axis(0), &own).sum_axis(Axis(0));
+            slope((0..=STEPS).min_by(|&a, &b| total[a].total_cmp(&total[b])).unwrap_or(STEPS / 2))
+        });
+        Some(Self { column, slopes, frequent })
     }
 
-    /// Makes the prior as strict as the seeds, so that what adjusts it need not be.
-    pub fn impose(&self, prior: &mut Ensemble) {
-        prior.tilt(self.column, -self.slope);
+    /// What makes the prior as strict as a member's seeds, so that the member need not be.
+    pub fn shift(&self, member: usize, example: usize) -> f32 {
+        -self.slopes[member] * self.frequent[example]
     }
 
-    /// Takes back the share that so few seeds do not warrant.
-    pub fn relax(&self, adjusted: &mut Ensemble) {
-        adjusted.tilt(self.column, self.slope * HALF_TRUSTED / (HALF_TRUSTED + self.words as f32));
+    /// Keeps the share of it that so many seeds warrant.
+    pub fn keep(&self, adjusted: &mut Ensemble) {
+        let (slope, words) =
+            (self.slopes.iter().sum::<f32>() / MEMBERS as f32, self.frequent.len() as f32);
+        adjusted.tilt(self.column, -slope * words / (HALF_TRUSTED + words));
     }
+}
+
+/// The right first candidates of the `prior`, as a share of those that it expects.
+pub(super) fn delivered(prior: &Ensemble, examples: &[Example]) -> f32 {
+    let judged = examples.par_iter().filter(|example| example.wrong.is_none());
+    let firsts: Vec<_> =
+        judged.filter_map(|e| first(prior.raw(e.features.view()), &e.right)).collect();
+    firsts.iter().filter(|first| first.1).count() as f32
+        / firsts.iter().map(|first| first.0).sum::<f32>()
 }
 
 fn slope(step: usize) -> f32 {
     STEEPEST * (2.0 * step as f32 / STEPS as f32 - 1.0)
 }
 
-/// The cross-entropy of the first candidate's confidence.
-fn loss(raw: Array2<f32>, right: &[bool]) -> f32 {
+/// The first candidate's confidence, and whether it is right.
+fn first(raw: Array2<f32>, right: &[bool]) -> Option<(f32, bool)> {
     let scored = outputs(raw.view()).into_iter().zip(right);
-    scored.min_by(|a, b| NetworkOutput::order(&a.0, &b.0)).map_or(0.0, |(first, &right)| {
-        let confidence = Calibrator::AVERAGE.confidence(&first, true, None);
+    let (first, &right) = scored.min_by(|a, b| NetworkOutput::order(&a.0, &b.0))?;
+    Some((Calibrator::AVERAGE.confidence(&first, true, None), right))
+}
+
+/// The cross-entropy of that confidence.
+fn loss(raw: Array2<f32>, right: &[bool]) -> f32 {
+    first(raw, right).map_or(0.0, |(confidence, right)| {
         -(if right { confidence } else { 1.0 - confidence }).max(1e-6).ln()
     })
 }
@@ -80,14 +105,14 @@ mod tests {
         let network = Network { hidden, output, direct: array![[0.0, 0.0], [1.0, 1.0]] };
         let mut prior = Ensemble::of_one(array![[5.0], [11.0], [9.0], [0.5]], network);
         // Half of the words at rarity 6 are right, where the prior says 73%.
-        let example = |n: usize| Example::new(0, array![[6.0]], vec![n.is_multiple_of(2)], true);
+        let example =
+            |n: usize| Example::new(0, array![[6.0]], vec![(n / MEMBERS).is_multiple_of(2)], true);
         let examples: Vec<Example> = (0..400).map(example).collect();
         let strictness = Strictness::fit(&prior, &examples, &["rank".into()]).unwrap();
         let stated =
             |prior: &Ensemble, rarity| prior.outputs(array![[rarity]].view())[0].probability;
-        strictness.impose(&mut prior);
-        assert!((stated(&prior, 6.0) - 0.5).abs() < 1e-5);
-        strictness.relax(&mut prior);
+        assert!((strictness.shift(0, 7) + 1.0).abs() < 1e-5);
+        strictness.keep(&mut prior);
         assert!((stated(&prior, 6.0) - sigmoid(0.5)).abs() < 1e-5);
         assert!((stated(&prior, 12.0) - sigmoid(1.0)).abs() < 1e-5);
     }

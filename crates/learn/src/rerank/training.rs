@@ -2,19 +2,22 @@
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::Task;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
 use super::calibration::Calibration;
 use super::calibrator::{Calibrator, MarkedOutput};
 use super::ensemble::{Ensemble, Example};
-use super::network::NetworkOutput;
+use super::network::{NetworkOutput, Regularization};
 use super::rarity::rarity;
 use super::reranker::Reranker;
-use super::strictness::Strictness;
-use super::{Features, Switches};
+use super::strictness::{Strictness, delivered};
+use super::{Features, Switches, synonyms};
 
 /// Users ask about words rarer than the seeds, so up to this row a rarer seed counts for more.
 const TYPICAL_ROW: u32 = 6000;
+/// No dictionary is so strict that the prior delivers a smaller share of what it expects. Below
+/// this, the spaces are poor, and the seeds know them better than the prior does.
+const LEAST_DELIVERED: f32 = 0.65;
 
 impl Example {
     pub fn new(row: u32, features: Array2<f32>, right: Vec<bool>, frequency: bool) -> Self {
@@ -26,18 +29,20 @@ impl Example {
             right,
             answered: true,
             wrong: None,
+            doubtful: Vec::new(),
+            withheld: false,
         }
     }
 
-    /// Takes the candidates that are spelled as their words off the lists. A dictionary that leaves
-    /// out the obvious pairs shows such candidates only where they are wrong.
-    pub fn hide_identical(examples: &mut [Self], features: &Features) {
+    /// A dictionary that leaves out the obvious pairs shows candidates that are spelled as their words
+    /// only where they are wrong, so nothing is learned from those.
+    pub fn doubt_identical(examples: &mut [Self], features: &Features) {
         let Some(same) = features.names().iter().position(|name| name == "same") else { return };
-        for Self { features, right, .. } in examples.iter_mut().filter(|e| e.wrong.is_none()) {
-            let kept: Vec<usize> =
-                (0..right.len()).filter(|&c| features[[c, same]] == 0.0 || right[c]).collect();
-            *features = features.select(Axis(0), &kept);
-            *right = kept.iter().map(|&place| right[place]).collect();
+        for Self { features, right, doubtful, .. } in
+            examples.iter_mut().filter(|e| e.wrong.is_none())
+        {
+            *doubtful =
+                (0..right.len()).filter(|&c| features[[c, same]] != 0.0 && !right[c]).collect();
         }
     }
 
@@ -58,29 +63,31 @@ impl Reranker {
     pub fn train(
         examples: &[Example],
         mut features: Features,
-        mut prior: Ensemble,
+        prior: Ensemble,
         wanted: bool,
         folds: usize,
         seed: u64,
         task: &Task,
     ) -> Result<Self> {
-        let strictness = Strictness::fit(&prior, examples, &features.names());
+        let delivered = delivered(&prior, examples);
+        let (regularization, strictness) = match delivered < LEAST_DELIVERED {
+            true => (Regularization::Loose, None),
+            false => (Regularization::Tight, Strictness::fit(&prior, examples, &features.names())),
+        };
+        let shift = |member, example| strictness.as_ref().map_or(0.0, |s| s.shift(member, example));
+        let (mut networks, outputs) =
+            Ensemble::train(examples, prior, &shift, regularization, seed, task)?;
         if let Some(strictness) = &strictness {
-            strictness.impose(&mut prior);
-        }
-        let (mut networks, outputs) = Ensemble::train(examples, prior, seed, task)?;
-        if let Some(strictness) = &strictness {
-            strictness.relax(&mut networks);
+            strictness.keep(&mut networks);
         }
         let best = |outputs: &Vec<NetworkOutput>| {
             (0..outputs.len()).min_by(|&a, &b| outputs[a].order(&outputs[b])).unwrap_or(0)
         };
         let firsts: Vec<usize> = outputs.iter().map(best).collect();
-        let answered = examples.iter().filter(|example| example.answered).count();
-        let share = |right: usize| right as f64 / answered as f64;
-        let before = share(examples.iter().filter(|example| example.right[0]).count());
-        let after =
-            share(examples.iter().zip(&firsts).filter(|&(e, &first)| e.right[first]).count());
+        let tested = || examples.iter().zip(&firsts).filter(|(e, _)| e.answered && !e.withheld);
+        let share = |right: usize| right as f64 / tested().count().max(1) as f64;
+        let before = share(tested().filter(|(example, _)| example.right[0]).count());
+        let after = share(tested().filter(|&(example, &first)| example.right[first]).count());
         let reorders = wanted && after > before;
         if !reorders {
             features.shortlist = features.shortlist.without_additions();
@@ -90,7 +97,12 @@ impl Reranker {
         for ((example, outputs), first) in examples.iter().zip(outputs).zip(firsts) {
             let first = if reorders { first } else { 0 };
             let scored = outputs.into_iter().zip(&example.right).enumerate();
-            let known = |place: usize| example.wrong.as_ref().is_none_or(|wrong| wrong[place]);
+            let known = |place: usize| {
+                example
+                    .wrong
+                    .as_ref()
+                    .map_or(!example.doubtful.contains(&place), |wrong| wrong[place])
+            };
             cases.extend(scored.filter(|(place, _)| known(*place)).map(
                 |(place, (output, &right))| MarkedOutput { output, first: place == first, right },
             ));
@@ -98,8 +110,9 @@ impl Reranker {
         let Switches { spelling, frequency } = features.switches();
         let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
         rows.sort_unstable();
+        let calibrator = Calibrator::fit(&cases)?;
         let calibration = Calibration {
-            words: answered,
+            words: examples.iter().filter(|example| example.answered).count(),
             folds,
             basis: "seed pairs".into(),
             spelling,
@@ -107,8 +120,10 @@ impl Reranker {
             rarest_row: rows[rows.len() * 99 / 100],
             precision_before: Some(before),
             precision_after: Some(after),
+            trust: calibrator.trust(&cases),
+            synonyms: frequency && synonyms::are_unlisted(&features.known.seeds, delivered),
+            reliabilities: Vec::new(),
         };
-        let calibrator = Calibrator::fit(&cases)?;
         Ok(Self { features, networks, calibrator, calibration, reorders, gives_confidence: true })
     }
 }

@@ -44,6 +44,18 @@ impl Space {
         Self { vocabulary: self.vocabulary.clone(), vectors: vectors.into() }
     }
 
+    /// What [`Self::centered_on`] gives, along its first principal axes.
+    pub fn principal(&self, frequent: usize, rows: usize, dimension: usize) -> Result<Self> {
+        let vectors = self.centered_on(frequent, rows).vectors;
+        linalg::check_room(vectors.ncols())?;
+        let axes =
+            linalg::eigen(linalg::wide_cross(vectors.view(), vectors.view()).view())?.vectors;
+        let axes = linalg::narrow(axes.slice(s![.., ..dimension.min(axes.ncols())]));
+        let mut vectors = linalg::product(vectors.view(), axes.view());
+        linalg::unit_rows(&mut vectors);
+        Ok(Self { vocabulary: self.vocabulary.clone(), vectors: vectors.into() })
+    }
+
     /// A smaller space of these rows, in this order.
     pub fn select(&self, rows: &[u32]) -> Self {
         let words = Vocabulary::from_words(rows.iter().map(|&row| self.vocabulary.word(row)));

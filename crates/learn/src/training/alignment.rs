@@ -1,17 +1,15 @@
 //! From seed pairs to a map: self-learning, if the recipe has it, and then the fit.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use hashbrown::HashSet;
 use lexmap_core::error::Result;
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_mapping::{Fit, RowPair, Trainer, untouched_by};
 
 use super::guidance::{Guide, LIKELY, Rated, SURE, at_least};
-use super::matching::Matches;
 use super::recipe::Recipe;
 use super::seeds::Seeds;
-use super::self_learning::{Grown, SelfLearningLog};
+use super::self_learning::SelfLearningLog;
 use crate::rerank::{Evidence, KnownPairs};
 use crate::space::Space;
 
@@ -21,10 +19,6 @@ pub(super) struct Alignment {
     pub fit: Fit,
     pub pairs: Vec<RowPair>,
     pub log: Option<SelfLearningLog>,
-    /// The pairs before any guided round.
-    unguided: Vec<RowPair>,
-    /// The matches that those came from, always in the direction in which the map was fitted.
-    matches: Option<Arc<Matches>>,
     /// The choices of the last guided round.
     rated: Option<Vec<Rated>>,
 }
@@ -62,15 +56,14 @@ pub(super) fn align(
     if spaces.reversed {
         return Ok(align(recipe, spaces.forward(), &seeds.reversed(), progress)?.reversed());
     }
-    let (unguided, log, matches) = match recipe.self_learning() {
+    let (mut pairs, log) = match recipe.self_learning() {
         Some(settings) => {
-            let Grown { pairs, log, matches } =
-                settings.grow(recipe, spaces.both(), seeds, progress)?;
-            (pairs, Some(log), matches.map(Arc::new))
+            let (pairs, log) = settings.grow(recipe, spaces.both(), seeds, progress)?;
+            (pairs, Some(log))
         }
-        None => (seeds.pairs.clone(), None, None),
+        None => (seeds.pairs.clone(), None),
     };
-    let (mut pairs, mut rated) = (unguided.clone(), None);
+    let mut rated = None;
     let guide = Guide::new(recipe, spaces.both());
     let rows: Vec<u32> = (0..guide.words as u32).collect();
     // A guide cannot mend a failed alignment, and would only make it sure of its mistakes.
@@ -85,7 +78,50 @@ pub(super) fn align(
     }
     let problem = recipe.problem(spaces.source, spaces.target);
     let fit = Trainer::new(problem, &pairs).fit(&recipe.mapping, progress)?;
-    Ok(Alignment { fit, pairs, log, unguided, matches, rated })
+    Ok(Alignment { fit, pairs, log, rated })
+}
+
+/// The alignment of all the `seeds`. It takes over what the guided rounds of its `folds` have
+/// chosen, so that the flow runs from the folds to the whole, and never back.
+pub(super) fn align_after(
+    folds: &[&Alignment],
+    recipe: &Recipe,
+    spaces: Spaces,
+    seeds: &Seeds,
+    progress: &dyn Progress,
+) -> Result<Alignment> {
+    let ratings: Vec<&Vec<Rated>> = folds.iter().filter_map(|fold| fold.rated.as_ref()).collect();
+    if ratings.is_empty() && !folds.is_empty() {
+        // The folds must be like the whole, or they would say nothing about it.
+        return align(&recipe.unguided(), spaces, seeds, progress);
+    }
+    if ratings.len() < folds.len().max(1) || seeds.unreviewed > 0 {
+        return align(recipe, spaces, seeds, progress);
+    }
+    if spaces.reversed {
+        let folds: Vec<Alignment> = folds.iter().map(|&fold| fold.clone().reversed()).collect();
+        let folds: Vec<&Alignment> = folds.iter().collect();
+        return Ok(
+            align_after(&folds, recipe, spaces.forward(), &seeds.reversed(), progress)?.reversed()
+        );
+    }
+    let mut rated = merged(&ratings);
+    rated.retain(|(pair, _)| !seeds.is_rejected(pair));
+    let pairs = with_sure(recipe, seeds, &rated).unwrap_or_else(|| seeds.pairs.clone());
+    let problem = recipe.problem(spaces.source, spaces.target);
+    let fit = Trainer::new(problem, &pairs).fit(&recipe.mapping, progress)?;
+    Ok(Alignment { fit, pairs, log: folds[0].log.clone(), rated: Some(rated) })
+}
+
+/// For each word, the translation with the highest mean confidence.
+fn merged(ratings: &[&Vec<Rated>]) -> Vec<Rated> {
+    let mut means = BTreeMap::<RowPair, f32>::new();
+    for &(pair, confidence) in ratings.iter().copied().flatten() {
+        *means.entry(pair).or_default() += confidence / ratings.len() as f32;
+    }
+    let means: Vec<Rated> = means.into_iter().collect();
+    let words = means.chunk_by(|a, b| a.0.0 == b.0.0);
+    words.filter_map(|word| word.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))).collect()
 }
 
 fn known_pairs(seeds: &[RowPair], pairs: &[RowPair], rated: Option<&[Rated]>) -> KnownPairs {
@@ -113,52 +149,10 @@ impl Alignment {
         known_pairs(seeds, &self.pairs, self.rated.as_deref())
     }
 
-    /// This alignment as it would be had there been only the `rest` of the `seeds`. The induced
-    /// pairs hardly depend on any one seed, so only the last round is done again, and only the
-    /// words that have lost their seeds are rated.
-    pub fn without_seeds(
-        &self,
-        recipe: &Recipe,
-        spaces: Spaces,
-        [seeds, rest]: [&Seeds; 2],
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let Some(settings) = recipe.self_learning() else {
-            return align(recipe, spaces, rest, progress);
-        };
-        if spaces.reversed {
-            let (forward, seeds) = (self.clone().reversed(), [&seeds.reversed(), &rest.reversed()]);
-            return Ok(forward
-                .without_seeds(recipe, spaces.forward(), seeds, progress)?
-                .reversed());
-        }
-        let gone = seeds.missing_from(rest);
-        let start: Vec<RowPair> =
-            self.unguided.iter().filter(|&pair| !gone.contains(pair)).copied().collect();
-        let earlier = self.matches.as_deref();
-        let unguided =
-            settings.one_round(recipe, spaces.both(), rest, &start, earlier, progress)?;
-        let (mut pairs, mut rated) = (unguided.clone(), self.rated.clone());
-        if let Some(rated) = &mut rated {
-            let guide = Guide::new(recipe, spaces.both());
-            let freed: HashSet<u32> = gone.iter().map(|pair| pair.0).collect();
-            let rows: Vec<u32> =
-                (0..guide.words as u32).filter(|row| freed.contains(row)).collect();
-            let map = recipe.quick_map(spaces.both(), &pairs, progress)?;
-            rated.retain(|(pair, _)| !freed.contains(&pair.0));
-            let known = known_pairs(rest.given(), &pairs, None);
-            rated.extend(guide.rate(&rows, &map, known, rest, progress)?);
-            pairs = with_sure(recipe, rest, rated).unwrap_or(pairs);
-        }
-        let problem = recipe.problem(spaces.source, spaces.target);
-        let fit = Trainer::new(problem, &pairs).after(&self.fit).fit(&recipe.mapping, progress)?;
-        Ok(Self { fit, pairs, log: self.log.clone(), unguided, matches: None, rated })
-    }
-
     fn reversed(mut self) -> Self {
         std::mem::swap(&mut self.fit.map.source, &mut self.fit.map.target);
         let rated = self.rated.iter_mut().flatten().map(|rated| &mut rated.0);
-        for pair in self.pairs.iter_mut().chain(&mut self.unguided).chain(rated) {
+        for pair in self.pairs.iter_mut().chain(rated) {
             *pair = (pair.1, pair.0);
         }
         self

@@ -6,14 +6,13 @@ use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_mapping::{Contrastive, Map, Method, Trainer, Whitened};
 use lexmap_search::Retrieval;
 
-use super::alignment::{Spaces, align};
-use super::cross_fitting::{self, Fold};
-use super::failure::failure;
+use super::alignment::{Alignment, Spaces, align};
+use super::cross_fitting::CrossFit;
+use super::folds::{LEAST_GROWN_WORDS, deal};
 use super::held_out::HeldOut;
 use super::learned::{Choice, Learned, Tried};
 use super::recipe::{Recipe, Rerank, SelfLearning};
 use super::seeds::{ENOUGH_WORDS, Seeds, Word};
-use super::self_learning::FEW_PAIRS;
 use super::translator::Translator;
 use crate::space::Mapped;
 
@@ -22,6 +21,9 @@ use crate::space::Mapped;
 const COMPARED_WORDS: usize = 30_000;
 /// With few seeds, those trials learn from this many words.
 const TRIED_WORDS: usize = 10_000;
+/// A quarter of the seeds is held out at a time, until so many words have been.
+const FOLDS: usize = 4;
+const COMPARING_WORDS: usize = 240;
 /// The weight of spelling in self-learning.
 const SPELLING: f64 = 0.3;
 const MANY_WORDS: usize = 2000;
@@ -55,19 +57,23 @@ pub(super) fn learn(
         rerank: None,
         ..asked.clone()
     };
-    let (mut choice, mut fitted) = (Choice::default(), None);
+    let mut choice = Choice::default();
+    let given = seeds.words().len();
     if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
-        let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
-        let selection = Selection { spaces, rest: seeds.without(&held), held, progress };
-        fitted = selection.choose(asked, &mut recipe, &mut choice)?;
-    } else if words >= FEW_PAIRS {
-        choice.reasons.push(format!("{words} seed words are too few to choose a recipe on"));
-        let held = cross_fitting::folds(seeds, recipe.seed).swap_remove(0);
-        Selection { spaces, rest: seeds.without(&held), held, progress }
-            .check(&recipe, &mut choice)?;
+        Selection::new(spaces, seeds, recipe.seed, progress).choose(
+            asked,
+            &mut recipe,
+            &mut choice,
+        )?;
+    } else if given >= ENOUGH_WORDS {
+        choice
+            .reasons
+            .push("a bootstrap needs self-learning, so there is no recipe to choose".into());
+    } else if given >= LEAST_GROWN_WORDS {
+        choice.reasons.push(format!("{given} seed words are too few to choose a recipe on"));
     } else {
-        choice.reasons.push(format!("{words} seed words are too few to hold any out"));
+        choice.reasons.push(format!("{given} seed words are too few to hold any out"));
     }
     recipe.rerank = asked.rerank.or(Some(Rerank::default()));
     // The re-ranker sees CSLS among its features, and a shortlist by cosine is much quicker.
@@ -85,12 +91,9 @@ pub(super) fn learn(
         settings.guided_rounds.get_or_insert(GUIDED_ROUNDS);
     }
     recipe.settle_guidance();
-    let aligned = align(&recipe, spaces, seeds, progress)?;
-    let train = |recipe: &Recipe| {
-        cross_fitting::train(recipe, spaces, seeds, &aligned, fitted.as_ref(), progress)
-    };
-    let mut reranker = if cross_fitting::can_train(seeds, &aligned) {
-        Some(train(&recipe)?)
+    let fits = CrossFit::new(&recipe, spaces, seeds, progress)?;
+    let mut reranker = if fits.can_train() {
+        Some(fits.reranker(&recipe, progress)?)
     } else {
         progress.warn("there are too few pairs to learn re-ranking or confidence from");
         None
@@ -100,33 +103,40 @@ pub(super) fn learn(
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
         if asked.retrieval.is_none() {
             recipe.retrieval = Some(Retrieval::CSLS);
-            reranker = reranker.map(|_| train(&recipe)).transpose()?;
+            reranker = reranker.map(|_| fits.reranker(&recipe, progress)).transpose()?;
         }
     }
     choice.summary = recipe.summary();
-    Ok(Learned { recipe, fit: aligned.fit, log: aligned.log, reranker, choice: Some(choice) })
+    Ok(Learned { recipe, fit: fits.whole.fit, log: fits.whole.log, reranker, choice: Some(choice) })
 }
 
 struct Selection<'a> {
     spaces: Spaces<'a>,
-    rest: Seeds,
-    held: Vec<Word>,
+    /// Some held-out words, and the other seeds.
+    folds: Vec<(Vec<Word>, Seeds)>,
     progress: &'a dyn Progress,
 }
 
-impl Selection<'_> {
-    /// Settles self-learning and the mapping. Without self-learning, the fit that has won is just
-    /// what the re-ranker needs for one of its folds.
-    fn choose(
-        self,
-        asked: &Recipe,
-        recipe: &mut Recipe,
-        choice: &mut Choice,
-    ) -> Result<Option<Fold>> {
+impl<'a> Selection<'a> {
+    fn new(spaces: Spaces<'a>, seeds: &Seeds, seed: u64, progress: &'a dyn Progress) -> Self {
+        let mut folds = deal(seeds, FOLDS, seed);
+        folds.truncate(COMPARING_WORDS.div_ceil(folds[0].len()));
+        let with_rest = |held: Vec<Word>| {
+            let rest = seeds.without(&held);
+            (held, rest)
+        };
+        Self { spaces, folds: folds.into_iter().map(with_rest).collect(), progress }
+    }
+
+    /// Settles self-learning and the mapping.
+    fn choose(self, asked: &Recipe, recipe: &mut Recipe, choice: &mut Choice) -> Result<()> {
         let task = Task::start(self.progress, "choosing a recipe", 3);
         let quiet = &Muted(self.progress);
-        let mut score = |recipe: &Recipe, map: &Map| -> Result<Vec<bool>> {
-            let hits = self.hits(map, recipe.retrieval())?;
+        let mut score = |recipe: &Recipe, maps: Vec<&Map>| -> Result<Vec<bool>> {
+            let mut hits = Vec::new();
+            for ((held, _), map) in self.folds.iter().zip(maps) {
+                hits.extend(self.hits(held, map, recipe.retrieval())?);
+            }
             let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
             choice.held_out.push(Tried {
                 recipe: recipe.summary(),
@@ -135,19 +145,22 @@ impl Selection<'_> {
             });
             task.advance(1).map(|()| hits)
         };
-        let many = self.rest.words().len() >= MANY_WORDS;
+        let align_all = |recipe: &Recipe| -> Result<Vec<Alignment>> {
+            self.folds.iter().map(|(_, rest)| align(recipe, self.spaces, rest, quiet)).collect()
+        };
+        let many = self.folds[0].1.words().len() >= MANY_WORDS;
         let mut closed = quick(recipe, many);
-        let mut aligned = align(&closed, self.spaces, &self.rest, quiet)?;
-        let mut best = score(&closed, &aligned.fit.map)?;
+        let mut aligned = align_all(&closed)?;
+        let mut best = score(&closed, aligned.iter().map(|a| &a.fit.map).collect())?;
         let mut reasons = Vec::new();
         if asked.self_learning.is_none() {
             let plain = Recipe { self_learning: None, ..closed.clone() };
-            let alone = align(&plain, self.spaces, &self.rest, quiet)?;
-            let hits = score(&plain, &alone.fit.map)?;
-            // Where seeds are many, induced pairs dilute them, so they must earn their place.
-            let stays =
+            let alone = align_all(&plain)?;
+            let hits = score(&plain, alone.iter().map(|a| &a.fit.map).collect())?;
+            // Beside many seeds, induced pairs add little but time, so they must earn their place.
+            let helps =
                 if many { clearly_better(&best, &hits) } else { !clearly_better(&hits, &best) };
-            if !stays {
+            if !helps {
                 reasons.push("self-learning showed no gain".to_owned());
                 (closed, aligned, best, recipe.self_learning) = (plain, alone, hits, None);
             }
@@ -157,55 +170,41 @@ impl Selection<'_> {
         if !many && recipe.self_learning().is_some() {
             contrastive.vocabulary = TRIED_WORDS;
         }
-        let fit =
-            Trainer::new(problem, &aligned.pairs).fit(&Method::Contrastive(contrastive), quiet)?;
-        if clearly_better(&best, &score(recipe, &fit.map)?) {
+        let method = Method::Contrastive(contrastive);
+        let fit = |aligned: &Alignment| {
+            Ok(Trainer::new(problem, &aligned.pairs).fit(&method, quiet)?.map)
+        };
+        let maps = aligned.iter().map(fit).collect::<Result<Vec<Map>>>()?;
+        if clearly_better(&best, &score(recipe, maps.iter().collect())?) {
             reasons.push("contrastive training lowered the held-out precision".to_owned());
             recipe.mapping = closed.mapping;
         } else {
             reasons.push(
                 "contrastive training stays, as `whitened` was not clearly better".to_owned(),
             );
-            aligned.fit = fit;
         }
         choice.reasons.extend(reasons);
-        Ok(recipe.self_learning().is_none().then_some((self.held, aligned)))
-    }
-
-    /// Measures one quick recipe, only to learn whether these spaces and seeds align at all.
-    fn check(&self, recipe: &Recipe, choice: &mut Choice) -> Result<()> {
-        let _task = Task::start(self.progress, "testing on held-out seeds", 0);
-        let recipe = quick(recipe, false);
-        let aligned = align(&recipe, self.spaces, &self.rest, &Muted(self.progress))?;
-        let hits = self.hits(&aligned.fit.map, recipe.retrieval())?;
-        let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
-        choice.held_out.push(Tried {
-            recipe: recipe.summary(),
-            precision: Some(precision),
-            neighbor_overlap: None,
-        });
-        choice.failure = failure(precision, hits.len(), "held-out seed");
         Ok(())
     }
 
     /// Whether each held word's first candidate is right.
-    fn hits(&self, map: &Map, retrieval: Retrieval) -> Result<Vec<bool>> {
+    fn hits(&self, held: &[Word], map: &Map, retrieval: Retrieval) -> Result<Vec<bool>> {
         let Spaces { source, target, .. } = self.spaces;
-        let mut rows: Vec<u32> = (0..COMPARED_WORDS.min(target.vectors.nrows()) as u32).collect();
-        rows.extend(self.held.iter().flat_map(|word| &word.answers));
-        rows.sort_unstable();
-        rows.dedup();
-        let place = |row: &u32| rows.partition_point(|other| other < row) as u32;
-        let renumbered =
-            |word: &Word| Word { row: word.row, answers: word.answers.iter().map(place).collect() };
-        let words: Vec<Word> = self.held.iter().map(renumbered).collect();
+        // The candidates are the first words, whatever the answers are, unless most lie beyond them.
+        let is_within =
+            |word: &&Word| word.answers.iter().any(|&row| (row as usize) < COMPARED_WORDS);
+        let targets = if 2 * held.iter().filter(is_within).count() < held.len() {
+            usize::MAX
+        } else {
+            COMPARED_WORDS
+        };
         let mapped = [
             Mapped::head_of(source, &map.source, COMPARED_WORDS)?,
-            Mapped::of(target.select(&rows), &map.target)?,
+            Mapped::head_of(target, &map.target, targets)?,
         ];
         let mut translator = Translator::new(retrieval, mapped, None)?;
-        let held = HeldOut::new(&words, source, map)?;
-        let places = held.places(&mut translator, 1, &Muted(self.progress))?;
+        let places =
+            HeldOut::new(held, source, map)?.places(&mut translator, 1, &Muted(self.progress))?;
         Ok(places.iter().map(Option::is_some).collect())
     }
 }

@@ -80,7 +80,6 @@ pub fn choose_for_items(
             held.len()
         )],
         held_out: scored.iter().map(tried).collect(),
-        failure: None,
     };
     Ok((method, choice))
 }

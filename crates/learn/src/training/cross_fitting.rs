@@ -1,150 +1,179 @@
 //! Trains a re-ranker by cross-fitting: each fold of the seeds is translated by a map fitted on the
 //! others, so the re-ranker learns from mistakes like those it will meet.
 
-use std::collections::HashSet;
-
 use lexmap_core::error::{Result, ensure};
 use lexmap_core::progress::{Muted, Progress, Task};
 
-use super::alignment::{Alignment, Spaces};
+use super::alignment::{Alignment, Spaces, align_after};
 use super::examples::{self, Examples, MATCHED_WORDS};
+use super::failure::trust;
+use super::folds::{HeldFold, LEAST_WORDS, hold_out};
 use super::matching::Matches;
 use super::recipe::Recipe;
+use super::rotations::Rotations;
 use super::seeds::{Seeds, Word};
-use crate::rerank::{Example, Features, KnownPairs, Reranker, follow_frequency, identical_share};
+use super::weighing::{self, Yardstick};
+use crate::rerank::{
+    Evidence, Example, Features, KnownPairs, Reranker, are_one_language, follow_frequency,
+    identical_share,
+};
 use crate::space::Mapped;
 
-const LEAST_WORDS: usize = 20;
-/// Beside self-learning, fewer seed words than this leave the built-in re-ranker as it is.
-const ADJUSTING_WORDS: usize = 50;
 /// A dictionary with a smaller share of identical pairs seems to leave out the obvious ones.
 const FEW_IDENTICAL: f64 = 0.01;
-const FOLDS: usize = 4;
-/// More held-out words than this cost time and add little.
-const MOST_WORDS: usize = 6000;
-/// Once so many are held out, another fold hardly changes how the built-in re-ranker is adjusted.
-const ADJUSTED_WORDS: usize = 3000;
-/// Confidence alone needs fewer, and someone is often waiting for it.
-const CONFIDENCE_WORDS: usize = 2000;
 
-/// The folds to hold out. From a large dictionary, fewer and smaller ones are enough.
-pub(super) fn folds(seeds: &Seeds, seed: u64) -> Vec<Vec<Word>> {
-    let words = seeds.words().len();
-    let mut folds = seeds.folds(FOLDS.max(words.div_ceil(MOST_WORDS)), seed);
-    folds.truncate((MOST_WORDS * folds.len()).div_ceil(words.max(1)));
-    folds
+/// An alignment of all the seeds, with the folds that can test it.
+pub(super) struct CrossFit<'a> {
+    spaces: Spaces<'a>,
+    seeds: &'a Seeds,
+    folds: Vec<HeldFold>,
+    pub whole: Alignment,
 }
 
-fn relies_on_induced(seeds: &Seeds, aligned: &Alignment) -> bool {
-    let grown = aligned.log.is_some() || seeds.unreviewed > 0;
-    grown && Word::all_of(seeds.trusted()).len() < ADJUSTING_WORDS
-}
-
-pub(super) fn can_train(seeds: &Seeds, aligned: &Alignment) -> bool {
-    let sources: HashSet<u32> = aligned.pairs.iter().map(|pair| pair.0).collect();
-    let induced = relies_on_induced(seeds, aligned);
-    (if induced { sources.len() } else { seeds.words().len() }) >= LEAST_WORDS
-}
-
-/// Some seed words, and an alignment that was made without them.
-pub(super) type Fold = (Vec<Word>, Alignment);
-
-/// `aligned` is the fit on all seeds. If this recipe has `fitted` the first fold, that fit is used.
-pub(super) fn train(
-    recipe: &Recipe,
-    spaces: Spaces,
-    seeds: &Seeds,
-    aligned: &Alignment,
-    fitted: Option<&Fold>,
-    progress: &dyn Progress,
-) -> Result<Reranker> {
-    ensure!(
-        can_train(seeds, aligned),
-        "confidence and re-ranking need at least {LEAST_WORDS} seed words with vectors; give a \
-         larger dictionary, or use `method: auto`"
-    );
-    if relies_on_induced(seeds, aligned) {
-        return built_in(recipe, spaces, seeds, aligned, progress);
-    }
-    let vocabularies = spaces.both().map(|space| &*space.vocabulary);
-    let trusted = Seeds { pairs: seeds.trusted().to_vec(), ..Seeds::default() };
-    let mut folds = match aligned.log.is_some() && trusted.pairs.len() <= MOST_WORDS {
-        // Induced pairs carry the map, so it can do without half of the seeds.
-        true => trusted.folds(2, recipe.seed),
-        false => folds(&trusted, recipe.seed),
-    };
-    if recipe.rerank.is_none() {
-        folds.truncate(CONFIDENCE_WORDS.div_ceil(folds[0].len()));
-    } else if spaces.evidence.is_empty() {
-        folds.truncate(ADJUSTED_WORDS.div_ceil(folds[0].len()));
+impl<'a> CrossFit<'a> {
+    pub fn new(
+        recipe: &Recipe,
+        spaces: Spaces<'a>,
+        seeds: &'a Seeds,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let folds = hold_out(recipe, spaces, seeds, progress)?;
+        let aligned: Vec<&Alignment> = folds.iter().map(|fold| &fold.aligned).collect();
+        let whole = align_after(&aligned, recipe, spaces, seeds, progress)?;
+        Ok(Self { spaces, seeds, folds, whole })
     }
 
-    let task = Task::start(progress, "learning from held-out seeds", folds.len() as u64 + 1);
-    let quiet = &Muted(progress);
-    let mut matches = None;
-    let known = examples::known_pairs(spaces, seeds, aligned, &mut matches, quiet)?;
-    let by_frequency = follow_frequency(&known.all());
-    let features =
-        |known| examples::features(recipe, known, by_frequency).with_evidence(spaces.evidence);
-    let mut examples = Vec::new();
-    let (rejections, unanswered) = (seeds.rejections(), seeds.unanswered_words());
-    for (number, held) in folds.iter().enumerate() {
-        let rest = seeds.without(held);
-        let fold = match fitted.filter(|fitted| fitted.0 == *held) {
-            Some((_, fitted)) => fitted.clone(),
-            None => aligned.without_seeds(recipe, spaces, [seeds, &rest], quiet)?,
+    /// Whether there are seeds to hold out, or else induced pairs for the built-in re-ranker.
+    pub fn can_train(&self) -> bool {
+        let grown = self.whole.log.is_some() || self.seeds.unreviewed > 0;
+        !self.folds.is_empty() || (grown && Word::all_of(&self.whole.pairs).len() >= LEAST_WORDS)
+    }
+
+    /// The `recipe` may differ from that of the alignments in how it ranks.
+    pub fn reranker(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Reranker> {
+        ensure!(
+            self.can_train(),
+            "confidence and re-ranking need at least {LEAST_WORDS} seed words with vectors; give a \
+             larger dictionary, or use `method: auto`"
+        );
+        match self.folds.first() {
+            Some(first) => self.trained(recipe, first, progress),
+            None => self.built_in(recipe, progress),
+        }
+    }
+
+    fn trained(
+        &self,
+        recipe: &Recipe,
+        first: &HeldFold,
+        progress: &dyn Progress,
+    ) -> Result<Reranker> {
+        let Self { spaces, seeds, .. } = *self;
+        let task =
+            Task::start(progress, "learning from held-out seeds", self.folds.len() as u64 + 1);
+        let quiet = &Muted(progress);
+        let vocabularies = spaces.both().map(|space| &*space.vocabulary);
+        let known = examples::known_pairs(spaces, seeds, &self.whole, quiet)?;
+        let by_frequency = follow_frequency(&known.all());
+        let trial = Yardstick {
+            recipe,
+            spaces,
+            seeds,
+            fitted_on: &first.rest,
+            aligned: &first.aligned,
+            by_frequency,
+            trust: None,
         };
-        // They keep their proportion to the held words, unless they would swamp them.
-        let step = trusted.words().len().max(unanswered.len() / 4).div_ceil(held.len());
-        let unanswered = unanswered.iter().skip(number).step_by(step);
-        let mut words: Vec<Word> = held.iter().chain(unanswered).cloned().collect();
-        let answered = words.len();
-        words.extend(rejections.iter().skip(number).step_by(folds.len()).cloned());
-        // These words must look as they did before their verdicts, like those still to be reviewed.
-        let known =
-            examples::known_pairs(spaces, &rest.without(&words), &fold, &mut matches, quiet)?;
-        let features = Features { withholds: true, ..features(known) };
-        let (map, retrieval) = (&fold.fit.map, recipe.retrieval());
-        let mut found = Examples::of(&words, &features, spaces, map, retrieval, quiet)?.lists;
-        let rejected = found.split_off(answered).into_iter().filter_map(Example::into_rejection);
-        examples.extend(found.into_iter().chain(rejected));
-        task.advance(1)?;
+        let (weighed, blended) = weighing::sort(&trial, true, progress)?;
+
+        let mut examples = Vec::new();
+        for fold in &self.folds {
+            examples.extend(examples_of(fold, recipe, spaces, by_frequency, &weighed, quiet)?);
+            task.advance(1)?;
+        }
+        let answered = examples.iter().filter(|example| example.answered).count();
+        ensure!(
+            answered >= LEAST_WORDS / 4,
+            "the map sends the seed words to zero, so none can be judged"
+        );
+        let features = examples::features(recipe, known, by_frequency)
+            .with_evidence(&weighed)
+            .with_tables(vocabularies);
+        if identical_share(vocabularies, seeds.trusted()) < FEW_IDENTICAL {
+            Example::doubt_identical(&mut examples, &features);
+        }
+        let (reorders, pairs) = (recipe.reranks(), features.known.all());
+        let prior = Reranker::built_in(features.clone(), reorders, vocabularies, &pairs)?.networks;
+        let mut trained = Reranker::train(
+            &examples,
+            features,
+            prior,
+            reorders,
+            self.folds.len(),
+            recipe.seed,
+            &task,
+        )?;
+        // Within one language, a synonym is not the answer.
+        trained.calibration.synonyms &= !are_one_language(vocabularies, seeds.trusted());
+        Ok(trained.blending(blended, recipe.reranks()))
     }
-    let features = features(known).with_tables(vocabularies);
-    if identical_share(vocabularies, &trusted.pairs) < FEW_IDENTICAL {
-        Example::hide_identical(&mut examples, &features);
+
+    fn built_in(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Reranker> {
+        let Self { spaces, seeds, whole: aligned, .. } = self;
+        progress.warn(
+            "with so few seed pairs, confidence comes from built-in weights, and is only a \
+             rough probability; check a sample with `lexmap review`",
+        );
+        let by_frequency = follow_frequency(&aligned.pairs);
+        let vocabularies = spaces.both().map(|space| &*space.vocabulary);
+        let features = examples::features(recipe, aligned.own_pairs(seeds.given()), by_frequency);
+        let mut reranker = Reranker::built_in(
+            features.with_tables(vocabularies),
+            recipe.reranks(),
+            vocabularies,
+            &aligned.pairs,
+        )?;
+        let trust = match aligned.log.as_ref().and_then(|log| log.trust()) {
+            Some(trust) => trust,
+            None => {
+                let rotations = Rotations::new(spaces.both(), &aligned.pairs, progress);
+                trust(rotations.agreement(&aligned.pairs)?, rotations.agreement_by_chance()?)
+            }
+        };
+        let trust = (trust < 1.0).then_some(trust);
+        reranker.calibration.trust = trust;
+        let trial = Yardstick {
+            recipe,
+            spaces: *spaces,
+            seeds,
+            fitted_on: seeds,
+            aligned,
+            by_frequency,
+            trust,
+        };
+        let (_, blended) = weighing::sort(&trial, false, progress)?;
+        Ok(reranker.blending(blended, recipe.reranks()))
     }
-    examples.retain(|example| !example.right.is_empty());
-    let answered = examples.iter().filter(|example| example.answered).count();
-    ensure!(answered >= FOLDS, "the map sends the seed words to zero, so none can be judged");
-    let reorders = recipe.reranks();
-    let known = features.known.all();
-    let prior = Reranker::built_in(features.clone(), reorders, vocabularies, &known)?.networks;
-    Reranker::train(&examples, features, prior, reorders, folds.len(), recipe.seed, &task)
 }
 
-fn built_in(
+/// A fold's words with their candidates, whose features rest on the other seeds alone.
+fn examples_of(
+    fold: &HeldFold,
     recipe: &Recipe,
     spaces: Spaces,
-    seeds: &Seeds,
-    aligned: &Alignment,
+    by_frequency: bool,
+    evidence: &[Evidence],
     progress: &dyn Progress,
-) -> Result<Reranker> {
-    progress.warn(
-        "with so few seed pairs, confidence comes from built-in weights; it orders \
-         translations well, but is only a rough probability",
-    );
-    if !spaces.evidence.is_empty() {
-        progress.warn(&format!(
-            "`rerank.evidence` is not used, since its weight is learned from at least \
-             {ADJUSTING_WORDS} seed words; give more, or give its best pairs as `dictionary.train`"
-        ));
-    }
-    let known = aligned.own_pairs(seeds.given());
-    let by_frequency = follow_frequency(&aligned.pairs);
-    let vocabularies = spaces.both().map(|space| &*space.vocabulary);
-    let features = examples::features(recipe, known, by_frequency).with_tables(vocabularies);
-    Reranker::built_in(features, recipe.reranks(), vocabularies, &aligned.pairs)
+) -> Result<Vec<Example>> {
+    let known = examples::known_pairs(spaces, &fold.rest, &fold.aligned, progress)?;
+    let features = examples::features(recipe, known, by_frequency).with_evidence(evidence);
+    let features = Features { withholds: true, ..features };
+    let words = [&fold.words[..], &fold.rejections].concat();
+    let (map, retrieval) = (&fold.aligned.fit.map, recipe.retrieval());
+    let mut found = Examples::of(&words, &features, spaces, map, retrieval, progress)?.lists;
+    let rejected =
+        found.split_off(fold.words.len()).into_iter().filter_map(Example::into_rejection);
+    Ok(found.into_iter().chain(rejected).filter(|example| !example.right.is_empty()).collect())
 }
 
 /// A re-ranker that only reorders, for two mapped spaces that no seed pairs join.
@@ -160,4 +189,63 @@ pub fn unseeded_reranker(
     let features = examples::features(recipe, known, by_frequency).with_tables(vocabularies);
     let reranker = Reranker::built_in(features, true, vocabularies, &pairs)?;
     Ok(Reranker { gives_confidence: false, ..reranker })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use lexmap_core::progress::Silent;
+    use lexmap_core::vocabulary::Vocabulary;
+    use lexmap_mapping::{Contrastive, Method};
+    use lexmap_testing::random;
+
+    use super::*;
+    use crate::space::Space;
+    use crate::training::{Rerank, SelfLearning};
+
+    const WORDS: usize = 400;
+
+    fn space(language: &str, noise: u64) -> Space {
+        let mut vectors = random::<f32>(WORDS, 16, 0) + random::<f32>(WORDS, 16, noise) * 0.6;
+        lexmap_linalg::unit_rows(&mut vectors);
+        let words: Vec<String> = (0..WORDS).map(|row| format!("{language}{row}")).collect();
+        let vocabulary = Arc::new(Vocabulary::from_words(words.iter().map(String::as_str)));
+        Space { vocabulary, vectors: vectors.into() }
+    }
+
+    #[test]
+    fn a_folds_features_do_not_depend_on_its_answers() {
+        let sides = [space("a", 1), space("b", 2)];
+        let spaces = Spaces::new(sides.each_ref(), &[]);
+        let guided = SelfLearning { rounds: 2, guided_rounds: Some(2), ..Default::default() };
+        for self_learning in [None, Some(guided)] {
+            let recipe = Recipe {
+                mapping: Method::Contrastive(Contrastive::default()),
+                keep_target: false,
+                self_learning,
+                retrieval: None,
+                rerank: Some(Rerank::default()),
+                seed: 0,
+                built_in: Default::default(),
+            };
+            let first_fold = |seeds: &Seeds| {
+                let fits = CrossFit::new(&recipe, spaces, seeds, &Silent).unwrap();
+                examples_of(&fits.folds[0], &recipe, spaces, true, &[], &Silent).unwrap()
+            };
+            let pairs = (0..180).map(|n| (2 * n, 2 * n)).collect();
+            let mut seeds = Seeds { pairs, ..Default::default() };
+            let before = first_fold(&seeds);
+            for (word, next) in before.iter().zip(before.iter().cycle().skip(1)) {
+                seeds.pairs[word.row as usize / 2].1 = next.row;
+            }
+            let after = first_fold(&seeds);
+
+            assert!(before.len() > 20 && before.len() == after.len());
+            assert!(before.iter().zip(&after).any(|(a, b)| a.right != b.right));
+            for (a, b) in before.iter().zip(&after) {
+                assert_eq!(a.features.mapv(f32::to_bits), b.features.mapv(f32::to_bits));
+            }
+        }
+    }
 }

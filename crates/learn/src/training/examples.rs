@@ -18,13 +18,11 @@ use crate::space::{Mapped, Space};
 /// The map's own matches are sought among this many first words.
 pub(super) const MATCHED_WORDS: usize = 20_000;
 
-/// The pairs that a re-ranker takes for granted under this alignment. The first call leaves its
-/// matches in `first`, and a call for a fold of the same seeds only revises those.
+/// The pairs that a re-ranker takes for granted under this alignment.
 pub(super) fn known_pairs(
     spaces: Spaces,
     seeds: &Seeds,
     aligned: &Alignment,
-    first: &mut Option<Matches>,
     progress: &dyn Progress,
 ) -> Result<KnownPairs> {
     if let Some(known) = aligned.guided_pairs(seeds.given()) {
@@ -32,10 +30,7 @@ pub(super) fn known_pairs(
     }
     let vectors = spaces.both().map(|space| space.vectors.view());
     let map = &aligned.fit.map;
-    let mut induced = match first {
-        Some(first) => first.revised(map, vectors)?.mutual(),
-        None => first.insert(Matches::under(map, vectors, MATCHED_WORDS, 0, progress)?).mutual(),
-    };
+    let mut induced = Matches::under(map, vectors, MATCHED_WORDS, 0, progress)?.mutual();
     induced.retain(|pair| !seeds.is_rejected(pair));
     Ok(KnownPairs::new(seeds.given(), induced))
 }
@@ -46,6 +41,21 @@ pub(super) fn features(recipe: &Recipe, known: KnownPairs, by_frequency: bool) -
     switches.frequency &= by_frequency;
     let shortlist = Shortlist::new(recipe.reranks(), switches.frequency, recipe.retrieval());
     Features::new(switches.groups(), known, shortlist)
+}
+
+/// The target space, and as much of the source space as ranking looks at.
+pub(super) fn mapped(
+    features: &Features,
+    spaces: Spaces,
+    map: &Map,
+    retrieval: Retrieval,
+) -> Result<[Mapped; 2]> {
+    let needed =
+        if retrieval.needs_sources() { usize::MAX } else { Extractor::sources_needed(features) };
+    Ok([
+        Mapped::head_of(spaces.source, &map.source, needed)?,
+        Mapped::of(spaces.target.clone(), &map.target)?,
+    ])
 }
 
 /// Words that a map has not seen, with their candidates.
@@ -63,14 +73,8 @@ impl Examples {
         retrieval: Retrieval,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let needed = if retrieval.needs_sources() {
-            usize::MAX
-        } else {
-            Extractor::sources_needed(features)
-        };
-        let source = Mapped::head_of(spaces.source, &map.source, needed)?;
-        let target = Mapped::of(spaces.target.clone(), &map.target)?;
-        let translator = Translator::new(retrieval, [source, target], None)?;
+        let translator =
+            Translator::new(retrieval, mapped(features, spaces, map, retrieval)?, None)?;
         Self::by(translator, words, features, (spaces.source, map), progress)
     }
 
@@ -88,6 +92,7 @@ impl Examples {
         let frequency = features.switches().frequency;
         let example = |((word, list), right): ((&Word, _), _)| Example {
             answered: !word.answers.is_empty(),
+            withheld: features.withholds_from(word.row),
             ..Example::new(word.row, list, right, frequency)
         };
         let lists = words.iter().zip(lists).zip(held.marks(&rankings)).map(example).collect();
@@ -104,8 +109,7 @@ impl Examples {
         progress: &dyn Progress,
     ) -> Result<(Vec<String>, [Self; 2])> {
         let aligned = align(recipe, spaces, seeds, progress)?;
-        let features =
-            features(recipe, known_pairs(spaces, seeds, &aligned, &mut None, progress)?, true);
+        let features = features(recipe, known_pairs(spaces, seeds, &aligned, progress)?, true);
         let (map, retrieval) = (&aligned.fit.map, recipe.retrieval());
         let finished = Self::of(words, &features, spaces, map, retrieval, progress)?;
 

@@ -3,11 +3,18 @@
 use crate::rerank::Calibration;
 
 /// How every such warning begins.
-pub(super) const FAILED: &str = "the alignment has probably failed";
+const FAILED: &str = "the alignment has probably failed";
 /// A working map gets a fifth of its held-out words right or far more, and chance gets none.
 const LEAST_PRECISION: f64 = 0.05;
 /// Fewer words can all be missed by bad luck.
 const LEAST_WORDS: usize = 20;
+/// Wrong alignments close about the first share of the gap between chance and full agreement, or
+/// less. From the second on, the built-in re-ranker's confidence holds.
+const LEADS: [f64; 2] = [0.12, 0.28];
+/// If meaningless pairs lead to more agreement, they have stumbled on the right alignment.
+const MOST_BY_CHANCE: f64 = 0.6;
+/// Above zero, confidence still tells the better guesses from the worse.
+const LEAST_TRUST: f64 = 0.01;
 
 /// The warning for a map with this P@1 on so many words of a `kind` that it has not seen.
 pub fn failure(precision: f64, words: usize, kind: &str) -> Option<String> {
@@ -21,7 +28,30 @@ pub fn failure(precision: f64, words: usize, kind: &str) -> Option<String> {
     })
 }
 
-/// The warning for the words that a re-ranker was calibrated on.
+/// The warning for a map whose own matches show it.
+pub(super) fn disagreement() -> String {
+    format!(
+        "{FAILED}: its matches do not predict one another; give more seed pairs, or use vectors \
+         from more similar text"
+    )
+}
+
+/// The warning that a re-ranker's calibration calls for.
 pub fn calibration_failure(calibration: &Calibration) -> Option<String> {
-    failure(calibration.precision_before?, calibration.words, "held-out seed")
+    match calibration.precision_before {
+        Some(precision) => failure(precision, calibration.words, "held-out seed"),
+        None => is_failure(calibration.trust?).then(disagreement),
+    }
+}
+
+/// How far an alignment that no seed can test is to be believed: the factor for its confidences.
+pub(super) fn trust(agreement: f64, by_chance: f64) -> f64 {
+    let by_chance = by_chance.min(MOST_BY_CHANCE);
+    let lead = (agreement - by_chance) / (1.0 - by_chance);
+    ((lead - LEADS[0]) / (LEADS[1] - LEADS[0])).clamp(LEAST_TRUST, 1.0)
+}
+
+/// Whether an alignment with this [`trust`] has probably failed.
+pub(super) fn is_failure(trust: f64) -> bool {
+    trust < 0.25
 }

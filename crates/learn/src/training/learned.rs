@@ -18,10 +18,9 @@ pub struct Learned {
 }
 
 impl Learned {
-    /// The warning that the held-out seeds call for, if any.
+    /// The warning that the calibration calls for, if any.
     pub fn failure(&self) -> Option<String> {
-        let calibrated = self.reranker.as_ref().and_then(|r| calibration_failure(&r.calibration));
-        calibrated.or_else(|| self.choice.as_ref()?.failure.clone())
+        calibration_failure(&self.reranker.as_ref()?.calibration)
     }
 
     /// Whether the user has been told that the alignment has probably failed.
@@ -36,9 +35,6 @@ pub struct Choice {
     pub summary: String,
     pub reasons: Vec<String>,
     pub held_out: Vec<Tried>,
-    /// The warning that the held-out precision calls for, if any.
-    #[serde(skip)]
-    pub failure: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,10 +5,11 @@ use lexmap_core::progress::{Muted, Progress};
 use lexmap_core::vocabulary::warn_if_alphabetical;
 
 use super::alignment::{Spaces, align};
+use super::auto;
+use super::cross_fitting::CrossFit;
 use super::learned::Learned;
 use super::recipe::Recipe;
 use super::seeds::Seeds;
-use super::{auto, cross_fitting};
 use crate::rerank::Reranker;
 
 pub fn learn(
@@ -52,10 +53,13 @@ fn learn_as_given(
         recipe.self_learning.get_or_insert_default();
     }
     recipe.settle_guidance();
-    let aligned = align(&recipe, spaces, seeds, progress)?;
-    let reranker = (confidence || recipe.reranks())
-        .then(|| cross_fitting::train(&recipe, spaces, seeds, &aligned, None, progress))
-        .transpose()?;
+    let (aligned, reranker) = if confidence || recipe.reranks() {
+        let fits = CrossFit::new(&recipe, spaces, seeds, progress)?;
+        let reranker = fits.reranker(&recipe, progress)?;
+        (fits.whole, Some(reranker))
+    } else {
+        (align(&recipe, spaces, seeds, progress)?, None)
+    };
     if let (Some(rerank), Some(reranker)) = (&mut recipe.rerank, &reranker)
         && rerank.enabled
         && !reranker.reorders
@@ -75,6 +79,5 @@ pub fn calibrate(
     seeds: &Seeds,
     progress: &dyn Progress,
 ) -> Result<Reranker> {
-    let aligned = align(recipe, spaces, seeds, &Muted(progress))?;
-    cross_fitting::train(recipe, spaces, seeds, &aligned, None, progress)
+    CrossFit::new(recipe, spaces, seeds, &Muted(progress))?.reranker(recipe, progress)
 }

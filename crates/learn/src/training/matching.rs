@@ -42,17 +42,6 @@ impl Matches {
         Ok(Self::of_nearest(forward?, backward?))
     }
 
-    /// The matches under a map that differs little from the one that gave these. Only the words
-    /// that were near then are looked at, which saves the search.
-    pub fn revised(&self, map: &Map, [source, target]: [ArrayView2<f32>; 2]) -> Result<Self> {
-        let source = Index::cosine(map.source.apply(head(source, self.forward.len()))?);
-        let target = Index::cosine(map.target.apply(head(target, self.backward.len()))?);
-        Ok(Self::of_nearest(
-            target.rescore(source.vectors.view(), &self.forward),
-            source.rescore(target.vectors.view(), &self.backward),
-        ))
-    }
-
     fn of_nearest(mut forward: Vec<Vec<Hit>>, mut backward: Vec<Vec<Hit>>) -> Self {
         let nearest = forward.iter().chain(&backward).filter_map(|hits| hits.first());
         let sum: f64 = nearest.map(|hit| f64::from(hit.score)).sum();

@@ -56,7 +56,7 @@ pub struct SelfLearning {
     /// Matches are sought among this many of each side's first words.
     pub vocabulary: usize,
     /// Begin with many noisy rounds, which can escape a poor start. By default, when there are
-    /// fewer than 100 pairs or the bootstrap is `unsupervised`.
+    /// fewer than 100 pairs.
     pub stochastic: Option<bool>,
     /// Keep the starting pairs in every round. By default a dictionary's stay and a bootstrap's go.
     pub keep_seeds: Option<bool>,
@@ -138,6 +138,11 @@ impl Recipe {
         if let Some(settings) = self.self_learning.as_mut().filter(|_| rounds > 0) {
             settings.guided_rounds = Some(rounds);
         }
+    }
+
+    pub(super) fn unguided(&self) -> Self {
+        let unguided = |settings| SelfLearning { guided_rounds: Some(0), ..settings };
+        Self { self_learning: self.self_learning.clone().map(unguided), ..self.clone() }
     }
 
     /// What re-ranking and confidence may rest on.

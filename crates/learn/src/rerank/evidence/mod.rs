@@ -6,7 +6,7 @@ mod vectors;
 use std::sync::Arc;
 
 use lexmap_core::error::Result;
-use lexmap_core::progress::Progress;
+use lexmap_core::progress::{Progress, Silent};
 use lexmap_core::store::Store;
 use lexmap_mapping::RowPair;
 use ndarray::Array2;
@@ -54,6 +54,29 @@ impl Evidence {
         }
     }
 
+    /// Whether the source says anything about this word.
+    pub fn covers(&self, source: u32) -> bool {
+        match self {
+            Self::Pairs(pairs) => !pairs.best(source).is_empty(),
+            Self::Vectors(vectors) => vectors.covers(source),
+        }
+    }
+
+    /// The share that the `answers` get beside the source's own best translations of the word.
+    pub(super) fn share_of(&self, source: u32, answers: &[u32]) -> f32 {
+        let best = self.suggestions(&[Some(source)], &Silent).unwrap_or_default().concat();
+        let rows: Vec<u32> = answers
+            .iter()
+            .chain(best.iter().filter(|row| !answers.contains(row)))
+            .copied()
+            .collect();
+        self.opinions(source, &rows)[..answers.len()]
+            .iter()
+            .flatten()
+            .map(|opinion| opinion.shares[0])
+            .sum()
+    }
+
     pub(super) fn opinions(&self, source: u32, targets: &[u32]) -> Vec<Option<Opinion>> {
         match self {
             Self::Pairs(pairs) => targets.iter().map(|&row| pairs.opinion((source, row))).collect(),
@@ -71,7 +94,7 @@ impl Evidence {
     }
 
     /// The source's own best translations of each word.
-    pub(super) fn suggestions(
+    pub(crate) fn suggestions(
         &self,
         sources: &[Option<u32>],
         progress: &dyn Progress,

@@ -72,6 +72,10 @@ impl AlignedVectors {
         Self([self.0[1].clone(), self.0[0].clone()])
     }
 
+    pub(super) fn covers(&self, source: u32) -> bool {
+        self.0[0].place(source).is_some()
+    }
+
     pub(super) fn opinions(&self, source: u32, targets: &[u32]) -> Vec<Option<Opinion>> {
         let word = self.0[0].vector(source);
         let cosine = |&row: &u32| Some(dot(word?, self.0[1].vector(row)?));

@@ -17,6 +17,10 @@ pub(super) const RIVALS: usize = 10;
 /// Where evidence is withheld, it is from one word in this many.
 const WITHHELD: u32 = 7;
 
+pub(super) fn is_withheld(row: u32) -> bool {
+    row.is_multiple_of(WITHHELD)
+}
+
 /// What stays the same from one word to the next.
 pub(super) struct FeatureContext {
     pub source: Mapped,
@@ -33,7 +37,7 @@ pub(super) struct FeatureContext {
 impl FeatureContext {
     /// The row that outside evidence is asked about for this word.
     pub fn evidence_row(&self, query: &Query) -> Option<u32> {
-        query.row.filter(|row| !(self.withholds && row % WITHHELD == 0))
+        query.row.filter(|row| !(self.withholds && is_withheld(*row)))
     }
 }
 

@@ -12,7 +12,7 @@ use super::geometry::Geometry;
 use super::group::{FeatureGroup, Heading};
 use super::headword::HeadwordScore;
 use super::known_pairs::Precedents;
-use super::list::FeatureContext;
+use super::list::{FeatureContext, is_withheld};
 use super::reach::Reach;
 use super::spelling::Spelling;
 use super::standing::Standing;
@@ -132,6 +132,11 @@ impl Features {
         let group = |number: usize| Group { registered: EVIDENCE, tables: Some(number.into()) };
         self.groups.extend((0..evidence.len()).map(group));
         Self { evidence: evidence.to_vec(), ..self }
+    }
+
+    /// Whether this word is one that gets no evidence.
+    pub fn withholds_from(&self, row: u32) -> bool {
+        self.withholds && !self.evidence.is_empty() && is_withheld(row)
     }
 
     pub fn switches(&self) -> Switches {

@@ -176,7 +176,9 @@ fn a_failed_alignment_says_so_and_earns_no_confidence() {
     let pairs: Vec<&str> = pairs.split_inclusive('\n').collect();
     scratch.write("seeds.tsv", pairs[..200].concat());
     scratch.write("ab.tsv", pairs[200..].concat());
-    let seeded = "--set mapping=auto --set dictionary.bootstrap= --set dictionary.train=seeds.tsv";
+    // The made-up words are spelled like their answers, which would earn confidence by itself.
+    let seeded = "--set mapping=auto --set dictionary.bootstrap= --set dictionary.train=seeds.tsv \
+                  --set rerank.spelling=false";
     for start in ["", "--set mapping=auto", seeded] {
         let warned = scratch.ok(&format!("run ab.yaml {start} --out failed")).err;
         assert_says(&warned, &["probably failed"]);

@@ -34,5 +34,6 @@ pub use letters::{Pattern, Roman, edit_similarity, romanize};
 pub use rarity::rarity;
 pub use recalibration::{Predictors, Recalibration};
 pub use reranker::Reranker;
-pub use resemblance::{are_one_language, follow_frequency, identical_share};
+pub use resemblance::{follow_frequency, identical_share};
 pub use shortlist::Shortlist;
+pub use synonyms::may_have_synonyms;

@@ -35,7 +35,7 @@ pub fn identical_share([source, target]: [&Vocabulary; 2], pairs: &[RowPair]) ->
     pairs.iter().filter(same).count() as f64 / pairs.len().max(1) as f64
 }
 
-pub fn are_one_language(vocabularies: [&Vocabulary; 2], pairs: &[RowPair]) -> bool {
+pub(super) fn are_one_language(vocabularies: [&Vocabulary; 2], pairs: &[RowPair]) -> bool {
     identical_share(vocabularies, pairs) > ONE_LANGUAGE
 }
 

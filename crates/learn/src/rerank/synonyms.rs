@@ -3,9 +3,11 @@
 //! Calibration on such a list gives the chance that a candidate is *the listed* translation. Where
 //! that is another of a frequent word's candidates, the first one is usually right as well.
 
+use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::RowPair;
 
 use super::rarity::rarity;
+use super::resemblance::are_one_language;
 
 /// How often the first candidate is right as well. Dictionaries with synonyms show half or more.
 const ALSO_RIGHT: f32 = 0.5;
@@ -15,6 +17,12 @@ const FADING: [u32; 2] = [4000, 10_000];
 const MOST_PAIRS_A_WORD: f64 = 1.1;
 /// If the prior delivers less of what it expects, the vectors are too poor to confuse only synonyms.
 const LEAST_DELIVERED: f32 = 0.85;
+
+/// A small vocabulary holds few synonyms, and within one language a synonym is not the answer.
+pub fn may_have_synonyms(vocabularies: [&Vocabulary; 2], seeds: &[RowPair]) -> bool {
+    vocabularies.iter().all(|words| words.len() > FADING[1] as usize)
+        && !are_one_language(vocabularies, seeds)
+}
 
 /// Whether these `seeds` leave out synonyms that the map finds.
 pub(super) fn are_unlisted(seeds: &[RowPair], delivered: f32) -> bool {

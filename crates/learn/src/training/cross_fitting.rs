@@ -14,8 +14,8 @@ use super::rotations::Rotations;
 use super::seeds::{Seeds, Word};
 use super::weighing::{self, Yardstick};
 use crate::rerank::{
-    Evidence, Example, Features, KnownPairs, Reranker, are_one_language, follow_frequency,
-    identical_share,
+    Evidence, Example, Features, KnownPairs, Reranker, follow_frequency, identical_share,
+    may_have_synonyms,
 };
 use crate::space::Mapped;
 
@@ -113,8 +113,7 @@ impl<'a> CrossFit<'a> {
             recipe.seed,
             &task,
         )?;
-        // Within one language, a synonym is not the answer.
-        trained.calibration.synonyms &= !are_one_language(vocabularies, seeds.trusted());
+        trained.calibration.synonyms &= may_have_synonyms(vocabularies, seeds.trusted());
         Ok(trained.blending(blended, recipe.reranks()))
     }
 

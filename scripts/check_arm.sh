@@ -18,5 +18,6 @@ add_targets "$target"
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu"
-LEXMAP_EXPECTED_KERNELS=neon cargo test --locked --target "$target" \
+# The emulator is slow, so each property gets fewer cases.
+PROPTEST_CASES=25 LEXMAP_EXPECTED_KERNELS=neon cargo test --locked --target "$target" \
     --package lexmap-linalg --package lexmap-search

@@ -79,7 +79,9 @@ def config(data: str, options: argparse.Namespace, folder: str) -> dict[str, Any
     language, seeds, *evidence = data.split()
     muse = seeds == "muse" or language == "ru"
     pattern = f"muse.en-{language}.%s.txt" if muse else f"xling.en-{language}.%s.tsv"
-    dictionary = {"test": str(options.dictionaries / (pattern % "test"))}
+    test = str(options.dictionaries / (pattern % "test"))
+    # Published figures count the few test words that are training words too.
+    dictionary: dict[str, Any] = {"test": test, "drop_overlap": False}
     if seeds not in (*SIZES, "muse"):
         dictionary["bootstrap"] = seeds
     elif muse:

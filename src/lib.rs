@@ -17,11 +17,12 @@ mod experiment;
 pub mod fuzzing;
 mod report;
 
-pub use api::{Mapper, Results, Run, run, run_with, sweep};
+pub use api::{Mapper, Results, Run, convert, run, run_with, sweep};
 pub use config::Config;
+pub use lexmap_core::details::{Details, SentencePair};
 pub use lexmap_core::error::{Error, Result};
 pub use lexmap_core::progress::{Progress, Silent};
-pub use lexmap_evaluation::MeasuredPrecision;
+pub use lexmap_evaluation::{MeasuredPart, MeasuredPrecision};
 pub use lexmap_learn::glossary::PairOrigin;
 pub use lexmap_learn::space::Side;
 pub use lexmap_saved::{

@@ -1,11 +1,13 @@
 """A job for each shard of a sweep, and one that merges their cells into one table."""
 
-SWEEP = str(config["sweep"])
-OUT = str(Path(str(config.get("out", f"runs/{Path(SWEEP).stem}"))))
+SWEEP = config["sweep"]
+OUT = str(Path(config.get("out", f"runs/{Path(SWEEP).stem}")))
 SHARDS = int(config.get("shards", 4))
 
 # The logs stand beside the sweep's folder, which is lexmap's own.
 JOBS = f"{OUT}.jobs"
+# The marks of finished shards stand among their cells, so that they are deleted with those.
+MARKS = f"{OUT}/cells/.shard"
 RESULTS = [f"{OUT}/sweep.csv"]
 
 
@@ -13,7 +15,7 @@ RESULTS = [f"{OUT}/sweep.csv"]
 rule merge:
     input:
         sweep=SWEEP,
-        shards=[f"{JOBS}/{shard}-of-{SHARDS}.done" for shard in range(1, SHARDS + 1)],
+        shards=[f"{MARKS}-{shard}-of-{SHARDS}.done" for shard in range(1, SHARDS + 1)],
     output:
         RESULTS,
     log:
@@ -31,7 +33,7 @@ rule shard:
     input:
         sweep=SWEEP,
     output:
-        touch(f"{JOBS}/{{shard}}-of-{SHARDS}.done"),
+        touch(f"{MARKS}-{{shard}}-of-{SHARDS}.done"),
     log:
         f"{JOBS}/{{shard}}-of-{SHARDS}.log",
     threads: THREADS

@@ -6,6 +6,8 @@
 #   lexmap table runs/xling-5k --rows system --columns pair --baseline Procrustes
 source: { max_words: 200000 }
 target: { max_words: 200000 }
+# The published figures count the few test words that are training words too.
+dictionary: { drop_overlap: false }
 output: ../../runs/xling-5k
 sweep:
   system:

@@ -10,7 +10,17 @@ from ._convert import LexmapWarning, Space
 from ._lexmap import __version__
 from ._progress import show_progress
 from ._run import Results, run, sweep
-from ._saved import Induced, MeasuredPrecision, Pair, Run, Translation, load
+from ._saved import (
+    Example,
+    Induced,
+    MeasuredPart,
+    MeasuredPrecision,
+    Pair,
+    Run,
+    Translation,
+    convert,
+    load,
+)
 from ._search import top_k
 
 if TYPE_CHECKING:
@@ -30,9 +40,11 @@ else:
 
 
 __all__ = [
+    "Example",
     "Induced",
     "LexmapWarning",
     "Mapper",
+    "MeasuredPart",
     "MeasuredPrecision",
     "NotFittedError",
     "Pair",
@@ -41,6 +53,7 @@ __all__ = [
     "Space",
     "Translation",
     "__version__",
+    "convert",
     "load",
     "run",
     "show_progress",

@@ -88,6 +88,12 @@ class Mapper(Estimator):
 
     def set_params(self, **params: Any) -> Self:
         """Changes parameters for the next fit. `None` puts a method's setting back to default."""
+        settings = [name for name, value in vars(Mapper).items() if isinstance(value, _Setting)]
+        valid = sorted({*_COMMON, *settings, *self._settings})
+        for name in params.keys() - {*valid, "lambda"}:
+            raise ValueError(
+                f"Invalid parameter {name!r} for {self}. Valid parameters are: {valid}."
+            )
         for name, value in params.items():
             if name in _COMMON:
                 setattr(self, name, value)
@@ -128,13 +134,23 @@ class Mapper(Estimator):
         predicted = in_batches(self._fitted().predict, self._sources(X), "X")
         return predicted[:, 0] if self._flat else predicted
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """R² of `predict`: 1 - SSE/SSTO, summed over all rows and dimensions."""
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """R² of `predict`: 1 - SSE/SSTO, summed over all dimensions and the weighted rows."""
         predicted, expected = _targets(self.predict(X)), _targets(y).astype(np.float64)
         if predicted.shape != expected.shape:
             raise ValueError(f"`y` must have the shape {predicted.shape}, not {expected.shape}")
-        total = np.square(expected - expected.mean(axis=0)).sum()
-        return float(1 - np.square(expected - predicted).sum() / total) if total else float("nan")
+        weights = (
+            np.ones(len(expected)) if sample_weight is None else np.asarray(sample_weight, float)
+        )
+        if weights.shape != (len(expected),):
+            raise ValueError(
+                f"`sample_weight` must have one number for each of {len(expected)} rows"
+            )
+        mean = np.average(expected, axis=0, weights=weights)
+        error, total = (
+            weights @ np.square(expected - other).sum(axis=1) for other in (predicted, mean)
+        )
+        return float(1 - error / total) if total else float("nan")
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         """Names the dimensions of the shared space `mapper0`, `mapper1` and so on."""

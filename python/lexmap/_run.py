@@ -35,6 +35,7 @@ def run(
     overrides: Mapping[str, Any] | None = None,
     source: StrPath | Space | None = None,
     target: StrPath | Space | None = None,
+    force: bool = False,
 ) -> Results:
     """Runs a config, given as a file or a dict, and saves the run's folder.
 
@@ -45,6 +46,7 @@ def run(
         overrides: Values for dotted keys, as in `{"mapping.components": 100}`.
         source: A file, KeyedVectors or `(words, vectors)`, in place of the config's `source.path`.
         target: The same for `target.path`.
+        force: Replace the folder's tables even if they have been edited.
     """
     settings = dict(config) if isinstance(config, Mapping) else {}
     changes = dict(overrides or {})
@@ -58,7 +60,7 @@ def run(
             spaces[side] = _convert.space(vectors, side)
     given_as = settings if isinstance(config, Mapping) else config
     folder, content, table = _lexmap.run(
-        _settings(given_as, changes, out), spaces.get("source"), spaces.get("target")
+        _settings(given_as, changes, out, force), spaces.get("source"), spaces.get("target")
     )
     return Results(folder, json.loads(content), table)
 
@@ -68,23 +70,27 @@ def sweep(
     out: StrPath | None = None,
     *,
     overrides: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> Results:
     """Runs every combination in a config's `sweep` block, and saves the sweep's folder.
 
     The arguments are those of `run`, but the vectors must be files. Cells that are up to date are
     kept. A cell that fails gives a warning, and its row has the reason under `errors`.
     """
-    folder, content, table = _lexmap.sweep(_settings(config, overrides or {}, out))
+    folder, content, table = _lexmap.sweep(_settings(config, overrides or {}, out, force))
     return Results(folder, json.loads(content), table)
 
 
 def _settings(
-    config: StrPath | Mapping[str, Any], overrides: Mapping[str, Any], out: StrPath | None
-) -> tuple[StrPath | None, str, list[tuple[str, str]], StrPath | None]:
+    config: StrPath | Mapping[str, Any],
+    overrides: Mapping[str, Any],
+    out: StrPath | None,
+    force: bool,
+) -> tuple[StrPath | None, str, list[tuple[str, str]], StrPath | None, bool]:
     changes = [(key, _convert.yaml(value)) for key, value in overrides.items()]
     if isinstance(config, Mapping):
-        return None, _convert.yaml(config), changes, out
-    return config, "", changes, out
+        return None, _convert.yaml(config), changes, out, force
+    return config, "", changes, out, force
 
 
 def _take_space(settings: dict[str, Any], side: str) -> Any:

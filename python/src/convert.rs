@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lexmap::ndarray::Array2;
-use lexmap::{Embeddings, Pair, Side, Vectors};
+use lexmap::{Details, Embeddings, Pair, SentencePair, Side, Vectors};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -61,10 +61,29 @@ pub fn side(name: &str) -> PyResult<Side> {
     }
 }
 
-pub type PairFields = (String, usize, String, f32, f32, Option<f32>, &'static str);
+pub type PairFields =
+    (String, usize, String, f32, f32, Option<f32>, &'static str, [String; 5], Vec<ExampleFields>);
+type ExampleFields = (String, String, [(usize, usize); 2]);
 
 pub fn pairs(pairs: Vec<Pair>) -> Vec<PairFields> {
-    let fields =
-        |p: Pair| (p.source, p.rank, p.target, p.cosine, p.score, p.confidence, p.origin.into());
+    let example = |e: SentencePair| (e.source, e.target, e.marks.map(Into::into));
+    let fields = |p: Pair| {
+        let Details { pos, gender, sense, target_gender, comment, examples, .. } = p.details;
+        let (notes, examples) = (
+            [pos, gender, sense, target_gender, comment],
+            examples.into_iter().map(example).collect(),
+        );
+        (
+            p.source,
+            p.rank,
+            p.target,
+            p.cosine,
+            p.score,
+            p.confidence,
+            p.origin.into(),
+            notes,
+            examples,
+        )
+    };
     pairs.into_iter().map(fields).collect()
 }

@@ -15,18 +15,19 @@ use pyo3::prelude::*;
 use convert::Space;
 use work::work;
 
-/// A file, or else the text that stands in for one; the overrides; and the output's folder.
+/// A file, or else the text that stands in for one; the overrides; the output's folder; and `force`.
 #[derive(FromPyObject)]
-struct Settings(Option<PathBuf>, String, Vec<(String, String)>, Option<PathBuf>);
+struct Settings(Option<PathBuf>, String, Vec<(String, String)>, Option<PathBuf>, bool);
 
 impl Settings {
     fn config(self) -> lexmap::Result<Config> {
-        let Self(file, text, overrides, out) = self;
+        let Self(file, text, overrides, out, force) = self;
         let mut config = file.map_or_else(|| Config::parse(&text, "."), Config::read)?;
         overrides.iter().try_for_each(|(key, value)| config.set(key, value))?;
         if let Some(folder) = out {
             config.set_output(folder);
         }
+        config.set_force(force);
         Ok(config)
     }
 }
@@ -55,6 +56,19 @@ fn run(
 #[pyfunction]
 fn sweep(py: Python<'_>, settings: Settings) -> PyResult<Saved> {
     work(py, |progress| lexmap::sweep(&settings.config()?, progress).map(saved))
+}
+
+#[pyfunction]
+#[pyo3(name = "convert")]
+fn convert_dictionary(
+    py: Python<'_>,
+    dictionary: PathBuf,
+    output: PathBuf,
+    languages: Option<[String; 2]>,
+    force: bool,
+) -> PyResult<usize> {
+    let languages = languages.as_ref().map(|codes| codes.each_ref().map(String::as_str));
+    work(py, |progress| lexmap::convert(dictionary, output, languages, force, progress))
 }
 
 /// Gives the bytes of two matrices of `k` columns: rows as int64, and scores as float32.
@@ -97,6 +111,7 @@ fn _lexmap(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<saved::Run>()?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(sweep, module)?)?;
+    module.add_function(wrap_pyfunction!(convert_dictionary, module)?)?;
     module.add_function(wrap_pyfunction!(top_k, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)
 }

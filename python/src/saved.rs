@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lexmap::{Aim, InduceOptions, ReviewOptions, Side, TranslateOptions, Translation};
+use lexmap::{
+    Aim, InduceOptions, MeasuredPrecision, ReviewOptions, Side, TranslateOptions, Translation,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -32,7 +34,10 @@ struct Induce {
     exclude: Vec<String>,
     letters_only: bool,
     with_known: bool,
+    entries: bool,
+    examples: Option<usize>,
     output: Option<PathBuf>,
+    force: bool,
 }
 
 #[derive(FromPyObject)]
@@ -46,11 +51,27 @@ struct Review {
     exclude: Vec<String>,
     letters_only: bool,
     seed: u64,
+    k: usize,
+    threshold: Option<f64>,
+    precision: Option<f64>,
+    mutual: bool,
+    one_to_one: bool,
+    best: Option<usize>,
+    min_confidence: Option<f64>,
+    force: bool,
 }
 
 type TranslationFields = (String, &'static str, Vec<PairFields>, Vec<String>);
-type InducedFields =
-    (Vec<PairFields>, usize, Vec<String>, Option<f64>, Option<String>, Option<Measured>);
+type InducedFields = (
+    Vec<PairFields>,
+    usize,
+    Vec<String>,
+    Option<f64>,
+    Option<String>,
+    Option<Measured>,
+    Vec<String>,
+    Option<(usize, (usize, usize), Measured)>,
+);
 type Measured = (f64, f64, f64, usize);
 
 impl Run {
@@ -89,11 +110,11 @@ impl Run {
         words: Vec<String>,
         k: usize,
         threshold: Option<f64>,
-        switches: (bool, bool, bool),
+        switches: (bool, bool, bool, usize),
     ) -> PyResult<Vec<TranslationFields>> {
         let mut options = TranslateOptions::default();
         (options.k, options.threshold) = (k, threshold);
-        (options.reverse, options.confidence, options.map_only) = switches;
+        (options.reverse, options.confidence, options.map_only, options.examples) = switches;
         let found = work(py, |progress| self.lock().translate(&words, &options, progress))?;
         let fields = |t: Translation| {
             (t.source, t.status.into(), convert::pairs(t.candidates), t.suggestions)
@@ -110,15 +131,28 @@ impl Run {
         (options.best, options.min_confidence) = (given.best, given.min_confidence);
         (options.targets, options.exclude) = (given.targets, given.exclude);
         (options.letters_only, options.with_known) = (given.letters_only, given.with_known);
+        (options.entries, options.examples) = (given.entries, given.examples);
         let found = work(py, |progress| {
             let mut run = self.lock();
+            run.set_force(given.force);
             let found = run.induce(&options, progress)?;
             given.output.iter().try_for_each(|path| run.export(&found, path, progress))?;
             Ok(found)
         })?;
-        let measured = found.measured_precision.map(|m| (m.estimate, m.low, m.high, m.reviewed));
+        let fields = |m: MeasuredPrecision| (m.estimate, m.low, m.high, m.reviewed);
+        let measured = found.measured_precision.map(fields);
+        let part = found.measured_part.map(|p| (p.pairs, p.words.into(), fields(p.precision)));
         let pairs = convert::pairs(found.pairs);
-        Ok((pairs, found.words, found.unknown, found.estimated_precision, found.basis, measured))
+        Ok((
+            pairs,
+            found.words,
+            found.unknown,
+            found.estimated_precision,
+            found.basis,
+            measured,
+            found.left_out,
+            part,
+        ))
     }
 
     fn add_reviews(&self, py: Python<'_>, sheet: PathBuf) -> PyResult<()> {
@@ -129,13 +163,22 @@ impl Run {
         let mut options = ReviewOptions::default();
         options.aim = match given.aim.as_str() {
             "measure" => Aim::Measure,
-            "learn" => Aim::Learn,
-            _ => return Err(PyValueError::new_err("`aim` is 'measure' or 'learn'")),
+            "gaps" => Aim::Gaps,
+            "proof" => Aim::Proof,
+            _ => return Err(PyValueError::new_err("`aim` is 'measure', 'gaps' or 'proof'")),
         };
         (options.n, options.words, options.list) = (given.n, given.words, given.list);
         (options.targets, options.exclude) = (given.targets, given.exclude);
+        (options.k, options.threshold, options.precision) =
+            (given.k, given.threshold, given.precision);
+        (options.mutual, options.one_to_one) = (given.mutual, given.one_to_one);
+        (options.best, options.min_confidence) = (given.best, given.min_confidence);
         (options.letters_only, options.seed) = (given.letters_only, given.seed);
-        work(py, |progress| self.lock().review(&options, sheet, progress))
+        work(py, |progress| {
+            let mut run = self.lock();
+            run.set_force(given.force);
+            run.review(&options, sheet, progress)
+        })
     }
 
     fn transform<'py>(

@@ -13,6 +13,8 @@ import pytest
 import sklearn.exceptions
 from numpy.testing import assert_allclose
 from sklearn.base import clone
+from sklearn.metrics import r2_score
+from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -40,6 +42,26 @@ def test_settings_are_attributes_that_copies_do_not_share(spaces):
     mapper.components = 8
     assert mapper.fit(spaces[0][1], spaces[1][1]).score(spaces[0][1], spaces[1][1]) > 0.8
     assert "plsr" in estimator_html_repr(mapper)
+
+
+def test_scores_take_weights_and_work_under_metadata_routing(spaces):
+    x, y, weights = spaces[0][1], spaces[1][1], np.arange(len(spaces[0][1]))
+    mapper = Mapper("plsr", components=2).fit(x, y)
+    expected = r2_score(
+        y, mapper.predict(x), sample_weight=weights, multioutput="variance_weighted"
+    )
+    assert_allclose(mapper.score(x, y, weights), expected, rtol=1e-5)
+    with sklearn.config_context(enable_metadata_routing=True):
+        assert make_pipeline(mapper).score(x, y) == mapper.score(x, y)
+        weighted = make_pipeline(mapper.set_score_request(sample_weight=True))
+        assert_allclose(weighted.score(x, y, sample_weight=weights), expected, rtol=1e-5)
+
+
+def test_a_misspelt_parameter_is_refused_and_changes_nothing():
+    mapper = Mapper("plsr")
+    with pytest.raises(ValueError, match="Invalid parameter 'componets'"):
+        mapper.set_params(seed=1, componets=3)
+    assert repr(mapper) == "Mapper(method='plsr')"
 
 
 def test_every_setting_of_every_method_is_an_attribute():

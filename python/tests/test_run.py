@@ -124,7 +124,11 @@ def test_a_review_comes_back_into_the_dictionary(config):
     assert run.translate(word, map_only=True)[0].candidates[0].target == rejected
     whole = run.induce(with_known=True, exclude=["en0"], output="all.tsv")
     assert [pair.origin for pair in whole] == ["seed"] * 199 + ["review"] * 30 + ["induced"] * 70
-    assert (whole.measured_precision.reviewed, whole.measured_precision.estimate) == (30, 29 / 30)
+    # The sample came from the first fifty new words, so it does not speak for all.
+    assert whole.measured_precision is None and 20 <= whole.measured_part.pairs < 70
+    assert whole.measured_part.precision.reviewed == 30
+    sampled = run.induce(words=50).measured_precision
+    assert (sampled.reviewed, sampled.estimate) == (30, 29 / 30)
     assert len(Path("all.tsv").read_text().splitlines()) == 300
-    with pytest.raises(ValueError, match="holds verdicts"):
+    with pytest.raises(ValueError, match="has been changed since"):
         lexmap.load("run").review("sheet.tsv")

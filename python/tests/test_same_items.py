@@ -93,11 +93,16 @@ def test_unrelated_spaces_score_chance_whatever_their_ids_and_order_give_away(ol
         train(rerank=True)
 
 
-@pytest.mark.parametrize(("shared", "names"), [("ids", IDS), ("rows", [f"n{i}" for i in IDS])])
-def test_an_ordinary_dictionary_of_the_same_items_gets_a_warning(old, shared, names):
+def test_an_ordinary_dictionary_of_the_same_items_never_gives_the_answer_away(old):
+    noise = np.random.default_rng(1).normal(size=old.shape)
+    Path("pairs.tsv").write_text("".join(f"{name}\t{name}\n" for name in IDS))
+    with pytest.raises(ValueError, match="shared: ids"):
+        train((IDS, old), (IDS, noise), dictionary="pairs.tsv", mapping="auto")
+    names = [f"n{row * 7919 % 1009}" for row in range(ITEMS)]
     Path("pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in zip(IDS, names)))
-    with pytest.warns(lexmap.LexmapWarning, match=f"shared: {shared}"):
-        train((IDS, old), (names, np.load("new.npy")), dictionary="pairs.tsv")
+    with pytest.warns(lexmap.LexmapWarning):
+        results = train((IDS, old), (names, noise), dictionary="pairs.tsv", mapping="auto")
+    assert results["test"]["precision_at"]["1"] < 0.05
 
 
 def test_ids_pair_shards_in_any_order_and_rows_need_equal_counts(old):
@@ -134,16 +139,19 @@ def test_apply_carries_the_other_columns_and_every_row(old, kind, codec):
     run, stored = lexmap.load(train()), old.astype(kind.value_type.to_pandas_dtype())
     given = table(stored, kind, id=[row // 2 for row in range(ITEMS)])
     given = given.append_column("tags", pa.array([None, [{"a": 1, "b": "x"}], []] * 200))
+    given = given.append_column("took", pa.array(range(ITEMS), pa.duration("s")))
     pq.write_table(given, "in.parquet", compression=codec, row_group_size=256)
     call("apply run in.parquet out.parquet")
     written = pq.read_table("out.parquet")
     assert written.column_names == given.column_names
-    assert written.drop(["embedding"]).to_pylist() == given.drop(["embedding"]).to_pylist()
+    assert written.drop(["embedding"]) == pq.read_table("in.parquet").drop(["embedding"])
+    assert written["embedding"].type.value_type == kind.value_type
+    tolerance = 1e-3 if kind.value_type == pa.float16() else 1e-6
     mapped = np.stack(pd.read_parquet("out.parquet")["embedding"])
-    assert_allclose(mapped, run.transform(stored), atol=1e-6)
+    assert_allclose(mapped, run.transform(stored), atol=tolerance)
     call("apply run in.parquet out.npy")
     assert Path("out.vocab").read_text().split()[:4] == ["0", "0", "1", "1"]
-    assert_allclose(np.load("out.npy"), mapped, atol=1e-6)
+    assert_allclose(np.load("out.npy"), mapped, atol=tolerance)
 
 
 def test_a_folder_is_mapped_shard_by_shard_or_into_one_file(old):
@@ -154,8 +162,12 @@ def test_a_folder_is_mapped_shard_by_shard_or_into_one_file(old):
     Path("old/_SUCCESS").touch()
     assert json.loads(call("apply run old mapped --json"))["words"] == ITEMS
     assert len(pd.read_parquet("mapped/year=1/b.parquet")) == 500
+    pd.DataFrame({"sales": [1]}).to_parquet("all.parquet")
+    assert "--force" in call("apply run old all.parquet", 1)
+    call("apply run old all.parquet --force")
     call("apply run old all.parquet")
     assert_allclose(np.stack(pd.read_parquet("all.parquet")["embedding"]), expected, atol=1e-6)
+    assert pq.read_table("all.parquet")["year"].to_pylist() == [None] * 100 + [1] * 500
     assert "outside it" in call("apply run old old/mapped", 1)
 
     snakefile = Path(__file__).resolve().parents[2] / "workflow/Snakefile"
@@ -165,6 +177,28 @@ def test_a_folder_is_mapped_shard_by_shard_or_into_one_file(old):
     )
     assert Path("by jobs/a.parquet").read_bytes() == Path("mapped/a.parquet").read_bytes()
     assert Path("by jobs/year=1/b.parquet").exists()
+    Path("old/_delta_log").mkdir()
+    assert "Delta" in call("apply run old other", 1) and "Delta" in call("inspect old", 1)
+
+
+def test_an_empty_shard_gets_the_type_of_the_others(old):
+    train()
+    Path("old").mkdir()
+    whole = table(old, pa.list_(pa.float32(), WIDTH), id=IDS)
+    pq.write_table(whole, "old/a.parquet")
+    pq.write_table(whole[:0], "old/b.parquet")
+    call("apply run old mapped")
+    kinds = {pq.read_schema(shard).field("embedding").type for shard in Path("mapped").iterdir()}
+    assert [kind.list_size for kind in kinds] == [8]
+
+
+def test_a_real_id_is_preferred_to_a_leftover_index_and_a_checksum_is_verified(old):
+    frame = pd.DataFrame({"doc_id": IDS, "v": list(old)}).sample(frac=1, random_state=0)
+    frame.to_parquet("in.parquet", compression=None, write_page_checksum=True)
+    assert 'ids from "doc_id"' in call("inspect in.parquet")
+    damaged = Path("in.parquet").read_bytes().replace(b"doc-123", b"doc-12x", 1)
+    Path("in.parquet").write_bytes(damaged)
+    assert call("convert in.parquet out.vec", 1).startswith("error:")
 
 
 @pytest.mark.parametrize(

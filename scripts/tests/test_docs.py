@@ -2,14 +2,15 @@
 
 import gzip
 import os
-import random
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
+import openpyxl
 import pytest
 import yaml
 from mirror import Mirror
@@ -29,7 +30,7 @@ def commands(page):
     return script.replace("cargo run --", "lexmap").replace("cargo test\n", "")
 
 
-PLAIN_PAGES = [page for page in PAGES if commands(page) and "tutorial-" not in page.name]
+PLAIN_PAGES = [page for page in PAGES if commands(page) and "tutorial" not in page.name]
 
 
 @pytest.fixture(scope="module")
@@ -97,18 +98,59 @@ def test_the_paper_tutorial_ends_in_a_table_with_outside_systems(run, tmp_path):
     assert "\\ddagger" in rows[-1][1]
 
 
-def test_the_corpus_tutorial_finds_the_words_of_a_cipher(run, tmp_path):
-    rng, words = random.Random(0), range(300)
-    verses = [rng.choices(words, [1 / (10 + word) for word in words], k=8) for _ in range(3000)]
-    for code in ("en", "sw"):
-        text = "".join(" ".join(f"{code}{word}" for word in verse) + "\n" for verse in verses)
-        for name in (f"{code}.txt", f"verses.{code}"):
-            (tmp_path / name).write_text(text, encoding="utf-8")
-    page = ROOT / "docs/tutorial-corpus.md"
-    run(sys.executable, "-c", "".join(blocks(page, "python")))
-    assert "en7\tsw7\t1.0" in (tmp_path / "aligned.tsv").read_text(encoding="utf-8")
-    run("bash", "-euxo", "pipefail", "-c", commands(page))
-    assert (tmp_path / "runs/en-sw/report.html").exists()
+def test_the_corpus_tutorial_ends_in_a_book_with_senses_and_a_page_with_sentences(run, tmp_path):
+    printed = run("bash", "-euxo", "pipefail", "-c", commands(ROOT / "docs/tutorial-corpus.md"))
+    assert "[[bench]]" in printed and "[[otra vez]]" in printed
+    book = (tmp_path / "runs/story.html").read_text(encoding="utf-8")
+    assert re.search(">banco</b>.*>bank<.*>bench<", book)
+    assert '"examples":[{' in (tmp_path / "runs/story-sample.html").read_text(encoding="utf-8")
+
+
+def edit(path, changes, added):
+    """Sets cells of the headwords' rows, deletes those with `None`, and adds a row."""
+    book = openpyxl.load_workbook(path)
+    sheet = book.active
+    columns = [cell.value for cell in sheet[1]]
+    for row in reversed(list(sheet.iter_rows(min_row=2))):
+        cells = changes.get(row[0].value, {})
+        if cells is None:
+            sheet.delete_rows(row[0].row)
+        for name, text in (cells or {}).items():
+            row[columns.index(name)].value = text
+    sheet.append([added.get(name) for name in columns])
+    book.save(path)
+
+
+def test_the_dictionary_tutorial_goes_through_two_rounds_of_editing_to_a_book(run, tmp_path):
+    steps, folder = blocks(ROOT / "docs/tutorial.md", "sh"), tmp_path / "runs/tutorial"
+    listed = (ROOT / "data/tutorial/headwords.txt").read_text(encoding="utf-8").splitlines()
+    accepted, deleted, dropped, noted = listed[:4]
+    run("bash", "-euxo", "pipefail", "-c", "".join(steps[:2]))
+    changes = {"hedgehog": {"target": "der Igel"}, deleted: None, "dog": {"comment": "a pet"}}
+    edit(folder / "book-1.xlsx", changes, {"source": "to yawn", "target": "gähnen"})
+    run("bash", "-euxo", "pipefail", "-c", "cd runs/tutorial\n" + "".join(steps[2:4]))
+    changes = {
+        dropped: {"verdict": "drop"},
+        noted: {"comment": "check"},
+        accepted: {"target": "neu"},
+    }
+    edit(folder / "book-2.xlsx", changes, {"source": "owl", "target": "die Eule"})
+    run("bash", "-euxo", "pipefail", "-c", "cd runs/tutorial\n" + steps[4])
+
+    lift = ElementTree.parse(folder / "book.lift").iter("entry")
+    entries = {
+        entry.findtext("lexical-unit/form/text"): "|".join(entry.itertext()) for entry in lift
+    }
+    assert set(listed) - set(entries) == {deleted, dropped}
+    texts = {
+        "hedgehog": "der Igel",
+        "dog": "der Hund|a pet",
+        "to yawn": "gähnen",
+        "owl": "die Eule",
+    }
+    texts |= {"bank": "das Ufer|of a river", noted: "check", accepted: "neu|"}
+    assert [word for word, text in texts.items() if text not in entries[word]] == []
+    assert "die Eule" in (folder / "book.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -116,12 +158,17 @@ def test_the_corpus_tutorial_finds_the_words_of_a_cipher(run, tmp_path):
 )
 def test_a_study_is_valid_and_its_first_cell_runs(study, run, tmp_path):
     first = yaml.safe_load(study.read_text(encoding="utf-8"))["sweep"]["pair"][0]
-    files = {first["source"]: "en.vec.gz", first["target"]: "de.vec.gz"}
-    files |= dict.fromkeys(first["dictionary"].values(), "en-de.tsv")
-    for path, demo in files.items():
-        link = (tmp_path / "configs/studies" / path).resolve()
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(ROOT / "data" / demo)
+    pairs = (ROOT / "data/en-de.tsv").read_bytes().splitlines(keepends=True)
+    files = {
+        first["source"]: (ROOT / "data/en.vec.gz").read_bytes(),
+        first["target"]: (ROOT / "data/de.vec.gz").read_bytes(),
+        first["dictionary"]["train"]: b"".join(pairs[:1500]),
+        first["dictionary"]["test"]: b"".join(pairs[1500:]),
+    }
+    for path, content in files.items():
+        file = (tmp_path / "configs/studies" / path).resolve()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
     run("lexmap", "sweep", f"configs/studies/{study.name}", "--shard=1/1000")
     assert len(list(tmp_path.glob("runs/*/cells/*/results.json"))) == 1
 

@@ -2,12 +2,14 @@
 
 import gzip
 import os
-import random
 import subprocess
+import time
+from email.utils import formatdate
 from pathlib import Path
 
 import pytest
-from mirror import ENGLISH, SIZE, Mirror
+from mirror import ENGLISH, SIZE, Mirror, vectors
+from tunnel import Tunnel
 
 ROOT = Path(__file__).resolve().parents[2]
 LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
@@ -19,6 +21,7 @@ class Session(Mirror):
     def __init__(self, out):
         super().__init__()
         self.out = out
+        self.variables = {}
 
     def run(self, *options, pair=("en", "de")):
         base = self.url
@@ -26,7 +29,8 @@ class Session(Mirror):
         if not any(option.startswith("--max-words") for option in options):
             command.append("--max-words=all")
         command += ["--vectors-url", f"{base}/ft", "--dictionaries-url", f"{base}/muse/", *options]
-        environment = {**os.environ, "no_proxy": "127.0.0.1"}
+        own = {key: value for key, value in os.environ.items() if "proxy" not in key.lower()}
+        environment = own | self.variables
         return subprocess.run(
             command, env=environment, capture_output=True, text=True, timeout=60, check=False
         )
@@ -55,12 +59,6 @@ def mirror(tmp_path):
         yield server
 
 
-def vectors(words):
-    rng = random.Random(0)
-    rows = [f"w{word} {rng.random():.6f} {rng.random():.6f} \n" for word in range(words)]
-    return f"{words} 2\n{''.join(rows)}".encode()
-
-
 def test_downloads_a_pair_and_writes_its_config(mirror):
     result = mirror.assert_completes()
     config = mirror.out / "en-de.wiki.yaml"
@@ -80,7 +78,9 @@ def test_downloads_a_pair_and_writes_its_config(mirror):
 
 def test_crawl_vectors_stay_gzipped(mirror):
     assert mirror.run("--corpus", "crawl").returncode == 0
-    assert (mirror.out / "cc.de.300.vec.gz").read_bytes() == b"crawl de"
+    assert (mirror.out / "cc.de.300.vec.gz").read_bytes() == mirror.files[
+        "/ft/vectors-crawl/cc.de.300.vec.gz"
+    ]
     config = (mirror.out / "en-de.crawl.yaml").read_text()
     assert "path: cc.en.300.vec.gz" in config
     assert config.count("lowercase: true") == 2
@@ -116,7 +116,7 @@ def test_attempts_that_gain_bytes_do_not_use_up_retries(mirror):
 @pytest.mark.parametrize("ignores_if_range", [False, True])
 def test_starts_again_when_the_file_has_changed(mirror, ignores_if_range):
     mirror.fail_halfway()
-    mirror.files[ENGLISH] = random.Random(1).randbytes(SIZE)
+    mirror.files[ENGLISH] = vectors(8000, seed=1)
     mirror.ignores_if_range = ignores_if_range
     mirror.assert_completes()
 
@@ -221,10 +221,117 @@ def test_counts_words_across_a_cut_connection_and_a_later_run(mirror):
     assert mirror.ranges()[1].startswith("bytes=")
 
 
-def test_a_sign_in_page_is_not_taken_for_vectors(mirror):
-    mirror.files[ENGLISH] = b"<html>\n" * 20
-    assert "other than word vectors" in mirror.run("--max-words=5").stderr
-    assert not list(mirror.out.glob("wiki.*"))
+PAGE = b"<!doctype html>\n<html>\n" + b"<p>Please sign in</p>\n" * 20
+PACKED = gzip.compress(vectors(100))
+CRAWL = "/ft/vectors-crawl/cc.en.300.vec.gz"
+
+
+@pytest.mark.parametrize("words", ["all", "90", "200000"])
+@pytest.mark.parametrize(
+    ("path", "body", "reason"),
+    [
+        (ENGLISH, PAGE, "other than word vectors"),
+        (ENGLISH, b"", "other than word vectors"),
+        (ENGLISH, PACKED, "other than word vectors"),
+        (ENGLISH, vectors(100)[:1000], "breaks off after 44 of 100 words"),
+        (ENGLISH, b"100 2\nword 1 2\n", "breaks off after 1 of 100 words"),
+        (ENGLISH, vectors(100).replace(b"w7 ", b""), "line 9 lacks its 2 numbers"),
+        (CRAWL, PACKED[:500], "breaks off"),
+        (CRAWL, PAGE, "cannot be unpacked"),
+        ("/muse/en-de.0-5000.txt", PAGE, "other than a list of word pairs"),
+        ("/muse/en-de.0-5000.txt", b"", "other than a list of word pairs"),
+    ],
+    ids=range(10),
+)
+def test_only_a_whole_file_of_the_right_kind_is_kept(mirror, path, body, reason, words):
+    mirror.files[path] = body
+    result = mirror.run(f"--max-words={words}", "--corpus", "crawl" if path == CRAWL else "wiki")
+    assert (result.returncode, reason in result.stderr) == (1, True), result.stderr
+    assert not list(mirror.out.glob(f"{Path(path).name}*"))
+
+
+def test_a_wrong_checksum_is_found(mirror):
+    mirror.files[CRAWL] = PACKED[:-8] + bytes(4) + PACKED[-4:]
+    assert "cannot be unpacked" in mirror.run("--corpus", "crawl").stderr
+
+
+def test_resumes_a_reply_that_had_no_length_and_was_cut(mirror):
+    mirror.gives_length, mirror.faults = False, ["drop"]
+    mirror.assert_completes()
+    assert mirror.ranges() == [None, HALF]
+
+
+@pytest.mark.parametrize("old", [PAGE, vectors(8000)[:5000]], ids=["page", "half"])
+def test_a_flawed_file_is_not_already_there_and_is_not_lost(mirror, old):
+    mirror.out.mkdir()
+    (mirror.out / "wiki.en.vec").write_bytes(old)
+    assert "wiki.en.vec.old-1" in mirror.assert_completes().stderr
+    assert (mirror.out / "wiki.en.vec.old-1").read_bytes() == old
+
+
+def test_asks_for_the_bytes_as_they_are(mirror):
+    mirror.assert_completes(f"--vectors-url={mirror.url}/moved/ft")
+    assert mirror.encodings == {"identity"}
+
+
+def test_waits_as_long_as_the_server_asks_or_stops(mirror):
+    mirror.faults = [{"Retry-After": "1"}, {"Retry-After": DATE}]
+    notes = mirror.assert_completes().stderr
+    assert "trying again in 1 s" in notes and "trying again in 0 s" in notes
+    mirror.faults = [{"Retry-After": formatdate(time.time() + 7200, usegmt=True)}]
+    (mirror.out / "wiki.en.vec").unlink()
+    assert "asks for a wait of 7" in mirror.run().stderr
+
+
+def test_tls_needs_a_trusted_certificate(tmp_path):
+    mirror = Session(tmp_path / "out")
+    certificate = mirror.secure(tmp_path)
+    with mirror, Tunnel() as tunnel:
+        result = mirror.run()
+        assert "SSL_CERT_FILE" in result.stderr and "trying again" not in result.stderr
+        assert mirror.requests == []
+        mirror.variables = {"SSL_CERT_FILE": certificate, "HTTPS_PROXY": tunnel.address}
+        mirror.faults = ["drop"]
+        mirror.assert_completes()
+        assert (mirror.ranges(), len(tunnel.ports)) == ([None, HALF], len(mirror.requests))
+
+
+@pytest.mark.parametrize(
+    ("variables", "is_used"),
+    [
+        ({"http_proxy": "http://{}"}, True),
+        ({"ALL_PROXY": "socks5://{}"}, True),
+        ({"all_proxy": "socks5h://{}", "http_proxy": ""}, True),
+        ({"HTTP_PROXY": "{}", "no_proxy": "localhost,.0.0.1"}, True),
+        ({"https_proxy": "http://{}"}, False),
+        ({"http_proxy": "http://{}", "no_proxy": "localhost, 127.0.0.1"}, False),
+    ],
+)
+def test_the_proxy_is_the_one_for_the_address(mirror, variables, is_used):
+    with Tunnel() as tunnel:
+        mirror.variables = {key: value.format(tunnel.address) for key, value in variables.items()}
+        mirror.assert_completes()
+        assert len(tunnel.ports) == (len(mirror.requests) if is_used else 0)
+
+
+def test_a_redirect_gets_its_own_proxy(mirror, tmp_path):
+    secure = Session(None)
+    certificate = secure.secure(tmp_path)
+    with secure, Tunnel() as tunnel:
+        mirror.moved_to = secure.url
+        mirror.variables = {"SSL_CERT_FILE": certificate, "https_proxy": tunnel.address}
+        mirror.assert_completes(f"--vectors-url={mirror.url}/moved/ft")
+        assert tunnel.ports == [secure.server_port] * 2
+
+
+def test_a_proxy_that_cannot_be_used_is_never_bypassed(mirror):
+    with Tunnel() as closed:
+        pass
+    for address in ["ftp://user:secret@127.0.0.1", "no address", f"socks5://{closed.address}"]:
+        mirror.variables = {"ALL_PROXY": address}
+        result = mirror.run("--retries=0")
+        assert (result.returncode, mirror.requests) == (1, [])
+        assert "proxy" in result.stderr and "secret" not in result.stderr
 
 
 def test_rejects_a_malformed_language_code(mirror):

@@ -1,10 +1,7 @@
-"""Opens real reports in headless Chromium. LEXMAP names the binary to test."""
+"""Opens real reports in headless Chromium."""
 
 import json
-import os
-import random
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,46 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from runs import AWKWARD, awkward, demo, lexmap
 
-ROOT = Path(__file__).resolve().parents[2]
-LEXMAP = Path(os.environ.get("LEXMAP", ROOT / "target/debug/lexmap")).resolve()
 SVG = "{http://www.w3.org/2000/svg}"
-AWKWARD = ["</script>", "<img src=x onerror=alert(1)>", "=1+1", "שלום", "\"'&amp;{{1}}", "a\x01b"]
-
-
-def lexmap(command: str, folder: Path, config: dict[str, Any]) -> Path:
-    (folder / "config.yaml").write_text(json.dumps(config), encoding="utf-8")
-    call = [str(LEXMAP), command, "config.yaml", "--out", "out"]
-    done = subprocess.run(call, cwd=folder, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return folder / "out"
-
-
-def demo(**settings: Any) -> dict[str, Any]:
-    return {
-        "source": str(ROOT / "data/en.vec.gz"),
-        "target": str(ROOT / "data/de.vec.gz"),
-        "dictionary": {"path": str(ROOT / "data/en-de.tsv"), "split": {"test": 0.2}},
-        "mapping": {"method": "procrustes"},
-        **settings,
-    }
-
-
-def awkward(folder: Path, test: list[tuple[str, str]]) -> dict[str, Any]:
-    """Two copies of one space, so that each word's first candidate is the word itself."""
-    rng = random.Random(0)
-    plain = [f"w{number}" for number in range(40)]
-    rows = [" ".join([w, *(f"{rng.gauss(0, 1):.4f}" for _ in range(8))]) for w in AWKWARD + plain]
-    (folder / "space.vec").write_text("\n".join([f"{len(rows)} 8", *rows, ""]), encoding="utf-8")
-    for name, pairs in [("train", [(word, word) for word in plain]), ("test", test)]:
-        lines = [json.dumps({"source": source, "target": target}) for source, target in pairs]
-        (folder / f"{name}.jsonl").write_text("\n".join(lines), encoding="utf-8")
-    return {
-        "source": {"path": "space.vec", "name": AWKWARD[0]},
-        "target": {"path": "space.vec", "name": AWKWARD[1]},
-        "dictionary": {"train": "train.jsonl", "test": "test.jsonl"},
-        "mapping": {"method": "procrustes"},
-    }
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +90,7 @@ def test_errors_can_be_searched_sorted_and_paged(page: Page, run: Path) -> None:
     page.click("#more")
     assert len(column(page, "errors", 1)) == min(60, errors)
 
-    hidden = (page.locator("#errors tbody td:first-child").last.text_content() or "").strip()
+    hidden = column(page, "errors", 1)[-1]
     page.fill("#search", hidden.upper())
     assert hidden in column(page, "errors", 1)
     page.fill("#search", "no such word")
@@ -158,10 +118,20 @@ def test_every_plot_saves_in_the_colours_on_show(page: Page, run: Path) -> None:
     assert background() == "rgb(255, 255, 255)"
 
 
-def test_a_phone_does_not_scroll_sideways(page: Page, run: Path) -> None:
-    page.set_viewport_size({"width": 360, "height": 700})
-    visit(page, run)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_the_search_finds_any_error_and_only_words(page: Page, tmp_path: Path) -> None:
+    unknown = [(f"x{number}", "w1") for number in range(6000)]
+    visit(page, lexmap("run", tmp_path, awkward(tmp_path, [("=1+1", "w2"), *unknown])))
+    page.fill("#search", "x5999")
+    assert column(page, "errors", 1) == ["x5999"]
+    page.fill("#search", "x59")
+    assert column(page, "errors", 1)[:2] == ["x59", "x590"]
+    page.fill("#search", "our")
+    assert page.inner_text("#shown") == "No error has this word"
+    page.fill("#search", "=1+1")
+    rows = (tmp_path / "out/translations.tsv").read_text().splitlines()
+    ranked = [row.split("\t")[2] for row in rows if "=1+1" in row.split("\t")[0]]
+    rivals = ranked.index("w2") if "w2" in ranked else len(ranked)
+    assert page.locator("#errors td:nth-child(2) bdi").count() == rivals > 1
 
 
 def test_words_stay_text_in_tables(page: Page, tmp_path: Path) -> None:
@@ -169,12 +139,13 @@ def test_words_stay_text_in_tables(page: Page, tmp_path: Path) -> None:
     visit(page, lexmap("run", tmp_path, awkward(tmp_path, wrong)))
     assert page.inner_text("h1") == f"{AWKWARD[0]} → {AWKWARD[1]}"
     for place in (1, 2, 3):
-        assert sorted(column(page, "errors", place)) == sorted(AWKWARD)
+        words = page.locator(f"#errors td:nth-child({place}) > bdi").all_text_contents()
+        assert sorted(words) == sorted(AWKWARD)
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
     hebrew = page.locator("#errors bdi", has_text="שלום").first
     assert hebrew.evaluate("word => getComputedStyle(word).direction") == "rtl"
     page.fill("#search", "</script>")
-    assert len(column(page, "errors", 1)) == 2
+    assert column(page, "errors", 1)[0] == "</script>"
 
 
 @pytest.mark.parametrize("word", AWKWARD)

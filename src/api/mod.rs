@@ -1,5 +1,6 @@
 //! The entry points for programs, where `cli` has those for people.
 
+mod convert;
 mod mapper;
 mod run;
 
@@ -10,6 +11,8 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub use convert::convert;
+pub(crate) use convert::convert_dictionary;
 pub use mapper::Mapper;
 pub use run::Run;
 

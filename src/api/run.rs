@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::Progress;
-use lexmap_dictionary::spare_verdicts;
+use lexmap_dictionary::ExportFormat;
 use lexmap_io::output::Output;
 use lexmap_learn::space::Side;
 use lexmap_saved::{
     InduceOptions, Induced, ReviewOptions, SavedRun, TranslateOptions, Translation, Vectors,
-    export_format, write_pairs,
 };
 use ndarray::{Array2, ArrayView2};
 
 use crate::config::Config;
-use crate::experiment::folder::run_files;
+use crate::experiment::folder::{recover, run_files};
 
 /// A run's folder, opened.
 ///
@@ -35,33 +34,41 @@ use crate::experiment::folder::run_files;
 /// ```
 pub struct Run {
     pub(crate) saved: SavedRun,
+    force: bool,
 }
 
 impl Run {
     /// Opens the folder that a run wrote. Only its model is read.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { saved: SavedRun::open(folder.as_ref())? })
+        recover(folder.as_ref());
+        Ok(Self { saved: SavedRun::open(folder.as_ref())?, force: false })
     }
 
     /// Opens a many-language run, to translate between two of its languages, the pivot included.
     /// `from` is then the source side, and `to` the target. A plain run has two languages.
     pub fn between(folder: impl AsRef<Path>, from: &str, to: &str) -> Result<Self> {
-        Ok(Self { saved: SavedRun::between(folder.as_ref(), from, to)? })
+        Ok(Self { saved: SavedRun::between(folder.as_ref(), from, to)?, force: false })
+    }
+
+    /// Lets [`export`](Self::export) and [`review`](Self::review) replace any file, as `--force`
+    /// does. By default they replace only one that lexmap wrote and that nobody has changed since.
+    pub fn set_force(&mut self, force: bool) {
+        self.force = force;
     }
 
     /// Takes a side's vectors from elsewhere: a file that has moved, or memory.
     ///
-    /// When they are first used, they must have the words and dimension that the run was trained
-    /// on. If their bytes differ, as a converted copy's do, there is a warning.
+    /// When they are first used, they must be those that the run was trained on. If only their
+    /// bytes differ, as a converted copy's do, there is a warning.
     pub fn set_vectors(&mut self, side: Side, vectors: Vectors) {
         self.saved.set_vectors(side, vectors);
     }
 
-    /// Applies a reviewer's sheet from now on, without training again. Accepted pairs and
+    /// Applies a reviewer's sheet, an edited book, or every sheet in a folder, from now on, without training again. Accepted pairs and
     /// corrections come first, rejected ones never appear, and confidence is recalibrated to
     /// mean that this reviewer would accept a pair. Of conflicting verdicts the later holds.
     pub fn add_reviews(&mut self, sheet: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
-        self.saved.add_reviews(sheet.as_ref(), progress)
+        self.saved.add_reviews(&[sheet.as_ref().to_owned()], progress)
     }
 
     /// The name of a side's language: `name` in the config, or else from its file's name.
@@ -90,7 +97,7 @@ impl Run {
     }
 
     /// Writes what [`induce`](Self::induce) gave. The extension picks the format: `.tsv`, `.csv`,
-    /// `.xlsx`, `.jsonl`, `.txt` for MUSE, `.tbx`, `.lift` or `.tei`.
+    /// `.xlsx`, `.jsonl`, `.txt` for MUSE, `.tbx`, `.lift` or `.tei`, and for a book `.html`.
     pub fn export(
         &self,
         induced: &Induced,
@@ -98,20 +105,19 @@ impl Run {
         progress: &dyn Progress,
     ) -> Result<()> {
         let path = Some(path.as_ref());
-        let format = export_format(path)?;
+        let format = ExportFormat::of_file(path)?;
         let output = self.output(path, [])?;
-        let names = self.saved.languages.names(Side::translating(induced.reverse));
-        format.check_languages(&names, progress);
-        write_pairs(&output, format, &names, |write| {
-            induced.pairs.iter().cloned().try_for_each(write)
-        })
+        format.check_rows(induced.pairs.len()).map_err(output.failed())?;
+        format.check_languages(&induced.layout.languages, progress);
+        induced
+            .layout
+            .write(&output, format, |write| induced.pairs.iter().cloned().try_for_each(write))
     }
 
     /// Writes a sheet of entries for a speaker to judge, and returns how many it has. The extension
     /// picks the format: `.tsv`, `.csv`, `.xlsx`, or `.html` for a page that needs no tools.
     ///
-    /// Seeds and words that have been reviewed are skipped. A sheet that holds verdicts is never
-    /// overwritten.
+    /// Seeds and words that have been reviewed are skipped.
     pub fn review(
         &mut self,
         options: &ReviewOptions,
@@ -138,8 +144,7 @@ impl Run {
         inputs: impl IntoIterator<Item = PathBuf>,
     ) -> Result<Output> {
         let Some(file) = file else { return Ok(Output::standard()) };
-        spare_verdicts(file)?;
-        Output::new(file, inputs.into_iter().chain(self.files()).collect())
+        Output::editable(file, inputs.into_iter().chain(self.files()).collect(), self.force)
     }
 
     /// The files of this run, those that it was made from, and the sheets that were added.

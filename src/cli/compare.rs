@@ -34,8 +34,8 @@ impl CompareCommand {
             comparisons.iter().try_for_each(|comparison| write(comparison, out))?;
             writeln!(
                 out,
-                "Intervals are paired bootstrap intervals over the test words. The p-values are \
-                 from\nMcNemar's exact test, and for MRR from the paired t-test."
+                "The verdicts and p-values are from McNemar's exact test, and for MRR from the paired\n\
+                 t-test. A difference is clear if p is below 0.05."
             )
         })
     }

@@ -48,6 +48,9 @@ struct Arguments {
     /// Print the result as JSON
     #[arg(long, global = true, help_heading = "Everywhere")]
     json: bool,
+    /// Replace a file even if it may hold a person's work
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -104,15 +107,16 @@ impl Command {
 
 /// Runs the `lexmap` command and returns its exit status. The first argument is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Arguments { command, threads, quiet, json } = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
-        Err(error) => {
-            error.print().ok();
-            return if error.use_stderr() { 2 } else { 0 };
-        }
-    };
+    let Arguments { command, threads, quiet, json, force } =
+        match Arguments::try_parse_from(arguments) {
+            Ok(arguments) => arguments,
+            Err(error) => {
+                error.print().ok();
+                return if error.use_stderr() { 2 } else { 0 };
+            }
+        };
     signals::clean_up_on_interrupt();
-    match with_threads(threads, || command.run(&Context::new(json, quiet))) {
+    match with_threads(threads, || command.run(&Context::new(json, quiet, force))) {
         Ok(()) => 0,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {

@@ -42,19 +42,20 @@ pub(super) fn key_and_value(argument: &str) -> Result<(String, String), &'static
 }
 
 impl ConfigArguments {
-    pub fn read(&self) -> Result<Config> {
+    pub fn read(&self, context: &Context) -> Result<Config> {
         let mut config = Config::read(&self.config)?;
         self.set.iter().try_for_each(|(key, value)| config.set(key, value))?;
         if let Some(folder) = &self.out {
             config.set_output(folder);
         }
+        config.set_force(context.force);
         Ok(config)
     }
 }
 
 impl RunCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let config = self.config.read()?;
+        let config = self.config.read(context)?;
         let results = api::run(&config, context.progress())?;
         match context.json {
             true => context.print_json(&results.json)?,

@@ -65,6 +65,7 @@ pub(super) struct EvaluateCommand {
 #[command(after_help = SCORE_EXAMPLES)]
 pub(super) struct ScoreCommand {
     /// A source word and one translation on each row, with each word's best translation first
+    /// unless a column is called `rank` or `score`
     predictions: PathBuf,
     #[command(flatten)]
     test: TestArgs,
@@ -90,7 +91,7 @@ struct TestArgs {
     /// How dictionary words are looked up: lenient or exact
     #[arg(long = "match", value_name = "HOW", default_value = "lenient", value_parser = matching)]
     matching: Match,
-    /// Seeds the bootstrap intervals
+    /// Seeds the resampling for the interval of MRR
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
@@ -108,9 +109,16 @@ fn matching(text: &str) -> Result<Match, serde_json::Error> {
 }
 
 impl TestArgs {
-    fn with(self, thresholds: Vec<f64>) -> Test {
+    fn with(self, thresholds: Vec<f64>, context: &Context) -> Test {
         let Self { dictionary, out, k, groups, matching, seed } = self;
-        Test { dictionary, matching, evaluation: Evaluation { k, thresholds, groups }, seed, out }
+        Test {
+            dictionary,
+            matching,
+            evaluation: Evaluation { k, thresholds, groups },
+            seed,
+            out,
+            force: context.force,
+        }
     }
 }
 
@@ -122,15 +130,17 @@ impl EvaluateCommand {
         read.lowercase = lowercase;
         read.encoding = encoding;
 
-        let (job, test) =
-            (AlignedFiles { source, target, read, retrieval }, self.test.with(self.thresholds));
+        let (job, test) = (
+            AlignedFiles { source, target, read, retrieval },
+            self.test.with(self.thresholds, context),
+        );
         report(&aligned::evaluate(&job, &test, context.progress())?, &test, context)
     }
 }
 
 impl ScoreCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let test = self.test.with(Vec::new());
+        let test = self.test.with(Vec::new(), context);
         let record =
             predictions::score(&self.predictions, self.missing, &test, context.progress())?;
         report(&record, &test, context)

@@ -6,11 +6,14 @@ source:
   path: source.vec
   max_words: 200000   # the first words of the file; leave this out to read them all
   # lowercase: true
-  # lemmas: source-lemmas.tsv   # forms and their lemmas, so that entries are lemmas
+  # lemmas: source-lemmas.tsv   # UniMorph or CoNLL-U, for lemmas and their grammar
   # frequencies: counts.tsv     # if the file does not list the most frequent words first
 target:
   path: target.vec
   max_words: 200000
+
+# A text and its translation, line for line. With one, the vectors and the pairs are optional.
+# corpus: { source: text.txt, target: translation.txt }
 
 # Word pairs, source then target: text, CSV or a spreadsheet.
 dictionary:

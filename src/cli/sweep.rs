@@ -28,7 +28,7 @@ pub(super) struct SweepCommand {
 
 impl SweepCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let plan = self.config.read()?.sweep()?;
+        let plan = self.config.read(context)?.sweep()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let SweepTally { ran, kept, failed, table } =
             sweep::run(&plan, shard, &|cell| context.note(cell), context.progress())?;

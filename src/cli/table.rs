@@ -111,7 +111,8 @@ impl TableCommand {
         };
         if let Some(file) = &file {
             let inputs = folders.iter().chain([&self.sweep]).flat_map(|folder| run_files(folder));
-            Output::new(file, inputs.collect())?.write_bytes(text.as_bytes())?;
+            Output::editable(file, inputs.collect(), context.force)?
+                .write_bytes(text.as_bytes())?;
             context.note(&format!("Wrote {}", shown(file)));
         }
         match (context.json, file) {

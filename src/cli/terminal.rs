@@ -16,13 +16,14 @@ use serde::Serialize;
 pub(crate) struct Context {
     pub json: bool,
     pub quiet: bool,
+    pub force: bool,
     progress: Terminal,
 }
 
 impl Context {
-    pub fn new(json: bool, quiet: bool) -> Self {
+    pub fn new(json: bool, quiet: bool, force: bool) -> Self {
         let area = (!quiet && io::stderr().is_terminal()).then(MultiProgress::new);
-        Self { json, quiet, progress: Terminal { area, bars: Mutex::default() } }
+        Self { json, quiet, force, progress: Terminal { area, bars: Mutex::default() } }
     }
 
     pub fn progress(&self) -> &dyn Progress {

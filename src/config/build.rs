@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use lexmap_core::error::{Error, Result, require};
 use lexmap_core::limits::MAX_EVIDENCE;
+use lexmap_dictionary::ReviewSheet;
 use lexmap_mapping::Method;
 use lexmap_mapping::normalize::Step;
 use lexmap_search::Retrieval;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::conform;
+use super::corpus::TextFiles;
 use super::plan::{DictionaryPlan, EvidencePlan, Split};
 use super::schema::SchemaNode;
 use super::{Checked, Fault, Plan, edit, emit, place};
@@ -20,9 +22,11 @@ impl Plan {
     pub(super) fn from_tree(mut tree: Value) -> Checked<Self> {
         conform(&mut tree, SchemaNode::root(), &[])?;
         let has_steps = !tree["normalize"].is_null();
+        let has_dictionary = !tree["dictionary"].is_null();
         let mut plan: Self = serde_path_to_error::deserialize(tree).map_err(|error| {
             Fault::new(&place(&error.path().to_string()), error.inner().to_string())
         })?;
+        plan.settle_corpus(has_dictionary)?;
         if !plan.recipe().is_auto() {
             plan.retrieval.get_or_insert(Retrieval::COSINE);
         }
@@ -45,6 +49,57 @@ impl Plan {
         }
         plan.validate()?;
         Ok(plan)
+    }
+
+    /// Says which of `source`, `target` and `dictionary` may be left out, and what a text needs.
+    fn settle_corpus(&mut self, has_dictionary: bool) -> Checked<()> {
+        let Some(corpus) = &self.corpus else {
+            for (key, space) in [("source", &self.source), ("target", &self.target)] {
+                let key = if *space == Default::default() {
+                    key.to_owned()
+                } else {
+                    format!("{key}.path")
+                };
+                require!(
+                    space.has_file(),
+                    "{key}",
+                    "is missing; add it, or give a translated text as `corpus`"
+                );
+            }
+            require!(
+                has_dictionary,
+                "dictionary",
+                "is missing; add it, or give a translated text as `corpus`"
+            );
+            return Ok(());
+        };
+        let is_whole = |files: &TextFiles| {
+            matches!(
+                files,
+                TextFiles { path: Some(_), source: None, target: None }
+                    | TextFiles { path: None, source: Some(_), target: Some(_) }
+            )
+        };
+        require!(
+            corpus.texts().next().is_some() && corpus.texts().all(is_whole),
+            "corpus",
+            "takes one file with both languages, or two as `{{ source: FILE, target: FILE }}`, or a list of either"
+        );
+        require!(
+            self.dictionary.shared.is_none(),
+            "corpus",
+            "cannot be used with `dictionary.shared`; remove one"
+        );
+        for (key, space) in [("source", &self.source), ("target", &self.target)] {
+            require!(
+                space.has_file() || space.frequencies.is_none(),
+                "{key}.frequencies",
+                "sorts a file of vectors, and there is none; remove it"
+            );
+        }
+        // The re-ranker is what reads the links.
+        self.rerank.get_or_insert_default();
+        Ok(())
     }
 
     fn validate(&self) -> Checked<()> {
@@ -76,7 +131,8 @@ impl Plan {
         );
         let recipe = self.recipe();
         let learns = self.confidence || recipe.reranks() || recipe.self_learning().is_some();
-        self.dictionary.validate(learns || self.mapping != (Method::Identity {}))
+        self.dictionary
+            .validate(self.corpus.is_none() && (learns || self.mapping != (Method::Identity {})))
     }
 
     /// This plan with some keys changed, as in `{"mapping.components": 50}`.
@@ -101,9 +157,9 @@ impl Plan {
     pub fn inputs(&mut self) -> impl Iterator<Item = (&'static str, &mut PathBuf)> {
         let (source, target, pairs) = (&mut self.source, &mut self.target, &mut self.dictionary);
         let paths = [
-            ("source.path", Some(&mut source.path)),
+            ("source.path", source.has_file().then_some(&mut source.path)),
             ("source.words", source.words.as_mut()),
-            ("target.path", Some(&mut target.path)),
+            ("target.path", target.has_file().then_some(&mut target.path)),
             ("target.words", target.words.as_mut()),
             ("source.lemmas", source.lemmas.as_mut()),
             ("target.lemmas", target.lemmas.as_mut()),
@@ -123,19 +179,40 @@ impl Plan {
         let evidence =
             evidence.flat_map(|files| [&mut files.pairs, &mut files.source, &mut files.target]);
         let evidence = evidence.map(|path| ("rerank.evidence", path.as_mut()));
-        paths.into_iter().chain(evidence).filter_map(|(key, path)| Some((key, path?))).chain(listed)
+        let texts = self.corpus.iter_mut().flat_map(|corpus| corpus.paths());
+        paths
+            .into_iter()
+            .chain(texts)
+            .chain(evidence)
+            .filter_map(|(key, path)| Some((key, path?)))
+            .chain(listed)
     }
 
     /// Every file that a run reads, with the word lists that are found beside the vectors.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<PathBuf> = self.clone().inputs().map(|input| input.1.clone()).collect();
-        for space in [&self.source, &self.target] {
+        let reviews = self.dictionary.reviews.iter().flat_map(|files| &files.0);
+        files.extend(reviews.flat_map(|path| ReviewSheet::paths(path)));
+        for space in [&self.source, &self.target].into_iter().filter(|space| space.has_file()) {
             files.extend(files_read(&space.path, space.words.as_deref()));
         }
         let spaces =
             self.evidence().iter().flat_map(|files| files.source.iter().chain(&files.target));
         files.extend(spaces.flat_map(|path| files_read(path, None)));
         files
+    }
+
+    /// The text with only the names of this plan's files, for results that may be handed on.
+    pub fn without_folders(&self, text: &str) -> String {
+        let mut paths = self.files();
+        paths.extend(self.output.clone());
+        paths.sort_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
+        paths.iter().filter(|path| path.is_absolute()).fold(text.to_owned(), |text, path| {
+            text.replace(
+                &*path.to_string_lossy(),
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+            )
+        })
     }
 
     /// Adds its config key to the error of an input that cannot be opened.

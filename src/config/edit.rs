@@ -30,6 +30,7 @@ fn main_key(place: &[String], value: &Value) -> Option<&'static str> {
     let main = match place {
         [first, ..] if is_opaque(first) => None,
         [first, _] if first == "sources" => Some("path"),
+        [first, _, ..] if first == "corpus" => None,
         [.., last] => SHORTHANDS.iter().find(|short| short.0 == last).map(|short| short.1),
         [] => None,
     };
@@ -40,7 +41,15 @@ pub(super) fn expand(value: &mut Value, place: &[String]) {
     if let Some(key) = main_key(place, value) {
         *value = json!({ key: value.take() });
     }
+    if place == ["corpus"] && value.is_array() {
+        *value = json!({ "parts": value.take() });
+    }
     match (place.last().map(String::as_str), &mut *value) {
+        (Some("parts"), Value::Array(parts)) => {
+            for part in parts.iter_mut().filter(|part| part.is_string()) {
+                *part = json!({ "path": part.take() });
+            }
+        }
         (_, Value::Object(block)) => {
             block.iter_mut().for_each(|(key, value)| expand(value, &below(place, key)));
         }
@@ -69,6 +78,15 @@ pub(super) fn apply(tree: &mut Value, changes: &[Change]) {
         {
             // `train` and `path` are two ways to name the seed pairs, so one replaces the other.
             block.retain(|key, _| ![["train", "path"], ["path", "train"]].contains(&[last, key]));
+        }
+        if let [first, last] = change.place.as_slice()
+            && let Some(block) = tree.get_mut(first).and_then(Value::as_object_mut)
+            && first == "corpus"
+            && last != "phrases"
+        {
+            // One way to name the text replaces the others.
+            let is_side = |key: &str| key == "source" || key == "target";
+            block.retain(|key, _| key == "phrases" || (is_side(key) && is_side(last)));
         }
         *slot(tree, &change.place) = change.value.clone();
     }

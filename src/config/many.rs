@@ -153,6 +153,11 @@ impl Config {
                 "cannot stand beside `sources`; give it per language"
             );
         }
+        require!(
+            !self.has("corpus"),
+            "corpus",
+            "joins two languages, so it cannot stand beside `sources`; write a config for each"
+        );
         let is_reversed = self.tree["reverse"] == true;
         require!(!is_reversed, "reverse", "cannot stand beside `sources`, which share one target");
         let languages = self.tree["sources"].as_object().cloned().unwrap_or_default();

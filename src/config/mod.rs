@@ -3,6 +3,7 @@
 mod axes;
 mod build;
 mod conform;
+mod corpus;
 mod edit;
 mod emit;
 mod fault;
@@ -15,9 +16,10 @@ mod trials;
 mod tune;
 mod yaml;
 
+pub(crate) use corpus::CorpusPlan;
 pub(crate) use many::{Sweep, SweepCell};
 pub(crate) use plan::{
-    DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, Shared, SpacePlan,
+    DictionaryPlan, EvidencePlan, Files, Plan, Recorded, RerankPlan, Saving, Shared, SpacePlan,
 };
 pub(crate) use schema::json_schema;
 pub(crate) use tune::{Tune, TuneMetric};
@@ -30,7 +32,7 @@ use fault::{Checked, ConfigPath, Fault, below, place};
 use lexmap_core::error::{Error, Result, ensure, require};
 use lexmap_core::limits::{MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH};
 use lexmap_io::input::read_text;
-use lexmap_io::paths::is_standard;
+use lexmap_io::paths::{is_standard, relative};
 use serde_json::{Value, json};
 
 /// The settings of an experiment. They are checked when it is run.
@@ -44,6 +46,7 @@ pub struct Config {
     tree: Value,
     /// Where each override came from, oldest first.
     overrides: Vec<(ConfigPath, Source)>,
+    force: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -88,7 +91,7 @@ impl Config {
                 folder = real_folder(&base)?;
             }
         }
-        Ok(Self { file, text: text.into(), folder, tree, overrides: Vec::new() })
+        Ok(Self { file, text: text.into(), folder, tree, overrides: Vec::new(), force: false })
     }
 
     /// Overrides a dotted key, such as `mapping.components`, with a value written in YAML.
@@ -118,6 +121,12 @@ impl Config {
         self.change(vec![(Change::new("output", json!(folder)), argument)]);
     }
 
+    /// Lets the run replace tables in its folder that have been edited, and a run of another
+    /// config that has the same default folder, as `--force` does.
+    pub fn set_force(&mut self, force: bool) {
+        self.force = force;
+    }
+
     fn change(&mut self, changes: Vec<(Change, Source)>) {
         let (changes, sources): (Vec<Change>, Vec<Source>) = changes.into_iter().unzip();
         edit::apply(&mut self.tree, &changes);
@@ -130,7 +139,16 @@ impl Config {
         for (key, path) in plan.inputs().filter(|input| !is_standard(input.1)) {
             *path = self.absolute(key, path)?;
         }
-        plan.output = Some(self.output(plan.output.as_deref())?);
+        let is_default = plan.output.is_none();
+        let folder = self.output(plan.output.as_deref())?;
+        let file = self.file.as_ref().filter(|file| is_default && file.is_file());
+        let owner = file.and_then(|file| relative(&folder, &file.canonicalize().ok()?));
+        plan.saving = Saving {
+            force: self.force,
+            owner: owner.map(|config| (folder.clone(), config)),
+            cell: None,
+        };
+        plan.output = Some(folder);
         Ok(plan)
     }
 

@@ -14,16 +14,22 @@ pub(super) fn follow(tree: &mut Value, file: &Path, folder: &Path) {
         return;
     };
     tree["output"] = json!(folder.to_string_lossy());
-    for key in ["source", "target", "dictionary", "evaluation"] {
-        let values = tree.get_mut(key).and_then(Value::as_object_mut).into_iter().flatten();
-        let paths = values.flat_map(|(_, value)| match value {
-            Value::Array(list) => &mut list[..],
-            value => std::slice::from_mut(value),
-        });
-        for value in paths {
+    for key in ["source", "target", "corpus", "dictionary", "evaluation", "rerank"] {
+        tree.get_mut(key).into_iter().for_each(|block| find_again(block, &before, folder));
+    }
+}
+
+/// Points each path that leads nowhere at the file that lies in the same direction from `folder`.
+fn find_again(value: &mut Value, before: &Path, folder: &Path) {
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(|value| find_again(value, before, folder)),
+        Value::Object(block) => {
+            block.values_mut().for_each(|value| find_again(value, before, folder))
+        }
+        _ => {
             let lost = value.as_str().map(Path::new);
             let lost = lost.filter(|path| path.is_absolute() && !is_there(path));
-            let way = lost.and_then(|path| relative(&before, path));
+            let way = lost.and_then(|path| relative(before, path));
             if let Some(way) = way.filter(|way| is_there(&folder.join(way))) {
                 *value = json!(way.to_string_lossy());
             }

@@ -1,12 +1,13 @@
 //! The settings of one run: every key of a config, with its default.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lexmap_core::vocabulary::Match;
 use lexmap_dictionary::TableOptions;
 use lexmap_evaluation::Evaluation;
 use lexmap_io::paths::language_of;
+use lexmap_learn::rerank::Evidence;
 use lexmap_learn::training::{Bootstrap, Recipe, Rerank, SelfLearning};
 use lexmap_mapping::Method;
 use lexmap_mapping::normalize::Step;
@@ -15,16 +16,22 @@ use lexmap_vectors::{Format, Naming, ReadOptions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Tune;
+use super::{CorpusPlan, Tune};
 
 /// One lexmap experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Plan {
     /// The vectors to translate from.
+    #[serde(default)]
     pub source: SpacePlan,
     /// The vectors to translate into.
+    #[serde(default)]
     pub target: SpacePlan,
+    /// With a translated text, `source`, `target` and `dictionary` are each optional.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corpus: Option<CorpusPlan>,
+    #[serde(default)]
     pub dictionary: DictionaryPlan,
     /// Translate from `target` into `source`, and read the dictionaries the other way round.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -64,12 +71,26 @@ pub(crate) struct Plan {
     /// Written by a run into its config.yaml, so that a later run can say what has changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recorded: Option<Recorded>,
+    #[serde(skip)]
+    pub saving: Saving,
+}
+
+/// How a run is saved, and what it may replace. No config can say this.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Saving {
+    pub force: bool,
+    /// A folder that is only named after its config, and the way from there to that file.
+    pub owner: Option<(PathBuf, PathBuf)>,
+    /// The settings that tell it from the other cells, if it is part of a sweep.
+    pub cell: Option<String>,
 }
 
 /// A file of word vectors.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SpacePlan {
+    /// There need be none beside a `corpus`.
+    #[serde(default, skip_serializing_if = "is_empty")]
     pub path: PathBuf,
     /// A label for tables and exports, such as a language code. By default, from the file's name.
     #[serde(default)]
@@ -122,7 +143,7 @@ pub(crate) struct SpacePlan {
 pub(crate) struct DictionaryPlan {
     /// The seed pairs, in one file or several.
     pub train: Option<Files>,
-    /// Review sheets whose verdicts the run learns from. Of conflicting verdicts the later holds.
+    /// Review sheets, or folders of them, whose verdicts the run learns from. Of conflicting verdicts the later holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviews: Option<Files>,
     /// Pairs that tuning is scored on.
@@ -143,6 +164,7 @@ pub(crate) struct DictionaryPlan {
     /// Train on only this many source words, drawn at random. By default, all.
     pub size: Option<usize>,
     /// Leave out test words that are in the training pairs too.
+    #[serde(default = "yes")]
     pub drop_overlap: bool,
     #[serde(flatten)]
     pub table: TableOptions,
@@ -248,8 +270,16 @@ fn default_normalize() -> Vec<Step> {
     vec![Step::Unit, Step::Center, Step::Unit]
 }
 
+fn is_empty(path: &Path) -> bool {
+    path.as_os_str().is_empty()
+}
+
+fn yes() -> bool {
+    true
+}
+
 fn default_mapping() -> Method {
-    Method::Linear(Default::default())
+    Method::Auto {}
 }
 
 impl Plan {
@@ -272,7 +302,7 @@ impl Plan {
     }
 
     /// The plan with its vector files on the sides that they take in the run. `reverse` stays set,
-    /// for the tables of word pairs.
+    /// for the tables of word pairs and the translated text.
     pub fn oriented(&self) -> Self {
         let mut plan = self.clone();
         if plan.reverse {
@@ -288,6 +318,11 @@ impl Plan {
         self.rerank.as_ref().map_or(&[], |rerank| &rerank.evidence)
     }
 
+    /// Those of the sources that were read which this plan uses. Tuning may have turned off all but the text.
+    pub fn in_use<'a>(&self, read: &'a [Evidence]) -> &'a [Evidence] {
+        if self.evidence().is_empty() { &read[..usize::from(self.corpus.is_some())] } else { read }
+    }
+
     /// The normalisation of one of this plan's spaces.
     pub fn steps<'a>(&'a self, space: &'a SpacePlan) -> &'a [Step] {
         space.normalize.as_ref().unwrap_or(&self.normalize)
@@ -295,6 +330,10 @@ impl Plan {
 }
 
 impl SpacePlan {
+    pub fn has_file(&self) -> bool {
+        !is_empty(&self.path)
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         let naming = if self.numbered { Naming::Numbers } else { Naming::Words };
         let mut options = ReadOptions::default();

@@ -104,6 +104,8 @@ pub(crate) fn json_schema() -> Value {
     for (name, example) in [
         ("SpacePlan", "source"),
         ("DictionaryPlan", "dictionary"),
+        ("TextFiles", "corpus"),
+        ("Corpus", "corpus"),
         ("Method", "mapping"),
         ("Retrieval", "retrieval"),
         ("Basis", "mapping.basis"),
@@ -129,12 +131,16 @@ pub(crate) fn json_schema() -> Value {
             block.retain(|_, value| !value.is_null());
         }
     }
+    if let Some(forms) = types["Corpus"]["anyOf"].as_array_mut() {
+        forms.push(json!({ "type": "array", "items": { "$ref": "#/definitions/TextFiles" } }));
+    }
     schema["properties"]["sources"]["additionalProperties"] = language;
     schema
 }
 
 /// Blocks that may be written as a single value, and the key which that value stands for.
-pub(super) const SHORTHANDS: [(&str, &str); 8] = [
+pub(super) const SHORTHANDS: [(&str, &str); 9] = [
+    ("corpus", "path"),
     ("source", "path"),
     ("target", "path"),
     ("dictionary", "path"),

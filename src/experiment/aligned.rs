@@ -21,6 +21,7 @@ use super::digest::{digest, of_space, of_words};
 use super::outside::{Scored, Test};
 use super::score;
 use super::signature::Signature;
+use super::spaces::refuse_alphabetical_cut;
 
 type Raw = (Arc<Vocabulary>, Array2<f32>);
 
@@ -70,8 +71,13 @@ fn scored(
     let resolved = dictionary.look_up(lookup, progress)?;
 
     let of_rows = |rows: &[u32]| Ok(Queries::of_mapped(&source, rows));
-    let queries =
-        Queries::find(&resolved.words(), &source.vocabulary, matching, of_rows, |_| Ok(None))?;
+    let queries = Queries::find(
+        &resolved.words(&source.vocabulary),
+        &source.vocabulary,
+        matching,
+        of_rows,
+        |_| Ok(None),
+    )?;
     let mut translator = Translator::new(retrieval, [source, target], None)?;
     let (scores, words) =
         score::assess(&mut translator, &resolved, &queries, &test.evaluation, seed, progress)?;
@@ -100,6 +106,7 @@ fn scored(
 
 fn read(path: &Path, options: &ReadOptions, progress: &dyn Progress) -> Result<(Raw, Origin)> {
     let embeddings = Embeddings::read(path, options, progress)?;
+    refuse_alphabetical_cut(&embeddings, path)?;
     let origin = embeddings.origin.clone();
     let (vocabulary, vectors) = embeddings.without_zero_rows();
     if vocabulary.is_empty() {

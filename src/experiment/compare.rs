@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use lexmap_core::error::{Result, ensure};
-use lexmap_evaluation::interval;
+use lexmap_evaluation::paired_interval;
 use lexmap_evaluation::significance::{mcnemar, paired_t};
 use serde::Serialize;
 
@@ -29,9 +29,9 @@ pub(crate) struct Difference {
     pub baseline: f64,
     pub run: f64,
     pub difference: f64,
-    /// The 95% paired bootstrap interval of the difference.
+    /// The 95% interval of the difference.
     pub interval: [f64; 2],
-    /// Whether the interval leaves out zero.
+    /// Whether the p-value is below 0.05.
     pub significant: bool,
     /// The words on which the run does better.
     pub won: Vec<String>,
@@ -48,7 +48,8 @@ pub(crate) fn compare(baseline: &Path, others: &[PathBuf]) -> Result<Vec<Compari
 
 impl Comparison {
     fn of(baseline: &Tested, run: &Tested) -> Result<Self> {
-        let (paired, first, second) = (baseline.paired_with(run)?, &baseline.name, &run.name);
+        let (paired, first, second) =
+            (baseline.paired_with(run, false)?, &baseline.name, &run.name);
         let mut cutoffs = baseline.cutoffs.clone();
         cutoffs.retain(|k| run.cutoffs.contains(k));
         ensure!(!cutoffs.is_empty(), "{first} and {second} share no cut-off in `evaluation.k`");
@@ -71,18 +72,19 @@ impl Difference {
         let (before, after): (Vec<f64>, Vec<f64>) = scores.unzip();
         let gains: Vec<f64> =
             after.iter().zip(&before).map(|(after, before)| after - before).collect();
-        let interval = interval(&gains, 0).unwrap_or_default();
+        let interval = paired_interval(&gains).unwrap_or_default();
         let [won, lost] = [1.0, -1.0].map(|sign: f64| {
             let chosen = words.iter().zip(&gains).filter(|(_, gain)| *gain * sign > 0.0);
             chosen.map(|(word, _)| word.0.to_owned()).collect::<Vec<_>>()
         });
+        let p_value = if reciprocal { paired_t(&gains) } else { mcnemar(won.len(), lost.len()) };
         Self {
             baseline: mean(&before),
             run: mean(&after),
             difference: mean(&gains),
             interval,
-            significant: interval[0] > 0.0 || interval[1] < 0.0,
-            p_value: if reciprocal { paired_t(&gains) } else { mcnemar(won.len(), lost.len()) },
+            significant: p_value < 0.05,
+            p_value,
             won,
             lost,
         }

@@ -8,7 +8,7 @@ use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::Origin;
 use lexmap_core::progress::Progress;
 use lexmap_core::vocabulary::{Match, Vocabulary};
-use lexmap_dictionary::ScoredTable;
+use lexmap_dictionary::read_scored;
 use lexmap_learn::rerank::Evidence;
 use lexmap_learn::training::{Seeds, Word};
 use lexmap_linalg as linalg;
@@ -19,6 +19,8 @@ use crate::config::{EvidencePlan, Plan};
 
 /// Fewer seed words than this can all be in a table by chance.
 const LEAST_SEEDS: usize = 20;
+/// Past this many rows, only a sample is tried the other way round.
+const LOOKED_AT: usize = 100_000;
 
 pub(super) struct Reader<'a> {
     pub vocabularies: [&'a Vocabulary; 2],
@@ -45,14 +47,26 @@ impl Reader<'_> {
     }
 
     fn pairs(&mut self, key: &str, path: &Path, reverse: bool) -> Result<Option<Evidence>> {
-        let ScoredTable { mut pairs, origin } = ScoredTable::read(path, self.progress)?;
-        pairs.iter_mut().filter(|_| reverse).for_each(|(words, _)| words.reverse());
-        self.inputs.insert(format!("{key}.pairs"), origin);
         let row = |side: usize, word: &str| self.vocabularies[side].find(word, self.matching);
-        let rows = |source, target| row(0, source).zip(row(1, target));
-        let found: Vec<_> =
-            pairs.iter().filter_map(|([x, y], score)| Some((rows(x, y)?, *score))).collect();
-        if pairs.iter().filter_map(|([x, y], _)| rows(y, x)).count() > 2 * found.len() {
+        let rows = |source: &str, target: &str| {
+            row(0, source).and_then(|from| Some((from, row(1, target)?)))
+        };
+        let (mut found, mut read, mut only_swapped) = (Vec::new(), 0_usize, 0);
+        let mut take = |mut words: [&str; 2], score| {
+            words.rotate_left(usize::from(reverse));
+            let [source, target] = words;
+            read += 1;
+            match rows(source, target) {
+                Some(pair) => found.push((pair, score)),
+                None if read.is_multiple_of(1 + read / LOOKED_AT) => {
+                    only_swapped += rows(target, source).map_or(0, |_| 1 + read / LOOKED_AT);
+                }
+                None => {}
+            }
+        };
+        let origin = read_scored(path, &mut take, self.progress)?;
+        self.inputs.insert(format!("{key}.pairs"), origin);
+        if only_swapped > found.len() {
             let message = "its pairs have vectors mostly the other way round; put the source \
                            language's words in the first column";
             return Err(Error::in_file(path, message));
@@ -71,7 +85,7 @@ impl Reader<'_> {
             let known = best.entry(source).or_insert((score, target));
             *known = if score > known.0 { (score, target) } else { *known };
         }
-        let words = Word::all_of(self.seeds.trusted());
+        let words = Word::all_of(self.seeds.given());
         let covered: Vec<&Word> =
             words.iter().filter(|word| best.contains_key(&word.row)).collect();
         let right = covered.iter().filter(|word| word.answers.contains(&best[&word.row].1)).count();

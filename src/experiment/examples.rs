@@ -13,7 +13,6 @@ use ndarray::{Array2, Axis};
 use serde_json::json;
 
 use super::pairs::Dictionaries;
-use super::spaces::Prepared;
 use super::{Loader, seeds};
 use crate::config::Plan;
 
@@ -22,11 +21,12 @@ pub(crate) fn write(plan: &Plan, path: &Path, progress: &dyn Progress) -> Result
     let plan = &plan.oriented();
     let dictionaries = Dictionaries::read(plan, progress)?;
     let raw = Loader::single().load([&plan.source, &plan.target], progress)?;
-    let sides = Prepared::pair(raw, plan)?;
+    let (sides, _) = super::corpus::prepare(raw, None, plan)?;
     let spaces = sides.each_ref().map(|side| &side.space);
     let [source, target] = spaces.map(|space| &*space.vocabulary);
-    let pairs = dictionaries.resolve(plan.dictionary.matching, [source, target], progress)?;
-    let (seeds, ..) = seeds::gather(&pairs, plan, spaces, progress)?;
+    let pairs =
+        dictionaries.resolve(plan.dictionary.matching, [source, target], false, progress)?;
+    let (seeds, ..) = seeds::gather(&pairs, plan, spaces, None, progress)?;
     let test = pairs.test.ok_or_else(|| Error::invalid("give the words as `dictionary.test`"))?;
     let word = |entry: ResolvedWord| Some(Word { row: entry.source?, answers: entry.targets });
     let words: Vec<Word> = test.entries.into_iter().filter_map(word).collect();

@@ -19,7 +19,9 @@ impl Outcome {
     pub fn save(&self, folder: &Path) -> Result<()> {
         let absolute = std::path::absolute(folder).map_err(Error::writing(folder))?;
         let mut model = self.model.clone();
-        for side in [&mut model.source, &mut model.target] {
+        for side in
+            [&mut model.source, &mut model.target].into_iter().filter(|side| side.file.exists())
+        {
             side.relative_path = relative(&absolute, &side.file.path);
         }
         let plan = Plan { output: Some(absolute), ..self.plan.clone() };
@@ -37,15 +39,17 @@ impl Outcome {
         if !self.unusable.is_empty() {
             files.push((folder::UNUSABLE.into(), unusable(&self.unusable).into_bytes()));
         }
-        folder::at(folder, &plan.files()).publish(&files)
+        folder::at(folder, &plan.files(), plan.saving.force).publish(&files)?;
+        plan.saving.record_owner()
     }
 
     fn report(&self) -> Result<String> {
-        let Plan { source, target, .. } = self.plan.oriented();
+        let [source, target] = [&self.model.source.file, &self.model.target.file];
         html::run(&RunReport {
             record: &self.record,
             words: &self.words,
             picture: self.picture.as_ref(),
+            cell: self.plan.saving.cell.as_deref(),
             names: [&source.label(), &target.label()],
         })
     }

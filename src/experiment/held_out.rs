@@ -98,7 +98,7 @@ pub(super) fn failure(record: &ResultsFile) -> Option<String> {
 fn queries(dictionary: &Resolved, source: &Prepared, model: &Model) -> Result<Queries> {
     let (space, transform) = (&source.space, &model.source.transform);
     Queries::find(
-        &dictionary.words(),
+        &dictionary.words(&space.vocabulary),
         &space.vocabulary,
         model.matching,
         |rows| Queries::mapping(space, &transform.projection, rows),

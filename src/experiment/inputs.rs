@@ -10,9 +10,10 @@ use lexmap_learn::space::Side;
 use lexmap_vectors::Embeddings;
 
 use super::Loader;
+use super::corpus::AlignedCorpus;
 use super::groups::Groups;
 use super::pairs::Dictionaries;
-use super::spaces::by_frequency;
+use super::spaces::{by_frequency, refuse_alphabetical_cut};
 use crate::config::Plan;
 
 /// Each array of two has the source's part, and then the target's.
@@ -20,7 +21,8 @@ pub(super) struct Inputs {
     pub dictionaries: Dictionaries,
     pub groups: Option<Groups>,
     pub lemmas: [Option<LemmaTable>; 2],
-    pub vectors: [Embeddings; 2],
+    pub corpus: Option<AlignedCorpus>,
+    pub vectors: [Option<Embeddings>; 2],
     /// The rows of each file in the order of its frequency list, if it has one.
     pub orders: [Vec<u32>; 2],
     /// By config key.
@@ -36,7 +38,7 @@ impl Inputs {
         let (mut lemmas, mut lists) = ([None, None], [None, None]);
         for (side, space) in sides {
             if let Some(path) = &space.lemmas {
-                let table = LemmaTable::read(path, progress)?;
+                let table = LemmaTable::read(path, &space.label(), progress)?;
                 origins.insert(format!("{}.lemmas", side.name()), table.origin.clone());
                 lemmas[side as usize] = Some(table);
             }
@@ -47,17 +49,22 @@ impl Inputs {
             }
         }
 
+        let corpus = AlignedCorpus::read(plan, &mut origins, progress)?;
         let mut vectors = loader.load([&plan.source, &plan.target], progress)?;
         let mut orders = [Vec::new(), Vec::new()];
         for ((side, space), list) in sides.into_iter().zip(lists) {
             let (place, matching) = (side as usize, plan.dictionary.matching);
-            origins.insert(side.name().into(), vectors[place].origin.clone());
+            let Some(raw) = &mut vectors[place] else { continue };
+            origins.insert(side.name().into(), raw.origin.clone());
+            // Any of the same items will do, however they are sorted.
+            if plan.dictionary.shared.is_none() {
+                refuse_alphabetical_cut(raw, &space.path)?;
+            }
             if let Some((list, path)) = list {
-                let raw = &vectors[place];
-                (vectors[place], orders[place]) =
+                (*raw, orders[place]) =
                     by_frequency(raw, (&list, path), space.max_words, matching, progress)?;
             }
         }
-        Ok(Self { dictionaries, groups, lemmas, vectors, orders, origins })
+        Ok(Self { dictionaries, groups, lemmas, corpus, vectors, orders, origins })
     }
 }

@@ -13,7 +13,9 @@ pub(crate) fn run(
     progress: &dyn Progress,
 ) -> Result<Vec<(String, ResultsFile)>> {
     for (_, plan) in plans {
-        plan.output.iter().try_for_each(|output| folder::check(output, &plan.files()))?;
+        plan.output
+            .iter()
+            .try_for_each(|output| folder::check(output, &plan.files(), plan.saving.force))?;
     }
     let mut loader = Loader::caching();
     let mut records = Vec::new();

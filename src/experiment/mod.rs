@@ -3,6 +3,7 @@
 pub(crate) mod aligned;
 mod clock;
 pub(crate) mod compare;
+mod corpus;
 mod digest;
 mod evidence;
 pub(crate) mod examples;

@@ -20,6 +20,7 @@ pub(crate) struct Test {
     pub evaluation: Evaluation,
     pub seed: u64,
     pub out: Option<PathBuf>,
+    pub force: bool,
 }
 
 /// Another system's results, which have no model and no config.
@@ -46,9 +47,10 @@ impl Test {
                 let message = "this folder holds a run, whose model would be lost; choose another";
                 return Err(Error::in_file(out, message));
             }
-            folder::check(out, &files)?;
+            folder::check(out, &files, self.force)?;
         }
-        let dictionary = Dictionary::read(&self.dictionary, &TableOptions::default(), progress)?;
+        let dictionary =
+            Dictionary::read_known(&self.dictionary, &TableOptions::default(), progress)?;
         let mut inputs = [("dictionary.test".to_owned(), dictionary.origin.clone())].into();
         let groups = Groups::read(&self.evaluation, &mut inputs, progress)?;
 
@@ -58,8 +60,9 @@ impl Test {
         groups.iter().for_each(|groups| groups.score(&mut record, &words, self.matching, progress));
         if let Some(out) = &self.out {
             let names = names.each_ref().map(String::as_str);
-            let report = RunReport { record: &record, words: &words, picture: None, names };
-            folder::at(out, &files).publish(&[
+            let report =
+                RunReport { record: &record, words: &words, picture: None, cell: None, names };
+            folder::at(out, &files, self.force).publish(&[
                 ("results.json".into(), json(&record)?),
                 ("translations.tsv".into(), translations(&words).into_bytes()),
                 ("report.html".into(), html::run(&report)?.into_bytes()),

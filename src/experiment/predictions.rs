@@ -32,8 +32,14 @@ pub(crate) fn score(
 ) -> Result<ResultsFile> {
     test.run([path.to_owned()], progress, |dictionary| {
         let mut listed = Dictionary::read(path, &TableOptions::default(), progress)?;
+        if listed.has_another_order() {
+            let message = "a column of numbers puts the translations in another order than the lines \
+                           do; in a header, call it `rank` if the least is best, or `score` if the \
+                           greatest is, or else remove it";
+            return Err(Error::in_file(path, message));
+        }
         let origin = std::mem::take(&mut listed.origin);
-        let words = outcomes(&listed.into_all_pairs(), dictionary, missing, test);
+        let words = outcomes(&listed.into_ranked_pairs(), dictionary, missing, test);
         if words.iter().all(|word| word.candidates.is_empty()) {
             let example = words.first().map_or(String::new(), |word| quoted(&word.word));
             let message = format!(
@@ -88,10 +94,10 @@ fn outcomes(
         let candidates: Vec<Guess> = list.take(test.evaluation.depth()).map(guess).collect();
         let counts = !candidates.is_empty() || missing == Missing::Wrong;
         WordOutcome {
+            expected: entry.translations().cloned().collect(),
             word: entry.word,
             row: None,
             status: if counts { WordStatus::Covered } else { WordStatus::NoPrediction },
-            expected: entry.listed,
             candidates,
             nearest_cosine: f32::NAN,
         }

@@ -1,6 +1,6 @@
 //! Whether `target.max_words` has cut off the words that are wanted.
 
-use lexmap_learn::rerank::rarity;
+use lexmap_learn::space::rarity;
 use lexmap_learn::training::{Seeds, Word};
 
 /// The share of answers that are lost is estimated for this many of the first source words.
@@ -16,7 +16,7 @@ const TOO_MANY: f64 = 0.2;
 pub(super) fn warning(seeds: &Seeds, [sources, targets]: [usize; 2]) -> Option<String> {
     let (wanted, end) = (sources.min(WANTED_WORDS), rarity(targets as u32));
     let nearest = |word: &Word| word.answers.iter().min().map_or(end, |&row| rarity(row));
-    let words = [Word::all_of(seeds.trusted()), seeds.unanswered_words()].concat();
+    let words = [Word::all_of(seeds.given()), seeds.unanswered_words()].concat();
     // The first source row for which so large a step leads past the end.
     let first_lost = |word: &Word| {
         let step = nearest(word) - rarity(word.row);

@@ -4,26 +4,28 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use lexmap_core::error::Result;
-use lexmap_core::limits::MAX_TYPED_SEEDS;
 use lexmap_core::progress::{Progress, WarnOnce};
 use lexmap_dictionary::Resolved;
 use lexmap_evaluation::{Picture, ResultsFile, Training, WordOutcome};
-use lexmap_learn::space::{Probes, Transform};
-use lexmap_learn::training::{self, Learned, Spaces, Word};
+use lexmap_learn::space::Transform;
+use lexmap_learn::training::{self, Learned, Rerank, Spaces, Word};
 use lexmap_mapping::Projection;
 use lexmap_model::{Model, ModelSide, VectorFile};
 use ndarray::Array2;
 
 use super::clock::Clock;
+use super::corpus::AlignedCorpus;
 use super::inputs::Inputs;
 use super::pairs::Unusable;
 use super::spaces::Prepared;
-use super::training_data::TrainingData;
-use super::{Loader, folder, held_out, mapped, signature, tune};
+use super::training_data::{Lemmas, TrainingData};
+use super::{Loader, folder, held_out, mapped, shared, signature, tune};
 use crate::config::{Plan, Recorded, SpacePlan};
 
 /// The r² of shared items is measured on at most this many of the training pairs.
 const MOST_FIT_PAIRS: usize = 10_000;
+/// Nobody typed the pairs of shared items, so a model need not keep many millions of them.
+const MOST_KEPT_ITEMS: usize = 500_000;
 
 /// Everything that a run produces.
 pub(crate) struct Outcome {
@@ -46,7 +48,9 @@ pub(crate) fn run_plan(
     loader: &mut Loader,
     progress: &dyn Progress,
 ) -> Result<Outcome> {
-    plan.output.as_deref().map(|output| folder::check(output, &plan.files())).transpose()?;
+    plan.saving.check_owner()?;
+    let check = |output| folder::check(output, &plan.files(), plan.saving.force);
+    plan.output.as_deref().map(check).transpose()?;
     let outcome = execute(&plan.oriented(), loader, progress);
     let mut outcome = outcome.map_err(|error| plan.with_key(error))?;
     outcome.plan = Plan { recorded: outcome.plan.recorded, ..plan.clone() };
@@ -68,9 +72,9 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
 
     let (mut plan, mut tuning) = (given.clone(), None);
     if let Some(settings) = &given.tune {
-        let TrainingData { sides, seeds, evidence, pairs, .. } = &mut data;
-        let search =
-            tune::Search { plan: given, settings, seeds, evidence, dev: pairs.dev.as_ref() };
+        let TrainingData { sides, corpus, seeds, evidence, pairs, .. } = &mut data;
+        let (corpus, dev) = (corpus.as_ref(), pairs.dev.as_ref());
+        let search = tune::Search { plan: given, settings, corpus, seeds, evidence, dev };
         let found = search.run(sides, retuned, &notes)?;
         (plan, tuning) = (given.with(&found.best)?, Some(found));
         clock.lap("tune");
@@ -83,14 +87,16 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         warnings: notes.into_warnings(),
         ..describe(&plan, &data, &learned)?
     };
-    let TrainingData { sides, lemmas, orders, pairs, seeds, glossary, groups, .. } = data;
+    let TrainingData { sides, corpus, lemmas, orders, pairs, seeds, glossary, groups, .. } = data;
     let (has_failed, map) = (learned.has_failed(), learned.fit.map);
     let spaces = sides.each_ref().map(|side| &side.space);
     let picture = mapped::picture(&map, spaces, pairs.test.as_ref(), &seeds.pairs)?;
     let ([source_lemmas, target_lemmas], [source_order, target_order]) = (lemmas, orders);
+    let [source, target] = named(&plan, corpus.as_ref());
     let mut model = Model {
-        source: side(&plan.source, &sides[0], map.source, source_lemmas, source_order),
-        target: side(&plan.target, &sides[1], map.target, target_lemmas, target_order),
+        source: side(&source, &sides[0], map.source, source_lemmas, source_order),
+        target: side(&target, &sides[1], map.target, target_lemmas, target_order),
+        sentences: corpus.map(|corpus| corpus.sentences),
         recipe: learned.recipe,
         matching: plan.dictionary.matching,
         seeds,
@@ -104,9 +110,13 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
         record.data_warnings.push(warning);
     }
     groups.iter().for_each(|groups| groups.score(&mut record, &words, model.matching, progress));
+    let trials = record.tuning.iter_mut().flat_map(|tuning| &mut tuning.trials);
+    let errors = trials.filter_map(|trial| trial.error.as_mut());
+    for text in record.warnings.iter_mut().chain(&mut record.data_warnings).chain(errors) {
+        *text = plan.without_folders(text);
+    }
     if record.shared {
-        // The model's header has no room for many millions of pairs.
-        model.seeds.pairs.truncate(MAX_TYPED_SEEDS);
+        model.seeds.pairs.truncate(MOST_KEPT_ITEMS);
     }
     let plan = Plan { recorded: Some(recorded), ..given.clone() };
     Ok(Outcome {
@@ -123,7 +133,7 @@ fn execute(given: &Plan, loader: &mut Loader, progress: &dyn Progress) -> Result
 
 fn learn(plan: &Plan, data: &TrainingData, progress: &dyn Progress) -> Result<Learned> {
     let TrainingData { sides, pairs, seeds, evidence, .. } = data;
-    let evidence = if plan.evidence().is_empty() { &[] } else { &evidence[..] };
+    let evidence = plan.in_use(evidence);
     let spaces = Spaces::new(sides.each_ref().map(|side| &side.space), evidence);
     let (mut recipe, mut choice) = (plan.recipe(), None);
     if plan.dictionary.shared.is_some() && recipe.is_auto() {
@@ -131,6 +141,12 @@ fn learn(plan: &Plan, data: &TrainingData, progress: &dyn Progress) -> Result<Le
         let problem = recipe.problem(spaces.source, spaces.target);
         let chosen = training::choose_for_items(problem, &seeds.pairs, &dev, progress)?;
         (recipe.mapping, choice) = (chosen.0, Some(chosen.1));
+    }
+    if recipe.rerank.is_none()
+        && shared::pairs_same_ids(seeds.given(), spaces.both().map(|s| &*s.vocabulary))
+    {
+        // Confidence that is calibrated later must not read the answer either.
+        recipe.rerank = Some(Rerank { enabled: false, spelling: false, ..Rerank::default() });
     }
     let learned = training::learn(&recipe, plan.confidence, spaces, seeds, progress)?;
     Ok(Learned { choice: choice.or(learned.choice), ..learned })
@@ -157,6 +173,7 @@ fn describe(plan: &Plan, data: &TrainingData, learned: &Learned) -> Result<Resul
         inputs: origins.clone(),
         source: sides[0].summary.clone(),
         target: sides[1].summary.clone(),
+        corpus: data.corpus.as_ref().map(|corpus| corpus.summary.clone()),
         pairs: pairs.counts(),
         shared,
         recipe: Some(learned.recipe.clone()),
@@ -175,28 +192,43 @@ fn describe(plan: &Plan, data: &TrainingData, learned: &Learned) -> Result<Resul
     })
 }
 
+/// A side that has neither a name nor a file is called as its text calls it.
+fn named(plan: &Plan, corpus: Option<&AlignedCorpus>) -> [SpacePlan; 2] {
+    let names = corpus
+        .and_then(|corpus| corpus.names.clone())
+        .unwrap_or(["source", "target"].map(String::from));
+    let mut sides = [plan.source.clone(), plan.target.clone()];
+    for (side, name) in sides.iter_mut().zip(names).filter(|(side, _)| !side.has_file()) {
+        side.name.get_or_insert(name);
+    }
+    sides
+}
+
 fn side(
     plan: &SpacePlan,
     prepared: &Prepared,
     projection: Projection,
-    lemmas: Vec<(u32, String)>,
+    lemmas: Lemmas,
     order: Vec<u32>,
 ) -> ModelSide {
+    let (words, words_hash, probes) = prepared.file.clone();
     ModelSide {
         file: VectorFile::new(plan.path.clone(), plan.name.clone(), plan.read_options()),
         relative_path: None,
-        lemmas,
+        lemmas: lemmas.of_rows,
+        lexemes: lemmas.lexemes,
         tables_as_plain_text: false,
         order,
         hash: prepared.origin.hash.clone(),
-        words: prepared.summary.words,
-        words_hash: prepared.space.vocabulary.hash(),
+        words,
+        words_hash,
         dimension: prepared.summary.dimension,
         transform: Transform {
             dimension: prepared.summary.dimension,
             normalizer: prepared.normalizer.clone(),
             projection,
         },
-        probes: Some(Probes::of(&prepared.space.vocabulary, prepared.space.vectors.view())),
+        probes,
+        text: prepared.text.clone(),
     }
 }

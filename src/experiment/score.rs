@@ -36,13 +36,16 @@ pub(crate) fn assess(
             asked.then(|| rankings.next()).flatten().unwrap_or_default();
         let guess = |Candidate { row, cosine, score, confidence }| {
             let word = target.vocabulary.word(row).to_owned();
-            Guess { word, cosine, score, confidence, correct: entry.targets.contains(&row) }
+            // A dictionary without capitals stands for a word's commonest case, and for its own too.
+            let correct =
+                entry.targets.contains(&row) || entry.translations().any(|typed| *typed == word);
+            Guess { word, cosine, score, confidence, correct }
         };
         WordOutcome {
             word: entry.word.clone(),
             row: entry.source,
             status,
-            expected: entry.listed.clone(),
+            expected: entry.translations().cloned().collect(),
             candidates: candidates.into_iter().map(guess).collect(),
             nearest_cosine,
         }

@@ -1,13 +1,13 @@
-//! The pairs that a run learns from: seeds, verdicts, unreviewed proposals and a bootstrap's guesses.
+//! The pairs that a run learns from: seeds, verdicts and the guesses of a text or a bootstrap.
 
 use hashbrown::HashSet;
 use lexmap_core::error::Result;
-use lexmap_core::limits::MAX_TYPED_SEEDS;
 use lexmap_core::progress::Progress;
 use lexmap_core::random::{Purpose, permutation};
-use lexmap_dictionary::{Resolved, ResolvedWord};
+use lexmap_dictionary::{ListedPair, Resolved, ResolvedWord};
 use lexmap_learn::glossary::{Glossary, Known, PairOrigin};
 use lexmap_learn::space::{Headwords, Space, WordId};
+use lexmap_learn::text::TextLinks;
 use lexmap_learn::training::{Seeds, Start, Word, bootstrap};
 use lexmap_mapping::RowPair;
 
@@ -19,35 +19,34 @@ pub(super) fn gather(
     pairs: &Pairs,
     plan: &Plan,
     [source, target]: [&Space; 2],
+    text: Option<&TextLinks>,
     progress: &dyn Progress,
 ) -> Result<(Seeds, Glossary, Vec<Start>)> {
     let (seed, plan) = (plan.seed, &plan.dictionary);
+    let mut rows = pairs.train.as_ref().map(Resolved::rows).unwrap_or_default();
+    let mut entries: Vec<&ResolvedWord> =
+        pairs.train.iter().flat_map(|train| &train.entries).collect();
+    if let Some(size) = plan.size {
+        let drawn = draw(&rows, size, seed, progress);
+        rows.retain(|pair| drawn.contains(&pair.0));
+        entries.retain(|entry| entry.source.is_some_and(|row| drawn.contains(&row)));
+    }
     let sides =
         [source, target].map(|side| Headwords::new(side.vocabulary.clone(), plan.matching, &[]));
-    let mut glossary = glossary(pairs, progress);
-    let trusted =
-        pairs.seeds.reviewed().resolve(&source.vocabulary, &target.vocabulary, plan.matching);
-    let mut rows = trusted.rows();
-    let mut proposed = pairs.train.as_ref().map(Resolved::rows).unwrap_or_default();
-    let mut entries = trusted.entries;
-    if let Some(size) = plan.size {
-        let drawn = draw(&proposed, size, seed, progress);
-        let is_drawn = |word: &WordId| word.row().is_some_and(|row| drawn.contains(&row));
-        [&mut rows, &mut proposed]
-            .into_iter()
-            .for_each(|pairs| pairs.retain(|p| drawn.contains(&p.0)));
-        entries.retain(|entry| entry.source.is_some_and(|row| drawn.contains(&row)));
-        glossary.unreviewed.retain(|(words, _)| is_drawn(&sides[0].id(&words[0])));
+    let mut glossary =
+        Glossary { held_out: pairs.said.held_out.clone(), ..glossary(&entries, &sides) };
+    if plan.size.is_none() {
+        glossary.notes.extend(pairs.train.iter().flat_map(|train| train.notes.clone()));
     }
+    glossary.extend(pairs.said.clone());
+    let mut settled = glossary.rows.clone().into_iter();
+    let sides = sides.map(|side| side.with_rows(settled.next().unwrap_or_default()));
     // A phrase has no vector however common it is, so it says nothing about the vocabulary's reach.
     let is_word = |translation: &String| !translation.contains(char::is_whitespace);
     let lacks_vector =
-        |entry: &&ResolvedWord| entry.targets.is_empty() && entry.listed.iter().all(is_word);
+        |entry: &&ResolvedWord| entry.targets.is_empty() && entry.translations().all(is_word);
     let mut unanswered: Vec<u32> =
-        entries.iter().filter(lacks_vector).filter_map(|e| e.source).collect();
-    for ResolvedWord { word, listed, .. } in entries {
-        glossary.seeds.extend(listed.into_iter().map(|translation| [word.clone(), translation]));
-    }
+        entries.iter().copied().filter(lacks_vector).filter_map(|e| e.source).collect();
 
     let known = Known::new(&glossary, sides.each_ref(), progress);
     let accepted =
@@ -55,46 +54,41 @@ pub(super) fn gather(
     rows.extend(accepted.filter_map(|pair| pair.ids[0].row().zip(pair.ids[1].row())));
     let mut seeds =
         Seeds { bootstrap: plan.bootstrap, rejected: known.rejected_rows(), ..Seeds::default() };
+    rows.retain(|pair| !known.is_dropped(&WordId::Row(pair.0)));
     let mut taken: HashSet<RowPair> = seeds.rejected.iter().copied().collect();
-    [&mut rows, &mut proposed]
-        .into_iter()
-        .for_each(|pairs| pairs.retain(|pair| taken.insert(*pair)));
-    seeds.unreviewed = proposed.len();
-    seeds.pairs = [rows, proposed].concat();
+    rows.retain(|pair| taken.insert(*pair));
+    seeds.pairs = rows;
     let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
     unanswered.retain(|row| !given.contains(row));
     unanswered.sort_unstable();
     seeds.unanswered = unanswered;
-    let mut starts = Vec::new();
-    if let Some(kind) = plan.bootstrap {
-        let mut guesses;
-        (guesses, starts) = bootstrap(kind, [source, target], seed, progress)?;
-        guesses.retain(|pair| !given.contains(&pair.0) && !seeds.is_rejected(pair));
-        seeds.guessed = guesses.len();
-        seeds.pairs.append(&mut guesses);
-    }
-    if glossary.seeds.len() + glossary.unreviewed.len() > MAX_TYPED_SEEDS {
-        // The model's header has no room for so many words, and its rows still tell the seeds.
-        (glossary.seeds, glossary.unreviewed) = Default::default();
-    }
+    let (mut guesses, starts) = match plan.bootstrap {
+        Some(kind) => bootstrap(kind, [source, target], seed, progress)?,
+        None => Default::default(),
+    };
+    guesses.extend(text.into_iter().flat_map(TextLinks::sure_pairs));
+    guesses.retain(|pair| !given.contains(&pair.0) && !seeds.is_rejected(pair));
+    seeds.guessed = guesses.len();
+    seeds.pairs.append(&mut guesses);
     Ok((seeds, glossary, starts))
 }
 
-/// The verdicts and the unreviewed pairs.
-fn glossary(pairs: &Pairs, progress: &dyn Progress) -> Glossary {
-    let proposal =
-        |pair: &(String, String)| Some((pair.clone().into(), *pairs.seeds.unreviewed.get(pair)?));
-    let unreviewed: Vec<_> = pairs.seeds.pairs.iter().filter_map(proposal).collect();
-    if !unreviewed.is_empty() {
-        progress.warn(&format!(
-            "{} training pairs are unreviewed: they still have lexmap's `confidence` or an empty \
-             `verdict`. They are trained on, but stay out of calibration and keep the origin \
-             `induced`; have them judged with `lexmap review`, or write yes under `verdict` for those \
-             that you have checked",
-            unreviewed.len()
-        ));
+/// The seeds as they were typed, with the rows that a word alone would not lead to.
+fn glossary(entries: &[&ResolvedWord], sides: &[Headwords; 2]) -> Glossary {
+    let mut glossary = Glossary::default();
+    for entry in entries {
+        for ListedPair { words, target } in &entry.listed {
+            for (side, row) in [entry.source, *target].into_iter().enumerate() {
+                if let Some(row) =
+                    row.filter(|&row| sides[side].id(&words[side]) != WordId::Row(row))
+                {
+                    glossary.rows[side].insert(words[side].clone(), row);
+                }
+            }
+            glossary.seeds.push(words.clone());
+        }
     }
-    Glossary { seeds: Vec::new(), unreviewed, verdicts: pairs.verdicts.clone() }
+    glossary
 }
 
 /// `size` of the source rows. One order serves every size, so a larger draw holds each smaller one.

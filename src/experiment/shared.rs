@@ -5,10 +5,11 @@ use lexmap_core::origin::quoted;
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_core::random::{Purpose, permutation};
 use lexmap_core::vocabulary::Vocabulary;
-use lexmap_dictionary::{Counts, Resolved, ResolvedWord};
-use lexmap_evaluation::{CurvePoint, Scores, cosine_thresholds};
+use lexmap_dictionary::{Counts, ListedPair, Resolved, ResolvedWord};
+use lexmap_evaluation::{ByCutoff, CurvePoint, Gain, Scores, cosine_thresholds, overlap_interval};
+use lexmap_learn::rerank::identical_share;
 use lexmap_learn::space::Space;
-use lexmap_learn::training::{Items, Recipe, Seeds};
+use lexmap_learn::training::{FAILED, Items, Overlap, Recipe, Seeds};
 use lexmap_mapping::{Map, RowPair, Trainer};
 use lexmap_vectors::Embeddings;
 
@@ -23,7 +24,7 @@ const HALVINGS: u32 = 4;
 const LEAST_CURVE_PAIRS: usize = 20;
 
 /// Fails unless row i of one space can be row i of the other.
-pub(super) fn check_rows(plan: &Plan, raw: &[Embeddings; 2]) -> Result<()> {
+pub(super) fn check_rows(plan: &Plan, raw: [&Embeddings; 2]) -> Result<()> {
     let [source, target] = raw.each_ref().map(|space| space.vocabulary.len());
     ensure!(
         source == target,
@@ -95,16 +96,17 @@ pub(super) fn pairs(
             word: source.word(from).to_owned(),
             source: Some(from),
             targets: vec![to],
-            listed: vec![target.word(to).to_owned()],
-            missing: Vec::new(),
+            listed: vec![ListedPair {
+                words: [source.word(from), target.word(to)].map(str::to_owned),
+                target: Some(to),
+            }],
         };
         let counts = Counts { pairs: pairs.len(), usable: pairs.len(), ..Counts::default() };
         (!pairs.is_empty()).then(|| Resolved::new(chosen.into_iter().map(entry).collect(), counts))
     };
     let pairs = Pairs {
         train: part(train, 0),
-        seeds: Default::default(),
-        verdicts: Vec::new(),
+        said: Default::default(),
         dev: part(dev, MOST_SCORED),
         test: part(test, MOST_SCORED),
     };
@@ -135,16 +137,14 @@ impl FittedMap<'_> {
         let order = permutation(rows.len(), self.plan.seed, Purpose::Subset);
         let rows: Vec<RowPair> = order.into_iter().map(|place| rows[place]).collect();
         let items = Items::new(problem, &rows, settings.depth(), progress)?;
-        let by_cutoff = |shares: Vec<Option<f64>>| settings.k.iter().copied().zip(shares).collect();
         let (source, target) = (items.source.view(), items.target.view());
         let mapped = self.map.source.apply(source)?;
+        let found = items.found([target, mapped.view()], &settings.k, progress)?;
+        let unmapped = items.found([source, source], &settings.k, progress)?;
         let mut scores = Scores {
-            neighbor_overlap_at: by_cutoff(items.found(
-                [target, mapped.view()],
-                &settings.k,
-                progress,
-            )?),
-            source_overlap_at: by_cutoff(items.found([source, source], &settings.k, progress)?),
+            neighbor_overlap_at: by_cutoff(&settings.k, &found, Overlap::mean),
+            source_overlap_at: by_cutoff(&settings.k, &unmapped, Overlap::mean),
+            overlap_gain_at: gains(&settings.k, &unmapped, &found),
             cosine_thresholds: cosine_thresholds(
                 [source.view(), mapped.view(), target.view()],
                 &settings.thresholds,
@@ -156,37 +156,60 @@ impl FittedMap<'_> {
         }
         let task = Task::start(progress, "measuring the learning curve", 0);
         let sizes = (1..=HALVINGS).rev().map(|halvings| self.seeds.len() >> halvings);
+        let mut curve = Vec::new();
         for pairs in sizes.filter(|&pairs| pairs >= LEAST_CURVE_PAIRS) {
             let fit = Trainer::new(problem, &self.seeds[..pairs])
                 .fit(&self.recipe.mapping, &Muted(progress));
             match fit {
-                Ok(fit) => {
-                    let neighbor_overlap_at =
-                        by_cutoff(items.overlaps(&fit.map, &settings.k, progress)?);
-                    scores.learning_curve.push(CurvePoint { pairs, neighbor_overlap_at });
-                }
+                Ok(fit) => curve.push((pairs, items.overlaps(&fit.map, &settings.k, progress)?)),
                 // A fit that fails on fewer pairs is no reason to lose the one on all of them.
                 Err(Error::Numerical(_) | Error::Invalid(_)) => {}
                 Err(error) => return Err(error),
             }
             task.advance(1)?;
         }
-        let neighbor_overlap_at = scores.neighbor_overlap_at.clone();
-        scores.learning_curve.push(CurvePoint { pairs: self.seeds.len(), neighbor_overlap_at });
+        curve.push((self.seeds.len(), found));
+        let mut before: &[Option<Overlap>] = &[];
+        for (pairs, found) in &curve {
+            scores.learning_curve.push(CurvePoint {
+                pairs: *pairs,
+                neighbor_overlap_at: by_cutoff(&settings.k, found, Overlap::mean),
+                neighbor_overlap_interval_at: by_cutoff(&settings.k, found, overlap_interval),
+                gain_at: gains(&settings.k, before, found),
+            });
+            before = found;
+        }
         Ok(scores)
     }
 }
 
+fn by_cutoff<T>(
+    cutoffs: &[usize],
+    found: &[Option<Overlap>],
+    figure: fn(&Overlap) -> T,
+) -> ByCutoff<T> {
+    cutoffs.iter().zip(found).map(|(&k, overlap)| (k, overlap.as_ref().map(figure))).collect()
+}
+
+fn gains(
+    cutoffs: &[usize],
+    before: &[Option<Overlap>],
+    after: &[Option<Overlap>],
+) -> ByCutoff<Gain> {
+    let gain = |(before, after): (&Option<Overlap>, &Option<Overlap>)| {
+        Some(Gain::between(before.as_ref()?, after.as_ref()?))
+    };
+    cutoffs.iter().copied().zip(before.iter().zip(after).map(gain)).collect()
+}
+
 /// Adds the figures about items to those about words. A row's place means nothing here.
 pub(super) fn merge(words: Scores, items: Scores) -> Scores {
-    let Scores {
-        neighbor_overlap_at, source_overlap_at, learning_curve, cosine_thresholds, ..
-    } = items;
     Scores {
-        neighbor_overlap_at,
-        source_overlap_at,
-        learning_curve,
-        cosine_thresholds,
+        neighbor_overlap_at: items.neighbor_overlap_at,
+        source_overlap_at: items.source_overlap_at,
+        overlap_gain_at: items.overlap_gain_at,
+        learning_curve: items.learning_curve,
+        cosine_thresholds: items.cosine_thresholds,
         by_frequency: Vec::new(),
         ..words
     }
@@ -200,7 +223,7 @@ pub(super) fn failure(scores: &Scores) -> Option<String> {
     let (overlap, chance) = ((*overlap)?, k as f64 / scores.covered as f64);
     (scores.covered >= LEAST_ITEMS && overlap < chance + 0.05).then(|| {
         format!(
-            "the alignment has probably failed: it finds {:.1}% of an item's {k} nearest neighbours, and \
+            "{FAILED}: it finds {:.1}% of an item's {k} nearest neighbours, and \
              chance would find {:.1}%; check that the paired vectors are of the same items",
             100.0 * overlap,
             100.0 * chance
@@ -208,20 +231,27 @@ pub(super) fn failure(scores: &Scores) -> Option<String> {
     })
 }
 
-/// The warning for an ordinary dictionary that pairs the same items.
-pub(super) fn leak(seeds: &[RowPair], [source, target]: [&Space; 2]) -> Option<String> {
+/// Whether an ordinary dictionary pairs each word with itself, so that spelling gives the answer away.
+pub(super) fn pairs_same_ids(seeds: &[RowPair], vocabularies: [&Vocabulary; 2]) -> bool {
     /// Fewer pairs may all be identical by chance.
     const LEAST_PAIRS: usize = 10;
-    let same_id =
-        |&(from, to): &RowPair| source.vocabulary.word(from) == target.vocabulary.word(to);
-    let (fault, kind) = match seeds {
-        _ if seeds.len() < LEAST_PAIRS => return None,
-        _ if seeds.iter().all(same_id) => ("joins two identical ids", "ids"),
-        _ if seeds.iter().all(|(from, to)| from == to) => ("joins row i to row i", "rows"),
-        _ => return None,
-    };
-    Some(format!(
-        "every training pair {fault}, so re-ranking, confidence and `auto` can read the answer without \
-         the map; if the two spaces hold the same items, use `dictionary: {{ shared: {kind} }}`"
-    ))
+    seeds.len() >= LEAST_PAIRS && identical_share(vocabularies, seeds) > 0.98
+}
+
+/// Fails if the plan would learn from such a dictionary to read the answer without the map.
+pub(super) fn refuse_same_ids(
+    plan: &Plan,
+    seeds: &[RowPair],
+    vocabularies: [&Vocabulary; 2],
+) -> Result<()> {
+    let recipe = plan.recipe();
+    let reads_spelling =
+        (recipe.is_auto() || recipe.reranks() || plan.confidence) && recipe.switches().spelling;
+    ensure!(
+        !reads_spelling || !pairs_same_ids(seeds, vocabularies),
+        "the training pairs join identical words, so re-ranking, confidence and `auto` would read the \
+         answer without the map; if the two spaces hold the same items, use `dictionary: {{ shared: \
+         ids }}`, and otherwise `dictionary.bootstrap: identical` or `rerank.spelling: false`"
+    );
+    Ok(())
 }

@@ -11,7 +11,7 @@ use lexmap_learn::training::{Recipe, Seeds};
 use super::digest::{digest, of_words};
 use super::pairs::Pairs;
 use super::spaces::Prepared;
-use crate::config::{DictionaryPlan, Plan, RerankPlan, SpacePlan};
+use crate::config::{CorpusPlan, DictionaryPlan, Plan, RerankPlan, SpacePlan};
 
 /// The fields that can be read, and hashes of all the settings and all the data.
 pub(super) struct Signature {
@@ -99,6 +99,10 @@ fn without_files(plan: &Plan) -> Plan {
     Plan {
         source: space(&plan.source),
         target: space(&plan.target),
+        corpus: plan
+            .corpus
+            .as_ref()
+            .map(|corpus| CorpusPlan { phrases: corpus.phrases, ..Default::default() }),
         dictionary,
         reverse: false,
         rerank: plan.rerank.clone().map(|rerank| RerankPlan { evidence: Vec::new(), ..rerank }),

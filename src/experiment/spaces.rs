@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lexmap_core::error::{Error, Result};
-use lexmap_core::origin::Origin;
+use lexmap_core::origin::{Origin, quoted};
 use lexmap_core::progress::Progress;
-use lexmap_core::vocabulary::Match;
+use lexmap_core::vocabulary::{Match, is_alphabetical};
 use lexmap_dictionary::FrequencyList;
 use lexmap_evaluation::SpaceSummary;
-use lexmap_learn::space::Space;
+use lexmap_learn::space::{Probes, Space};
+use lexmap_learn::text::TextRows;
 use lexmap_mapping::normalize::{Normalizer, Step};
 use lexmap_vectors::{Embeddings, ReadOptions, Subwords};
 
 use super::digest::of_space;
-use crate::config::{Plan, SpacePlan};
+use crate::config::SpacePlan;
 
 /// Self-learning relies on the order of about this many first words.
 const FREQUENT_WORDS: usize = 20_000;
@@ -54,8 +55,10 @@ impl Loader {
         &mut self,
         plans: [&SpacePlan; 2],
         progress: &dyn Progress,
-    ) -> Result<[Embeddings; 2]> {
-        let fetch = |side: usize| self.fetch(plans[side], progress);
+    ) -> Result<[Option<Embeddings>; 2]> {
+        let fetch = |side: usize| {
+            plans[side].has_file().then(|| self.fetch(plans[side], progress)).transpose()
+        };
         let spaces = if plans.iter().all(|plan| plan.path.is_file()) {
             let (source, target) = rayon::join(|| fetch(0), || fetch(1));
             [source?, target?]
@@ -63,7 +66,9 @@ impl Loader {
             [fetch(0)?, fetch(1)?]
         };
         for (plan, space) in plans.iter().zip(&spaces) {
-            if self.caching && self.cached(plan).is_none() {
+            if let Some(space) =
+                space.as_ref().filter(|_| self.caching && self.cached(plan).is_none())
+            {
                 self.read.push((plan.path.clone(), plan.read_options(), space.clone()));
             }
         }
@@ -87,6 +92,18 @@ impl Loader {
     }
 }
 
+/// Fails if `max_words` has kept the start of the alphabet, and not the most frequent words.
+pub(super) fn refuse_alphabetical_cut(space: &Embeddings, path: &Path) -> Result<()> {
+    let is_cut = space.origin.is_cut && is_alphabetical(&space.vocabulary);
+    let Some(last) = is_cut.then(|| space.words().last()).flatten() else { return Ok(()) };
+    let message = format!(
+        "its words are in alphabetical order, so `max_words` would keep those up to {}, not the most \
+         frequent; give a list of counts as `frequencies`, or leave `max_words` out",
+        quoted(last)
+    );
+    Err(Error::in_file(path, message))
+}
+
 /// Sorts the words by a frequency list. Also returns the rows of the file that are kept, in order.
 pub(super) fn by_frequency(
     raw: &Embeddings,
@@ -107,7 +124,9 @@ pub(super) fn by_frequency(
             path.display()
         ));
     }
-    Ok((raw.rows(&order), order))
+    let mut sorted = raw.rows(&order);
+    sorted.origin.is_cut = order.len() < raw.vocabulary.len();
+    Ok((sorted, order))
 }
 
 /// A normalised space, and what is known of where it came from.
@@ -120,15 +139,39 @@ pub(super) struct Prepared {
     pub summary: SpaceSummary,
     /// Identifies the words and their raw vectors.
     pub content: String,
+    /// The number of words that the file has given, their hash, and samples of their vectors.
+    pub file: (usize, String, Option<Probes>),
+    pub text: Option<Arc<TextRows>>,
 }
 
 impl Prepared {
-    pub fn pair([source, target]: [Embeddings; 2], plan: &Plan) -> Result<[Self; 2]> {
-        let prepare = |raw, side: &SpacePlan| Self::new(raw, &side.path, plan.steps(side));
-        Ok([prepare(source, &plan.source)?, prepare(target, &plan.target)?])
+    /// The space of the `file`, if there is one, with what a text adds.
+    pub fn with_text(file: Option<Self>, rows: TextRows) -> Self {
+        let mut prepared = match file {
+            Some(file) => Self { space: rows.extend(Some(file.space)), ..file },
+            None => {
+                let space = rows.extend(None);
+                let summary =
+                    SpaceSummary { dimension: space.vectors.ncols(), ..Default::default() };
+                let (normalizer, origin, content, file) = Default::default();
+                Self {
+                    space,
+                    normalizer,
+                    origin,
+                    subwords: None,
+                    summary,
+                    content,
+                    file,
+                    text: None,
+                }
+            }
+        };
+        prepared.summary.words = prepared.space.vocabulary.len();
+        prepared.content += &rows.hash();
+        Self { text: Some(rows.into()), ..prepared }
     }
 
-    fn new(embeddings: Embeddings, path: &Path, steps: &[Step]) -> Result<Self> {
+    pub fn new(embeddings: Embeddings, path: &Path, steps: &[Step]) -> Result<Self> {
         let (origin, subwords) = (embeddings.origin.clone(), embeddings.subwords.clone());
         let (vocabulary, mut vectors) = embeddings.without_zero_rows();
         let (words, dimension) = vectors.dim();
@@ -143,7 +186,8 @@ impl Prepared {
             .map_err(|error| Error::in_file(path, error.to_string()))?;
         let explained_variance = normalizer.explained_variance.clone();
         let summary = SpaceSummary { words, dimension, explained_variance };
+        let file = (words, vocabulary.hash(), Some(Probes::of(&vocabulary, vectors.view())));
         let space = Space { vocabulary, vectors: vectors.into_shared() };
-        Ok(Self { space, normalizer, origin, subwords, summary, content })
+        Ok(Self { space, normalizer, origin, subwords, summary, content, file, text: None })
     }
 }

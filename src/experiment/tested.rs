@@ -10,6 +10,8 @@ use lexmap_core::origin::quoted;
 use lexmap_evaluation::{ResultsFile, Scores};
 use lexmap_io::input::read_text;
 
+use super::folder::recover;
+
 pub(super) struct Tested {
     pub name: String,
     pub cutoffs: Vec<usize>,
@@ -33,7 +35,7 @@ impl TestedWord {
     }
 }
 
-/// The test words that two runs both cover.
+/// The test words on which two runs are compared.
 pub(super) struct Paired<'a> {
     /// Each word, with its outcome in the first run and in the second.
     pub words: Vec<(&'a str, &'a TestedWord, &'a TestedWord)>,
@@ -42,6 +44,7 @@ pub(super) struct Paired<'a> {
 }
 
 pub(super) fn record(folder: &Path) -> Result<ResultsFile> {
+    recover(folder);
     let path = folder.join("results.json");
     if !path.is_file() {
         let message = "this is not a run's folder, which has a results.json; give the folder that \
@@ -74,8 +77,22 @@ impl Tested {
         Ok(Self { name: folder.display().to_string(), cutoffs, words })
     }
 
-    /// Fails unless both runs had the same test.
-    pub fn paired_with<'a>(&'a self, other: &'a Self) -> Result<Paired<'a>> {
+    /// Whether both runs had the same test.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.words.len() == other.words.len() && self.disagreement(other).is_none()
+    }
+
+    /// In alphabetical order, whether each test word is covered.
+    pub fn covered(&self) -> impl Iterator<Item = bool> {
+        self.words.values().map(|word| word.covered)
+    }
+
+    pub fn total(&self, k: usize, reciprocal: bool) -> f64 {
+        self.words.values().map(|word| word.score(k, reciprocal)).sum()
+    }
+
+    /// Fails unless both runs had the same test. With `either`, a word counts if one of them covers it.
+    pub fn paired_with<'a>(&'a self, other: &'a Self, either: bool) -> Result<Paired<'a>> {
         let (first, second) = (&self.name, &other.name);
         if let Some(reason) = self.disagreement(other).or_else(|| other.disagreement(self)) {
             return Err(Error::invalid(format!(
@@ -87,7 +104,10 @@ impl Tested {
             )));
         }
         let paired = || self.words.iter().zip(other.words.values());
-        let shared = paired().filter(|((_, a), b)| a.covered && b.covered);
+        let shared =
+            paired().filter(
+                |((_, a), b)| if either { a.covered || b.covered } else { a.covered && b.covered },
+            );
         let words: Vec<_> = shared.map(|((word, a), b)| (word.as_str(), a, b)).collect();
         ensure!(!words.is_empty(), "{first} and {second} cover no test word in common");
         Ok(Paired {

@@ -13,6 +13,7 @@ use lexmap_mapping::{RowPair, Trainer};
 use lexmap_search::Retrieval;
 use lexmap_vectors::Embeddings;
 
+use super::corpus::AlignedCorpus;
 use super::mapped::fit_scores;
 use super::spaces::Prepared;
 use crate::config::{Plan, Tune, TuneMetric};
@@ -23,6 +24,7 @@ pub(super) struct Search<'a> {
     pub plan: &'a Plan,
     pub settings: &'a Tune,
     pub seeds: &'a Seeds,
+    pub corpus: Option<&'a AlignedCorpus>,
     pub evidence: &'a [Evidence],
     pub dev: Option<&'a Resolved>,
 }
@@ -41,7 +43,7 @@ impl Search<'_> {
     pub fn run(
         &self,
         sides: &mut [Prepared; 2],
-        raw: Option<[Embeddings; 2]>,
+        raw: Option<[Option<Embeddings>; 2]>,
         progress: &dyn Progress,
     ) -> Result<Tuning> {
         let (scored_on, folds) = self.folds()?;
@@ -64,7 +66,8 @@ impl Search<'_> {
         let mut current = self.plan;
         let mut renormalize = |sides: &mut [Prepared; 2], plan| -> Result<()> {
             if let Some(raw) = raw.as_ref().filter(|_| !normalized_alike(current, plan)) {
-                (*sides, current) = (Prepared::pair(raw.clone(), plan)?, plan);
+                (*sides, current) =
+                    (super::corpus::prepare(raw.clone(), self.corpus, plan)?.0, plan);
             }
             Ok(())
         };
@@ -89,8 +92,7 @@ impl Search<'_> {
                 for &index in &group {
                     let trial = &mut trials[index];
                     let Some(sum) = trial.score else { continue };
-                    let evidence =
-                        if plans[index].evidence().is_empty() { &[] } else { self.evidence };
+                    let evidence = plans[index].in_use(self.evidence);
                     match fold.score(
                         &plans[index].recipe(),
                         evidence,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lexmap_evaluation::ResultsFile;
+use lexmap_evaluation::{ByCutoff, ResultsFile};
 
 use super::text::{columns, count, decimal, percent, row};
 
@@ -23,14 +23,21 @@ pub(super) fn write(record: &ResultsFile, out: &mut dyn Write) -> io::Result<()>
         out,
         "\nThe share of an item's nearest neighbours in the target space that a search finds:\n"
     )?;
-    let cutoffs = scores.neighbor_overlap_at.keys().map(|k| format!("overlap@{k}"));
-    let mut rows = vec![row(["searching"]).into_iter().chain(cutoffs).collect::<Vec<_>>()];
-    let unmapped = ("the source space, with no map".to_owned(), &scores.source_overlap_at);
-    let curve = scores.learning_curve.iter().map(|point| {
-        (format!("vectors mapped from {} pairs", count(point.pairs)), &point.neighbor_overlap_at)
-    });
-    for (name, shares) in [unmapped].into_iter().chain(curve) {
-        rows.push([name].into_iter().chain(shares.values().copied().map(percent)).collect());
+    let mut header = row(["searching"]);
+    header.extend(scores.neighbor_overlap_at.keys().map(|k| format!("overlap@{k}")));
+    let widest = scores.overlap_cutoff();
+    header.extend(widest.map(|k| format!("95% interval at {k}")));
+    let line = |name: String, shares: &ByCutoff<f64>| {
+        [name].into_iter().chain(shares.values().copied().map(percent)).collect::<Vec<_>>()
+    };
+    let mut rows =
+        vec![header, line("the source space, with no map".into(), &scores.source_overlap_at)];
+    for point in &scores.learning_curve {
+        let name = format!("vectors mapped from {} pairs", count(point.pairs));
+        let mut cells = line(name, &point.neighbor_overlap_at);
+        let ends = widest.and_then(|k| *point.neighbor_overlap_interval_at.get(&k)?);
+        cells.extend(ends.map(|ends| ends.map(|end| percent(Some(end))).join(" to ")));
+        rows.push(cells);
     }
     columns(out, 1, &rows)?;
 

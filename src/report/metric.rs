@@ -27,6 +27,7 @@ pub(crate) fn heading(metric: &str) -> String {
         ("precision_at.", "P@"),
         ("mrr_at.", "MRR@"),
         ("neighbor_overlap_at.", "overlap@"),
+        ("source_overlap_at.", "no map@"),
     ];
     let named = names.iter().fold(metric.to_owned(), |text, (key, name)| text.replace(key, name));
     if named == "r2" { "r²".to_owned() } else { named }

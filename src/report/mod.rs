@@ -1,5 +1,6 @@
 //! Results as tables and HTML.
 
+mod answer;
 pub(crate) mod html;
 mod item_table;
 mod markup;

@@ -30,6 +30,8 @@ pub(crate) struct SweepRow {
     pub figures: Vec<Option<Figure>>,
     /// The finished cells, relative to the sweep's folder.
     pub folders: Vec<String>,
+    /// The seed of each of those, if the sweep varies it.
+    pub seeds: Vec<String>,
     pub errors: Vec<String>,
     /// The source words that the runs could really train on, as a mean.
     pub seed_words: Option<f64>,
@@ -39,6 +41,31 @@ pub(crate) struct SweepRow {
 }
 
 impl SweepTable {
+    /// The place among the metrics of the overlap with no map, which only shared items have.
+    pub fn baseline(&self) -> Option<usize> {
+        self.place_of("source_overlap_at.")
+    }
+
+    /// The place of the metric that says which setting is best.
+    pub fn deciding(&self) -> Option<usize> {
+        self.place_of("neighbor_overlap_at.").or(self.place_of("precision_at."))
+    }
+
+    /// The places of the metrics that people are shown. Among shared items, finding an item's own
+    /// vector says little about its neighbours, so P@k is only in the CSV.
+    pub fn shown(&self) -> Vec<usize> {
+        match self.baseline() {
+            None => (0..self.metrics.len()).collect(),
+            baseline => {
+                [self.deciding(), baseline, self.place_of("r2")].into_iter().flatten().collect()
+            }
+        }
+    }
+
+    fn place_of(&self, start: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.starts_with(start))
+    }
+
     /// For programs: shares from 0 to 1 at full precision, and a `_sd` column after each.
     pub fn csv(&self) -> String {
         let mut header: Vec<String> = self.keys.iter().map(|key| csv(key)).collect();
@@ -104,7 +131,9 @@ impl SweepTable {
         let has_warnings = numbers.iter().any(|numbers| !numbers.is_empty());
         let unit = |metric: &str| if is_share(metric) { " %" } else { "" };
         let mut header = [self.keys.clone(), text::row(["runs"])].concat();
-        header.extend(self.metrics.iter().map(|metric| heading(metric) + unit(metric)));
+        let places = self.shown();
+        let metrics = places.iter().map(|&place| &self.metrics[place]);
+        header.extend(metrics.map(|metric| heading(metric) + unit(metric)));
         header.extend(text::row(["seed words", "seed pairs"]));
         header.extend(has_warnings.then(|| "warnings".to_owned()));
         let or_dash = |value: &String| if value.is_empty() { "-" } else { value }.to_owned();
@@ -115,7 +144,7 @@ impl SweepTable {
                 0 => "failed".to_owned(),
                 runs => format!("{runs} (others failed)"),
             });
-            cells.extend(self.metrics.iter().zip(&row.figures).map(|(name, f)| shown(name, *f)));
+            cells.extend(places.iter().map(|&at| shown(&self.metrics[at], row.figures[at])));
             cells.extend([row.seed_words, row.seed_pairs].map(|count| text::decimal(count, 0)));
             cells.extend(has_warnings.then(|| or_dash(numbers)));
             cells
@@ -126,6 +155,12 @@ impl SweepTable {
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         self.readable().iter().map(|row| row.iter().map(|cell| escape(cell)).collect()).collect()
     }
+}
+
+/// The keys that apply, each with its value.
+pub(crate) fn settings(keys: &[String], values: &[String]) -> String {
+    let settings = keys.iter().zip(values).filter(|(_, value)| !value.is_empty());
+    settings.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ")
 }
 
 fn shown(metric: &str, figure: Option<Figure>) -> String {

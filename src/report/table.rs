@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use lexmap_evaluation::{ConfidenceScores, ResultsFile, Scores, Tuning};
+use lexmap_evaluation::{ConfidenceScores, ResultsFile, Scores, TextSummary, Tuning};
 use serde_json::Value;
 
-use super::text::{columns, count, decimal, percent, row};
+use super::answer::Conclusion;
+use super::text::{columns, count, decimal, percent, row, threshold};
 
 /// results.json and the report have all the groups.
 const SHOWN_GROUPS: usize = 20;
@@ -14,40 +15,28 @@ pub(crate) fn write(record: &ResultsFile, out: &mut dyn Write) -> io::Result<()>
     if record.shared {
         columns(out, 2, &facts(record))?;
         super::item_table::write(record, out)?;
-        return writeln!(out, "\n{}", record.signature);
+    } else {
+        write_words(record, out)?;
     }
+    let Conclusion { quality, trust, .. } = Conclusion::of_run(record);
+    writeln!(out, "\n{quality}\n{trust}\n\n{}", record.signature)
+}
+
+fn write_words(record: &ResultsFile, out: &mut dyn Write) -> io::Result<()> {
     // Another system's predictions have no spaces to describe.
     if record.source.words > 0 {
         columns(out, 2, &facts(record))?;
-        writeln!(out)?;
-        columns(out, 1, &pairs(record))?;
+        let pairs = pairs(record);
+        if pairs.len() > 1 {
+            writeln!(out)?;
+            columns(out, 1, &pairs)?;
+        }
     }
     let held_out = [("Test", &record.test), ("Dev", &record.dev)];
     match held_out.iter().find_map(|(name, scores)| Some((name, scores.as_ref()?))) {
-        Some((name, scores)) => write_scores(name, scores, out)?,
-        None => match held_out_precision(record) {
-            Some(precision) => writeln!(
-                out,
-                "\nHeld-out seed words: P@1 {}. For test scores, give `dictionary.test` or `split`.",
-                percent(Some(precision))
-            )?,
-            None => writeln!(
-                out,
-                "\nNo test words, so no precision. Give `dictionary.test` or `split`."
-            )?,
-        },
+        Some((name, scores)) => write_scores(name, scores, out),
+        None => writeln!(out, "\nFor test scores, give `dictionary.test` or `split`."),
     }
-    writeln!(out, "\n{}", record.signature)
-}
-
-/// The P@1 of the run's ranking on seed words that its map had not seen.
-fn held_out_precision(record: &ResultsFile) -> Option<f64> {
-    let reranks = record.recipe.as_ref().is_some_and(|recipe| recipe.reranks());
-    let calibrated = record.calibration.as_ref().and_then(|calibration| match reranks {
-        true => calibration.precision_after,
-        false => calibration.precision_before,
-    });
-    calibrated.or_else(|| record.auto.as_ref()?.held_out.last()?.precision)
 }
 
 /// What was read, chosen and fitted.
@@ -55,12 +44,31 @@ fn facts(record: &ResultsFile) -> Vec<Vec<String>> {
     let mut facts = Vec::new();
     let mut add = |name: &str, text: String| facts.push(vec![name.to_owned(), text]);
     let kept = |shares: &[f64]| percent(Some(shares.iter().sum()));
+    if let Some(TextSummary { segments, tokens: [source, target], .. }) = record.corpus {
+        add(
+            "Text",
+            format!(
+                "{} pairs of segments, with {} and {} words",
+                count(segments),
+                count(source),
+                count(target)
+            ),
+        );
+    }
     for (name, space) in [("Source", &record.source), ("Target", &record.target)] {
         let pca = space.explained_variance.as_ref().map_or(String::new(), |shares| {
             format!("; PCA keeps {}, with {} of the variance", shares.len(), kept(shares))
         });
         let rows = if record.shared { "items" } else { "words" };
-        add(name, format!("{} {rows}, {} dimensions{pca}", count(space.words), space.dimension));
+        let taken =
+            record.inputs.get(&name.to_lowercase()).and_then(|input| input.columns.as_ref());
+        let taken = taken.map_or(String::new(), |columns| format!("; {columns}"));
+        let vectors =
+            match record.corpus.is_some() && !record.inputs.contains_key(&name.to_lowercase()) {
+                true => "with vectors from the text".to_owned(),
+                false => format!("{} dimensions{taken}{pca}", space.dimension),
+            };
+        add(name, format!("{} {rows}, {vectors}", count(space.words)));
     }
     if let Some(recipe) = &record.recipe {
         add("Method", recipe.summary());
@@ -128,7 +136,7 @@ fn pairs(record: &ResultsFile) -> Vec<Vec<String>> {
         vec![row(["", "pairs", "usable", "no source vector", "no target vector", "r²", "RMSE"])];
     for (name, fit) in parts {
         let counts = record.pairs.get(name);
-        if counts.is_some() || fit.is_some() {
+        if counts.is_some() || (fit.is_some() && record.corpus.is_none()) {
             let counts = counts.map(|c| [c.pairs, c.usable, c.missing_source, c.missing_target]);
             let (r2, rmse) = fit.unwrap_or_default();
             let mut cells = row([name]);
@@ -200,7 +208,7 @@ fn write_confidence(confidence: &ConfidenceScores, out: &mut dyn Write) -> io::R
     let mut rows = vec![row(["wanted precision", "lowest confidence", "coverage", "P@1"])];
     rows.extend(confidence.cuts.iter().map(|cut| {
         let (wanted, coverage) = (percent(Some(cut.wanted_precision)), percent(Some(cut.coverage)));
-        vec![wanted, decimal(cut.confidence, 3), coverage, percent(cut.precision)]
+        vec![wanted, threshold(cut.confidence), coverage, percent(cut.precision)]
     }));
     columns(out, 1, &rows)
 }

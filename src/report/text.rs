@@ -24,8 +24,18 @@ pub(crate) fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// A difference between two shares, with its sign.
+pub(crate) fn points(share: f64) -> String {
+    format!("{:+.1}", 100.0 * share)
+}
+
 pub(crate) fn decimal(value: Option<f64>, digits: usize) -> String {
     value.map_or("-".to_owned(), |value| format!("{value:.digits$}"))
+}
+
+/// A lowest confidence, rounded down so that it keeps the same words as printed.
+pub(crate) fn threshold(confidence: Option<f64>) -> String {
+    decimal(confidence.map(|lowest| (1000.0 * lowest).floor() / 1000.0), 3)
 }
 
 /// With commas between the thousands.

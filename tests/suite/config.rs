@@ -17,8 +17,8 @@ fn the_defaults_are_written_out() {
     let config = effective(&scratch, "");
     assert_eq!(config["dictionary"]["split"], json!({ "dev": 0.0, "test": 0.2 }));
     assert_eq!(config["normalize"], json!(["unit", "center", "unit"]));
-    assert_eq!(config["mapping"]["method"], "linear");
-    assert_eq!(config["retrieval"], json!({ "method": "cosine" }));
+    assert_eq!(config["mapping"]["method"], "auto");
+    assert_eq!(config["dictionary"]["drop_overlap"], true);
     assert_eq!(scratch.json("runs/exp/results.json")["test"]["words"], 80);
 }
 
@@ -51,7 +51,7 @@ fn shorthands_capitals_and_exponents_are_understood() {
 fn windows_encodings_give_the_same_run() {
     let scratch = Scratch::new();
     let expected = scratch.results("run exp.yaml");
-    let text = format!("\u{feff}# Übung\n{BASE}").replace('\n', "\r\n");
+    let text = format!("\u{feff}# Übung\n{BASE}mapping: linear\n").replace('\n', "\r\n");
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.into_bytes(), utf16] {
         scratch.write("exp.yaml", bytes);
@@ -111,7 +111,7 @@ fn a_mistake_is_told_with_its_line() {
         ("sweep: {seed: [1, 2]}", 4, "`lexmap sweep`"),
         ("tune:\n  dictionary.test: [a.tsv]", 5, "cannot be tuned"),
         ("tune:\n  folds: 3\n  mapping.lamda: [1]", 6, "nearest valid key is `mapping.lambda`"),
-        ("tune:\n  folds: 3\n  mapping.lambda: [1]", 6, "not to linear"),
+        ("tune:\n  folds: 3\n  mapping.lambda: [1]", 6, "not to auto"),
         ("tune:\n  metric: f1\n  retrieval: [csls]", 5, "`precision_at.1`"),
         ("tune:\n  mapping.epochs: {from: 1, to: 1e15}", 5, "10000 values"),
     ] {

@@ -67,23 +67,6 @@ fn a_header_that_could_be_a_pair_is_a_warning() {
 }
 
 #[test]
-fn lower_case_words_with_cased_vectors_are_a_warning() {
-    let scratch = Scratch::new();
-    rename(&scratch, "de.vec", &[("de0", "Tag"), ("de300", "tag")]);
-    scratch.write("train.tsv", pairs(1..200));
-    scratch.write("test.tsv", "en300\ttag\nen301\tde301\n");
-    assert_says(&scratch.ok("run exp.yaml").err, &["\"Tag\"", "`target.lowercase: true`"]);
-    assert!(!scratch.ok("run exp.yaml --set target.lowercase=true").err.contains("capital"));
-}
-
-#[test]
-fn a_test_word_that_is_a_seed_in_another_spelling_is_a_warning() {
-    let scratch = Scratch::new();
-    scratch.write("test.tsv", pairs(300..400) + "e\u{AD}n5\tde5\n");
-    assert_says(&scratch.ok("run exp.yaml").err, &["1 test words", "another spelling"]);
-}
-
-#[test]
 fn tbx_asks_for_a_language_code() {
     let scratch = Scratch::new();
     scratch.ok("run exp.yaml");

@@ -58,7 +58,10 @@ fn a_run_learns_from_compressed_wiktionary() {
     scratch.write("named.tsv", format!("en\tde\n{}", scratch.read("test.tsv")));
     let dictionary = "{ train: kaikki.jsonl.gz, test: named.tsv, columns: [en, de] }";
     scratch.write("wiki.yaml", format!("source: en.vec\ntarget: de.vec\ndictionary: {dictionary}"));
-    assert_eq!(scratch.results("run wiki.yaml")["test"]["precision_at"], expected);
+    assert_eq!(
+        scratch.results("run wiki.yaml --set mapping=linear")["test"]["precision_at"],
+        expected
+    );
 }
 
 #[test]

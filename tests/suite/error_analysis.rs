@@ -49,5 +49,5 @@ fn another_form_of_the_right_word_is_a_hit_by_lemma() {
     assert_eq!(test["precision_at"], plain["test"]["precision_at"]);
     let gain = test["precision_by_lemma_at"]["1"].as_f64().unwrap() - precision(&plain);
     assert!((gain - 0.01).abs() < 1e-9, "{gain}");
-    assert_says(&scratch.read("runs/exp/report.html"), &["test, by lemma"]);
+    assert_says(&scratch.read("runs/exp/report.html"), &["P@1 by lemma"]);
 }

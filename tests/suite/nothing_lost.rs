@@ -12,7 +12,7 @@ fn a_word_list_that_belongs_to_another_matrix_is_spared() {
     let list = scratch.read("a.vocab");
     for call in ["convert", "apply runs/exp"] {
         scratch.fails(&format!("{call} a.npy a.npy.gz --max-words 100"), &["a.vocab", "replace"]);
-        scratch.fails(&format!("{call} de.vec a.npy.zst"), &["a.vocab", "a.npy"]);
+        scratch.fails(&format!("{call} en.vec a.npy.zst --max-words 9"), &["a.vocab", "a.npy"]);
     }
     assert_eq!(scratch.read("a.vocab"), list);
     // The same words can be shared, and a matrix can be replaced together with its own list.
@@ -96,4 +96,84 @@ fn pairs_without_vectors_are_listed_for_correction() {
     scratch.write("train.tsv", pairs(0..200));
     scratch.ok("run exp.yaml");
     assert!(!scratch.path("runs/exp/pairs-without-vectors.tsv").exists());
+}
+
+#[test]
+fn a_table_is_replaced_only_if_lexmap_wrote_it_and_nobody_has_changed_it() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml");
+    scratch.ok("sweep exp.yaml --set sweep.seed=[0] --out sweep");
+    for (call, file) in [
+        ("induce runs/exp -o", "d.tsv"),
+        ("induce runs/exp -o", "d.lift"),
+        ("review runs/exp -n 5 -o", "sheet.xlsx"),
+        ("table sweep --rows seed -o", "table.csv"),
+        ("convert en.vec", "words.txt"),
+    ] {
+        let call = format!("{call} {file}");
+        scratch.write(file, "mine");
+        scratch.fails(&call, &[file, "no record", "--force"]);
+        scratch.ok(&format!("{call} --force"));
+        scratch.ok(&call);
+        let edited = [scratch.bytes(file), b"!".to_vec()].concat();
+        scratch.write(file, &edited);
+        scratch.fails(&call, &[file, "changed", "--force"]);
+        assert_eq!(scratch.bytes(file), edited);
+    }
+    scratch.write("runs/exp/translations.tsv", "mine");
+    scratch.fails("run exp.yaml", &["translations.tsv", "--force"]);
+    scratch.ok("run exp.yaml --force");
+}
+
+#[test]
+fn two_configs_of_one_name_do_not_share_a_default_folder() {
+    let scratch = Scratch::new();
+    let config =
+        BASE.replace(": en", ": ../en").replace(": de", ": ../de").replace(": t", ": ../t");
+    for folder in ["a", "b"] {
+        scratch.write(&format!("{folder}/config.yaml"), format!("{config}mapping: ridge\n"));
+    }
+    scratch.ok("run a/config.yaml");
+    scratch.ok("run ./a/../a/config.yaml");
+    scratch.fails("run b/config.yaml", &["another config", "a/config.yaml", "--out"]);
+}
+
+#[test]
+fn a_run_that_was_killed_while_it_replaced_another_is_finished_by_its_next_reader() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml --out old");
+    scratch.ok("run exp.yaml --set mapping=procrustes --out new");
+    let expected = scratch.ok("translate new en399").out;
+    fs::rename(scratch.path("new"), scratch.path("old/.lexmap-ready-1")).unwrap();
+    fs::remove_file(scratch.path("old/results.json")).unwrap();
+    assert_eq!(scratch.ok("translate old en399").out, expected);
+    assert_says(&scratch.read("old/results.json"), &["procrustes"]);
+}
+
+#[test]
+fn a_folder_of_shards_is_whole_or_absent() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml");
+    scratch.ok("convert en.vec in/a.parquet");
+    scratch.write("in/b.parquet", "damaged");
+    scratch.fails("apply runs/exp in out", &["b.parquet"]);
+    assert!(!scratch.path("out").exists());
+    scratch.write("in/b.parquet", scratch.bytes("in/a.parquet"));
+    scratch.ok("apply runs/exp in out");
+    scratch.ok("apply runs/exp in out");
+    fs::remove_file(scratch.path("in/b.parquet")).unwrap();
+    scratch.fails("apply runs/exp in out", &["b.parquet", "--force"]);
+    assert_eq!(scratch.list("out"), ["a.parquet", "b.parquet"]);
+    scratch.ok("apply runs/exp in out --force");
+    assert_eq!(scratch.list("out"), ["a.parquet"]);
+}
+
+#[test]
+fn a_matrix_without_words_is_not_written_beside_an_old_word_list() {
+    let scratch = Scratch::new();
+    scratch.ok("run exp.yaml");
+    scratch.ok("convert en.vec a.npy");
+    scratch.write("bare.npy", scratch.bytes("a.npy"));
+    scratch.fails("apply runs/exp bare.npy a.npy", &["a.vocab", "no words"]);
+    assert_eq!(scratch.bytes("a.npy"), scratch.bytes("bare.npy"));
 }

@@ -76,8 +76,8 @@ fn outside_systems_and_thresholds_make_rows() {
     scratch.ok("score half.tsv test.tsv --out half");
     let printed =
         scratch.ok(&format!("{TABLE} --add R&D_1 false half --baseline knn --format latex"));
-    assert_says(&printed.out, &["R\\&D\\_1 & \\textbf{100.0}$^\\dagger$ & - & - \\\\"]);
-    assert_says(&printed.err, &["half covers 50.0%", "--missing wrong"]);
+    assert_says(&printed.out, &["R\\&D\\_1 & 50.0", " & - & - \\\\"]);
+    assert_says(&printed.err, &["only 50 of the 100 test words"]);
 
     let line = "table runs/exp --rows threshold --metric coverage,P@5 --where mapping=knn";
     let table = scratch.ok(&format!("{line} --where reverse=false")).out;

@@ -76,7 +76,7 @@ fn words_are_escaped_in_tables_and_plots() {
 
 #[test]
 fn curves_appear_where_they_exist() {
-    let always = ["spaces-before", "spaces-after", "precision-coverage", "precision-by-frequency"];
+    let always = ["precision-coverage", "precision-by-frequency", "spaces-before", "spaces-after"];
     for (settings, plot) in [
         ("mapping: { method: plsr, components: 4 }", "explained-variance"),
         ("mapping: { method: cca }", "correlations"),
@@ -109,7 +109,7 @@ fn a_sweep_marks_the_best_and_links_to_its_runs() {
     let settings = "mapping: { method: pcr }\nsweep: { mapping.components: [1, 12], seed: [0, 1] }";
     let page = report(&exact(settings), "sweep");
     let table = rows(&page, "sweep");
-    assert!(table[1].starts_with("12|100.0% ± 0.0|100.0% ± 0.0|"), "{table:?}");
+    assert!(table[1].starts_with("12|100.0% ±&nbsp;0.0|100.0% ±&nbsp;0.0|"), "{table:?}");
     let last_row = page.rsplit_once("<tr>").unwrap().1;
     assert_eq!([&*page, last_row].map(|text| text.matches("class=\"best\"").count()), [5, 5]);
     assert_eq!(page.matches("report.html\" title=").count(), 4);

@@ -63,7 +63,7 @@ fn a_saved_config_repeats_the_run_and_notices_changes() {
 #[test]
 fn without_a_test_dictionary_the_model_is_still_saved() {
     let scratch = Scratch::new();
-    assert_says(&scratch.ok("run exp.yaml --set dictionary.test=").out, &["No test words"]);
+    assert_says(&scratch.ok("run exp.yaml --set dictionary.test=").out, &["no test words"]);
     let results = scratch.json("runs/exp/results.json");
     assert!(results["test"].is_null() && results["train"]["pairs"] == 200);
     assert!(scratch.path("runs/exp/model.safetensors").exists());
@@ -108,15 +108,6 @@ fn losing_most_pairs_is_a_warning_with_counts() {
     let untranslated = (100..130).map(|n| format!("en{n}\ty{n}\n"));
     scratch.write("train.tsv", pairs(0..50) + &unknown.chain(untranslated).collect::<String>());
     assert_says(&scratch.ok("run exp.yaml").err, &["warning", "train.tsv", "70", "30"]);
-}
-
-#[test]
-fn test_words_seen_in_training_are_reported_and_can_be_dropped() {
-    let scratch = Scratch::new();
-    scratch.write("train.tsv", pairs(0..307));
-    assert_says(&scratch.ok("run exp.yaml").err, &["7 test words", "dictionary.drop_overlap"]);
-    let results = scratch.results("run exp.yaml --set dictionary.drop_overlap=true");
-    assert_eq!(results["test"]["words"], 93);
 }
 
 #[test]
@@ -181,7 +172,8 @@ fn converted_vectors_can_be_inspected_and_give_the_same_scores() {
 
 #[test]
 fn test_words_among_the_seeds_are_on_record() {
-    let results = Scratch::new().results("run exp.yaml --set dictionary.train=all.tsv");
+    let results = Scratch::new()
+        .results("run exp.yaml --set dictionary.train=all.tsv --set dictionary.drop_overlap=false");
     assert_says(&results["warnings"].to_string(), &["100 test words are in the training pairs"]);
 }
 

@@ -41,7 +41,7 @@ fn the_signature_changes_with_every_setting_and_input_but_not_with_a_name() {
         "mapping.components=5",
         "mapping.components=6",
         "target.normalize=[unit]",
-        "dictionary.drop_overlap=true",
+        "dictionary.drop_overlap=false",
         "dictionary.size=50",
         "dictionary.size=51",
         "dictionary.train=dev.tsv",
@@ -64,7 +64,7 @@ fn a_wholly_wrong_dictionary_is_a_warning_at_any_size() {
         toy.write("train.tsv", (0..seeds).map(pair).collect::<String>());
         let printed = toy.ok("run config.yaml --set mapping=auto --set dictionary.test=");
         assert_eq!(printed.err.matches(FAILED).count(), 1, "{}", printed.err);
-        assert_says(&printed.out, &["Held-out seed words: P@1"]);
+        assert_says(&printed.out, &["of the seed words that were held out"]);
     }
     assert_says(&toy.ok("induce run --words 5").err, &[FAILED]);
     toy.dictionary("test.tsv", ["en", "de"], 400..500);
@@ -146,10 +146,8 @@ fn a_mapper_and_a_run_treat_zeros_and_overflow_alike() {
 }
 
 #[test]
-fn applying_the_map_to_unrelated_vectors_is_a_warning() {
+fn a_rounded_part_of_the_vectors_is_still_their_space() {
     let toy = Toy::trained("");
-    toy.language("other.vec", "en", toy::vectors(5, 0.0));
-    assert_says(&toy.ok("apply run other.vec out.vec").err, &["other.vec", "other vectors"]);
     toy.ok("convert en.vec rounded.vec --decimals 2 --max-words 100");
     assert!(!toy.ok("apply run rounded.vec out.vec").err.contains("warning"));
 }

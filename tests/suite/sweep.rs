@@ -189,7 +189,7 @@ fn compare_pairs_the_runs_word_by_word() {
     assert_eq!(won - lost, (100.0 * (good - weak)).round());
     let [low, high] = [0, 1].map(|end| better["interval"][end].as_f64().unwrap());
     assert!(0.0 < low && low < good - weak && good - weak < high);
-    assert_eq!((&same["interval"], &same["significant"]), (&json!([0.0, 0.0]), &json!(false)));
+    assert_eq!((&same["difference"], &same["significant"]), (&json!(0.0), &json!(false)));
     assert_says(&scratch.ok("compare good weak").out, &["100 test words", "worse", "Lost at P@1"]);
 }
 

@@ -1,6 +1,9 @@
 //! What every other crate of lexmap shares.
 
+pub mod details;
 pub mod error;
+pub mod foreign;
+pub mod grammar;
 pub mod limits;
 pub mod memory;
 pub mod origin;

@@ -23,6 +23,12 @@ pub const MAX_XML_ENTRY_BYTES: u64 = 8 << 20;
 pub const MAX_XML_DEPTH: usize = 100;
 /// Bytes in one line of Wiktionary, which holds a word with all its forms and translations.
 pub const MAX_WIKTIONARY_LINE_BYTES: usize = 16 << 20;
+/// Bytes in one file of a translated text, after decompression.
+pub const MAX_TEXT_BYTES: u64 = 2 << 30;
+/// Words and marks in a segment that is aligned. The work grows with their square.
+pub const MAX_SEGMENT_TOKENS: usize = 500;
+/// Different words on one side of a translated text that get entries. The rarest are left out.
+pub const MAX_TEXT_WORDS: usize = 200_000;
 /// Bytes in a config file.
 pub const MAX_CONFIG_BYTES: u64 = 1 << 20;
 /// Experiments in one sweep.
@@ -31,9 +37,13 @@ pub const MAX_SWEEP_CELLS: usize = 100_000;
 pub const MAX_CONFIG_DEPTH: usize = 32;
 /// Trials in one tuning, and values in one range.
 pub const MAX_TRIALS: usize = 10_000;
-/// Seed pairs that a model keeps as they were typed. Of more, it keeps only their rows.
-pub const MAX_TYPED_SEEDS: usize = 500_000;
+/// Rows below the header of an Excel sheet.
+pub const MAX_WORKBOOK_ROWS: usize = 1_048_575;
+/// Bytes in one cell of a workbook. Excel itself allows 32,767 characters.
+pub const MAX_CELL_BYTES: usize = 1 << 20;
 /// Entries in one review sheet.
 pub const MAX_SHEET_ENTRIES: usize = 100_000;
 /// Sources of evidence for one re-ranker.
 pub const MAX_EVIDENCE: usize = 16;
+/// With sentences of the greatest length, so many still fit a cell of a workbook.
+pub const MAX_EXAMPLES: usize = 50;

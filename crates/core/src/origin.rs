@@ -20,6 +20,25 @@ pub struct Origin {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words_hash: Option<String>,
     pub repairs: Vec<Repair>,
+    /// Of a table with named columns, those that were taken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
+    /// Whether `max_words` left rows unread.
+    #[serde(skip)]
+    pub is_cut: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Columns {
+    pub ids: Option<String>,
+    pub vectors: String,
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ids.iter().try_for_each(|ids| write!(out, "ids from {}, ", quoted(ids)))?;
+        write!(out, "vectors from {}", quoted(&self.vectors))
+    }
 }
 
 /// One kind of thing that was skipped or mended.

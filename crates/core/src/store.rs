@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 
 /// safetensors keeps its metadata in a hash map, so only a single key gives stable bytes.
 const METADATA_KEY: &str = "lexmap";
+/// The header may have 100 MB in all, so a longer value is kept as a tensor of its JSON's bytes.
+const LONGEST_IN_HEADER: usize = if cfg!(test) { 100 } else { 8 << 20 };
 
 #[derive(Default)]
 pub struct Store {
@@ -97,7 +99,17 @@ impl Store {
             let view = TensorView::new(Dtype::F32, tensor.shape().to_vec(), bytes(tensor));
             views.push((name, view.map_err(|error| failed(&error))?));
         }
-        let metadata = Metadata { format, checksum: self.checksum(), values: self.values.clone() };
+        let texts: Vec<_> = self.values.iter().map(|value| (value, value.1.to_string())).collect();
+        let mut values = BTreeMap::new();
+        for ((name, value), text) in &texts {
+            if text.len() > LONGEST_IN_HEADER && !self.tensors.contains_key(*name) {
+                let view = TensorView::new(Dtype::U8, vec![text.len()], text.as_bytes());
+                views.push((name, view.map_err(|error| failed(&error))?));
+            } else {
+                values.insert((*name).clone(), (*value).clone());
+            }
+        }
+        let metadata = Metadata { format, checksum: self.checksum(), values };
         let metadata = serde_json::to_string(&metadata).map_err(|error| failed(&error))?;
         safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.into(), metadata)])))
             .map_err(|error| failed(&error))
@@ -128,6 +140,10 @@ impl Store {
             ..Self::default()
         };
         for (name, view) in SafeTensors::deserialize(file).map_err(broken)?.tensors() {
+            if view.dtype() == Dtype::U8 {
+                store.values.insert(name, serde_json::from_slice(view.data()).unwrap_or_default());
+                continue;
+            }
             let values = view.data().as_chunks().0.iter().map(|&b| f32::from_le_bytes(b));
             let tensor = ArrayD::from_shape_vec(view.shape(), values.collect())
                 .map_err(|_| damaged(path, &format!("tensor `{name}` is not f32")))?;
@@ -159,6 +175,7 @@ mod tests {
         store.put("matrix", array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]].t());
         store.put("empty", ndarray::Array2::zeros((0, 3)).view());
         store.put_value("settings", &serde_json::json!({ "rate": 0.1 + 0.2, "name": "é" }));
+        store.put_value("long", &["a value that has no room in the header"; 3]);
         store
     }
 

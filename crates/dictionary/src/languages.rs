@@ -1,5 +1,8 @@
 //! Language codes, as people type them and as files record them.
 
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
 use isolang::Language;
 use lexmap_core::origin::quoted;
 use oxilangtag::LanguageTag;
@@ -14,13 +17,31 @@ pub(crate) fn covers(wanted: &str, code: &str) -> bool {
     code.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
+/// Each code once. Of those that are equally common, the earlier comes first.
+pub(crate) fn commonest_first<'a>(codes: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut counts = HashMap::<&str, (usize, usize)>::new();
+    for (place, code) in codes.enumerate() {
+        counts.entry(code).or_insert((0, place)).0 += 1;
+    }
+    let mut codes: Vec<&str> = counts.keys().copied().collect();
+    codes.sort_by_key(|code| (Reverse(counts[code].0), counts[code].1));
+    codes
+}
+
+/// Whether a file's `code` is that of the language that a user has named.
+pub fn is_language(name: &str, code: &str) -> bool {
+    let [name, code] =
+        [name, code].map(|code| normalized(&language_tag(code).unwrap_or_else(|| code.to_owned())));
+    covers(&name, &code)
+}
+
 /// The first of these codes, for a message.
 pub(crate) fn listed(codes: &[&str]) -> String {
     codes.iter().take(30).map(|code| quoted(code)).collect::<Vec<_>>().join(", ")
 }
 
 /// The BCP 47 tag for a name that is a language code, with or without a script and a region.
-pub(crate) fn language_tag(name: &str) -> Option<String> {
+pub fn language_tag(name: &str) -> Option<String> {
     let typed = name.replace('_', "-");
     let parsed = LanguageTag::parse_and_normalize(&typed).ok()?;
     let code = parsed.primary_language();

@@ -1,8 +1,11 @@
 //! A dictionary's pairs of words, and their division into parts.
 
 use hashbrown::{HashMap, HashSet};
+use lexmap_core::details::Note;
 use lexmap_core::origin::{Origin, Repairs, quoted};
 use lexmap_core::vocabulary::{Match, fold};
+
+use crate::memory::EarlierVerdict;
 
 pub(crate) type WordPair = (String, String);
 
@@ -11,8 +14,20 @@ pub(crate) type WordPair = (String, String);
 pub struct Dictionary {
     pub pairs: Vec<(String, String)>,
     pub origin: Origin,
-    /// The pairs that lexmap proposed and nobody has reviewed, with the confidence that it gave them.
-    pub unreviewed: HashMap<WordPair, Option<f32>>,
+    /// What the file says about its pairs, and with an empty translation about its headwords.
+    pub notes: Vec<Note>,
+    /// The names of the two languages, if the file has them.
+    pub languages: Option<[String; 2]>,
+    /// What a book remembers of earlier rounds.
+    pub(crate) earlier: Vec<EarlierVerdict>,
+    /// The origin and the confidence of those pairs that state any.
+    pub(crate) figures: HashMap<WordPair, (&'static str, Option<f32>)>,
+    /// The pairs that a program proposed and nobody has accepted.
+    pub(crate) guesses: HashSet<WordPair>,
+    /// Each pair's score, if the table has any.
+    pub(crate) scores: Vec<f32>,
+    /// Whether the header says that those are ranks or scores.
+    pub(crate) is_ranked: bool,
     /// Lines like `#tag Marke`, which only the vectors can tell from comments.
     pub(crate) tagged: Vec<WordPair>,
     /// A first row that was taken for a header, but could be a pair.
@@ -51,58 +66,59 @@ impl Dictionary {
         for pair in &self.tagged {
             parts[part(&draw(&pair.0))].tagged.push(pair.clone());
         }
+        for note in &self.notes {
+            parts[part(&draw(&note.words[0]))].notes.push(note.clone());
+        }
         parts[0].doubtful_header.clone_from(&self.doubtful_header);
         parts
-    }
-
-    /// This dictionary without the source words of `other`, and how many words that drops.
-    pub fn without_sources_of(&self, other: &Self, matching: Match) -> (Self, usize) {
-        let taken: HashSet<String> =
-            other.pairs.iter().chain(&other.tagged).map(|pair| key(&pair.0, matching)).collect();
-        let is_taken = |pair: &WordPair| taken.contains(&key(&pair.0, matching));
-        let (dropped, kept): (Vec<WordPair>, Vec<WordPair>) =
-            self.pairs.iter().cloned().partition(is_taken);
-        let words: HashSet<String> = dropped.iter().map(|pair| key(&pair.0, matching)).collect();
-        let tagged = self.tagged.iter().filter(|pair| !is_taken(pair)).cloned().collect();
-        let doubtful_header = self.doubtful_header.clone();
-        (Self { doubtful_header, ..self.with_pairs(kept, tagged) }, words.len())
     }
 
     /// Makes the translations the source words.
     pub fn reverse(&mut self) {
         let pairs = self.pairs.iter_mut().chain(&mut self.tagged).chain(&mut self.doubtful_header);
         pairs.for_each(|(source, target)| std::mem::swap(source, target));
-        let unreviewed = self.unreviewed.drain();
-        self.unreviewed = unreviewed.map(|((x, y), confidence)| ((y, x), confidence)).collect();
+        self.guesses = self.guesses.drain().map(|(source, target)| (target, source)).collect();
+        self.figures =
+            self.figures.drain().map(|((source, target), own)| ((target, source), own)).collect();
+        self.languages.iter_mut().for_each(|languages| languages.reverse());
+        self.earlier.clear();
+        self.notes.retain(|note| !note.words[1].is_empty());
+        for note in &mut self.notes {
+            note.words.reverse();
+            note.details.reverse();
+        }
     }
 
-    /// The pairs, followed by those that begin with `#` and may be comments.
-    pub fn into_all_pairs(self) -> Vec<WordPair> {
-        self.pairs.into_iter().chain(self.tagged).collect()
+    /// Whether a column of numbers, which the header does not explain, orders each word's
+    /// translations otherwise than the file does.
+    pub fn has_another_order(&self) -> bool {
+        let (mut last, mut steps) = (HashMap::new(), [0; 2]);
+        for (pair, &score) in self.pairs.iter().zip(&self.scores) {
+            if let Some(before) = last.insert(&pair.0, score).filter(|&before| before != score) {
+                steps[usize::from(score > before)] += 1;
+            }
+        }
+        !self.is_ranked && 10 * steps[0].min(steps[1]) > steps[0] + steps[1]
+    }
+
+    /// The pairs, best first if the table ranks them, and then those that may be comments.
+    pub fn into_ranked_pairs(self) -> Vec<WordPair> {
+        let score = |place: usize| if self.is_ranked { self.scores[place] } else { 0.0 };
+        let mut pairs: Vec<_> = self.pairs.into_iter().enumerate().collect();
+        pairs.sort_by(|a, b| score(b.0).total_cmp(&score(a.0)));
+        pairs.into_iter().map(|pair| pair.1).chain(self.tagged).collect()
     }
 
     pub fn of_pairs(pairs: Vec<WordPair>) -> Self {
         Self { pairs, ..Self::default() }
     }
 
-    /// Adds another file's pairs. A pair that either file vouches for counts as reviewed.
+    /// Adds another file's pairs.
     pub fn extend(&mut self, other: &Self) {
         let had: HashSet<WordPair> = self.pairs.iter().cloned().collect();
-        for pair in &other.pairs {
-            match (other.unreviewed.get(pair), had.contains(pair)) {
-                (None, _) => self.unreviewed.remove(pair),
-                (Some(&confidence), false) => self.unreviewed.insert(pair.clone(), confidence),
-                (Some(_), true) => None,
-            };
-        }
         self.pairs.extend(other.pairs.iter().filter(|pair| !had.contains(*pair)).cloned());
         self.tagged.extend_from_slice(&other.tagged);
-    }
-
-    /// The pairs that a person has given or checked.
-    pub fn reviewed(&self) -> Self {
-        let pairs = self.pairs.iter().filter(|pair| !self.unreviewed.contains_key(*pair));
-        Self { tagged: self.tagged.clone(), ..Self::of_pairs(pairs.cloned().collect()) }
+        self.notes.extend_from_slice(&other.notes);
     }
 
     fn with_pairs(&self, pairs: Vec<WordPair>, tagged: Vec<WordPair>) -> Self {
@@ -111,8 +127,7 @@ impl Dictionary {
             tagged,
             origin: self.origin.clone(),
             columns: self.columns,
-            doubtful_header: None,
-            unreviewed: self.unreviewed.clone(),
+            ..Self::default()
         }
     }
 }

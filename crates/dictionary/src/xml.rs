@@ -85,6 +85,38 @@ impl<'a> Element<'a> {
         Some(self.tag.try_get_attribute(name).ok()??.value)
     }
 
+    /// An attribute that holds a person's words.
+    pub fn unescaped(&self, name: &str) -> String {
+        let raw = self.attribute(name).unwrap_or_default();
+        unescape(&raw).map_or_else(|_| raw.to_string(), Cow::into_owned)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Element<'a>> {
+        self.children().find(|child| child.is(&[name]))
+    }
+
+    /// The text of a note, which may be of any length and is never a fault.
+    pub fn prose(&self) -> String {
+        self.marked("")
+    }
+
+    /// As [`Self::prose`], with double square brackets around the first child called `mark`.
+    pub fn marked(&self, mark: &str) -> String {
+        let marked = self.child(mark);
+        let text = |node: &Node| match node {
+            Node::Element(child) if marked.is_some_and(|own| std::ptr::eq(own, child)) => {
+                format!("[[{}]]", child.prose())
+            }
+            Node::Element(child) => child.prose(),
+            Node::Text(text) => text.to_string(),
+            Node::Entity(reference) => reference.clone(),
+        };
+        String::from_iter(self.nodes.iter().map(text))
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     /// Whether an attribute has one of these values.
     pub fn has(&self, name: &str, values: &[&str]) -> bool {
         self.attribute(name).is_some_and(|value| values.contains(&&*value))

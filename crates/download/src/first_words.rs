@@ -1,14 +1,15 @@
 //! Keeping only the top of a vector file, where its most frequent words are.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::{read, write};
+use flate2::write;
 use lexmap_core::error::{Error, Result};
-use lexmap_core::limits::MAX_LINE_BYTES;
 use lexmap_io::input::Compression;
 use lexmap_io::output::Output;
+
+use crate::content::{TextLines, is_gzip};
 
 /// Counts a file's lines as its bytes arrive.
 pub(crate) struct LineCount {
@@ -44,7 +45,7 @@ impl LineCount {
         Self { words, counter }
     }
 
-    /// Damaged data adds no lines. The file then comes whole, and its reader names the fault.
+    /// Damaged data adds no lines. The file then comes whole, and its check names the fault.
     pub fn add(&mut self, bytes: &[u8]) {
         match &mut self.counter {
             Counter::Plain(ends) => ends.write_all(bytes).ok(),
@@ -79,37 +80,17 @@ impl Write for LineCount {
     }
 }
 
-fn is_gzip(file: &Path) -> bool {
-    Compression::from_path(file) == Some(Compression::Gzip)
-}
-
-/// Writes the first rows as a whole file of their own, whose header has their count.
+/// Writes the first rows, which have been checked, as a whole file whose header has their count.
 pub(crate) fn write(received: impl Read, words: usize, destination: &Path) -> Result<()> {
-    let text: Box<dyn Read> = match is_gzip(destination) {
-        true => Box::new(read::MultiGzDecoder::new(received)),
-        false => Box::new(received),
-    };
-    let (mut text, mut line) = (BufReader::new(text), Vec::new());
-    let mut next = |line: &mut Vec<u8>| {
-        line.clear();
-        let read = text.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', line);
-        read.map_err(Error::reading(destination))
-    };
-    next(&mut line)?;
-    let header = String::from_utf8_lossy(&line);
-    let counts: Vec<_> = header.split_whitespace().map(|count| count.parse::<usize>()).collect();
-    let [Ok(_), Ok(dimension)] = counts[..] else {
-        let message = "the server sent something other than word vectors, which begin with two \
-                       counts; check `--vectors-url`, and any proxy or sign-in page on the way";
-        return Err(Error::in_file(destination, message));
-    };
-
+    let mut lines = TextLines::new(received, destination);
+    let header = lines.header().map_err(|flaw| Error::in_file(destination, flaw.reason()))?;
+    let (words, dimension) = (words.min(header[0]), header[1]);
     let output = Output::new(destination, Vec::new())?;
     let mut copy = |out: &mut dyn Write| {
         writeln!(out, "{words} {dimension}").map_err(output.failed())?;
         (0..words).try_for_each(|_| {
-            next(&mut line)?;
-            out.write_all(&line).map_err(output.failed())
+            let line = lines.line().map_err(Error::reading(destination))?;
+            out.write_all(line).map_err(output.failed())
         })
     };
     // The note comes first, so that a cut file never passes for a whole one.

@@ -1,7 +1,10 @@
 //! Public vectors and dictionaries for two languages. No other module uses the network.
 
+mod connection;
+mod content;
 mod first_words;
 mod partial;
+mod proxy;
 mod transfer;
 
 use std::fs;
@@ -11,6 +14,8 @@ pub use transfer::Client;
 
 use lexmap_core::error::{Error, Result};
 use lexmap_io::output::Output;
+
+use content::Expected;
 
 pub const VECTORS_URL: &str = "https://dl.fbaipublicfiles.com/fasttext";
 pub const DICTIONARIES_URL: &str = "https://dl.fbaipublicfiles.com/arrival/dictionaries";
@@ -65,7 +70,7 @@ impl Download {
         for (part, span) in [("train", "0-5000"), ("test", "5000-6500")] {
             let file = format!("{pair}.{span}.txt");
             let url = format!("{}/{file}", self.dictionaries_url);
-            if client.fetch(&url, &self.folder.join(&file), None)? {
+            if client.fetch(&url, &self.folder.join(&file), Expected::Pairs)? {
                 dictionaries.push((part, file));
             }
         }
@@ -75,11 +80,15 @@ impl Download {
         // A dictionary vouches for both codes. Without one, a slip in the second should not show
         // only after the first language has been fetched.
         let is_doubtful = dictionaries.is_empty() && !self.folder.join(&files[1]).exists();
-        if is_doubtful && client.is_missing(&url(&files[1])) {
+        if is_doubtful && client.is_missing(&url(&files[1]))? {
             return Err(no_vectors(&url(&files[1])));
         }
         for file in &files {
-            if !client.fetch(&url(file), &self.folder.join(file), self.max_words)? {
+            if !client.fetch(
+                &url(file),
+                &self.folder.join(file),
+                Expected::Vectors(self.max_words),
+            )? {
                 return Err(no_vectors(&url(file)));
             }
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use lexmap_core::error::{Error, Result};
 
+use crate::content::{Expected, Flaw, TextLines};
 use crate::first_words::LineCount;
 
 pub(crate) struct Partial<'a> {
@@ -74,6 +75,14 @@ impl<'a> Partial<'a> {
         self.lines = self.lines.as_ref().map(|old| LineCount::new(self.destination, old.words));
         (self.size, self.validator) = (0, validator);
         Ok(())
+    }
+
+    /// What is wrong with the bytes as a finished file. Afterwards more can be appended.
+    pub fn flaw(&mut self, content: Expected, may_be_cut: bool) -> Result<Option<Flaw>> {
+        let name = self.destination;
+        let flaw = content.check(TextLines::new(self.bytes()?, name), may_be_cut).err();
+        self.file.seek(io::SeekFrom::End(0)).map_err(Error::reading(&self.path))?;
+        Ok(flaw)
     }
 
     /// The bytes from their start.

@@ -1,26 +1,27 @@
 //! Fetching one file over HTTP, and resuming it with range requests (RFC 9110, section 14).
 
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use lexmap_core::error::{Error, Result};
 use lexmap_core::progress::{Progress, Task};
+use ureq::Body;
 use ureq::http::Response;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body};
 
+use crate::connection::{get, header, retry_after};
+use crate::content::{Expected, Flaw, TextLines};
 use crate::first_words;
 use crate::partial::Partial;
 
-const TIMEOUT: Duration = Duration::from_secs(60);
 const LONGEST_WAIT_SECONDS: f64 = 60.0;
+/// Nobody sits through a longer wait that a server asks for.
+const LONGEST_ASKED_SECONDS: f64 = 600.0;
 /// Object stores answer 403 for a file that does not exist.
 const MISSING: [u16; 2] = [403, 404];
 
 pub struct Client<'a> {
-    agent: Agent,
     /// How many attempts in a row may gain nothing.
     retries: u32,
     /// Seconds before the first retry. Each further one waits twice as long.
@@ -31,9 +32,14 @@ pub struct Client<'a> {
 
 /// How one request ended, unless it was with a fault that repeating cannot mend.
 enum Attempt {
-    Done,
+    /// Without a length, a connection that was cut looks like the file's end (RFC 9112, section 6.3).
+    Done {
+        has_length: bool,
+    },
     Missing,
     Failed(String),
+    /// With the seconds that the server asks for.
+    Busy(String, f64),
 }
 
 impl<'a> Client<'a> {
@@ -43,45 +49,24 @@ impl<'a> Client<'a> {
         announce: &'a dyn Fn(&str),
         progress: &'a dyn Progress,
     ) -> Self {
-        #[allow(
-            deprecated,
-            reason = "the other provider takes minutes to build, and no secret is sent"
-        )]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("lexmap/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // A server may close an idle connection just as it is used again.
-            .max_idle_connections(0)
-            .timeout_connect(Some(TIMEOUT))
-            .timeout_per_read(Some(TIMEOUT));
-        Self { agent: config.build().new_agent(), retries, wait, announce, progress }
+        Self { retries, wait, announce, progress }
     }
 
-    pub(crate) fn is_missing(&self, url: &str) -> bool {
-        self.agent.get(url).call().is_ok_and(|reply| MISSING.contains(&reply.status().as_u16()))
+    pub(crate) fn is_missing(&self, url: &str) -> Result<bool> {
+        Ok(get(url, &[])?.is_ok_and(|reply| MISSING.contains(&reply.status().as_u16())))
     }
 
-    /// Makes sure that `destination` holds the file, or its first `words`. Gives false if the server
-    /// does not have it.
-    pub(crate) fn fetch(
-        &self,
-        url: &str,
-        destination: &Path,
-        words: Option<usize>,
-    ) -> Result<bool> {
-        let is_short = |kept| words.is_none_or(|words| words > kept);
-        if destination.exists() && !first_words::kept_in(destination).is_some_and(is_short) {
+    /// Makes sure that `destination` holds the content. Gives false if the server does not have it.
+    pub(crate) fn fetch(&self, url: &str, destination: &Path, content: Expected) -> Result<bool> {
+        if self.is_there(destination, content)? {
             (self.announce)(&format!("{}: already there", destination.display()));
             return Ok(true);
         }
+        let words = content.wanted_words();
         let mut partial = Partial::open(url, destination, words)?;
         let part = words.map_or(String::new(), |words| format!("the first {words} words of "));
         (self.announce)(&format!("{}: downloading {part}{url}", destination.display()));
-        let found = self.complete(&mut partial);
+        let found = self.complete(&mut partial, content);
         if !matches!(found, Ok(true)) {
             if partial.size == 0 {
                 partial.discard();
@@ -89,12 +74,9 @@ impl<'a> Client<'a> {
             return found;
         }
         if let Some(words) = words.filter(|_| partial.has_enough()) {
-            let written = first_words::write(partial.bytes()?, words, destination);
-            // After a full disk the bytes are still good.
-            if matches!(written, Ok(()) | Err(Error::Input { .. })) {
-                partial.discard();
-            }
-            written?;
+            // After a full disk the bytes are still good, and stay.
+            first_words::write(partial.bytes()?, words, destination)?;
+            partial.discard();
         } else {
             partial.keep()?;
             first_words::mark_whole(destination);
@@ -102,44 +84,84 @@ impl<'a> Client<'a> {
         Ok(true)
     }
 
-    fn complete(&self, partial: &mut Partial) -> Result<bool> {
-        let (mut furthest, mut failures) = (partial.size, 0);
-        while !partial.has_enough() {
-            let reason = match self.attempt(partial)? {
-                Attempt::Done => break,
+    /// A file with a flaw is moved aside and not replaced, since it may be the user's own.
+    fn is_there(&self, destination: &Path, content: Expected) -> Result<bool> {
+        if !destination.exists() {
+            return Ok(false);
+        }
+        let file = File::open(destination).map_err(Error::reading(destination))?;
+        let Err(flaw) = content.check(TextLines::new(file, destination), false) else {
+            let is_short = |kept| content.wanted_words().is_none_or(|words| words > kept);
+            return Ok(!first_words::kept_in(destination).is_some_and(is_short));
+        };
+        let name = destination.file_name().unwrap_or_default();
+        let names = (1..)
+            .map(|number| destination.with_file_name(format!("{}.old-{number}", name.display())));
+        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+        fs::rename(destination, &aside).map_err(Error::writing(&aside))?;
+        let [from, to] = [destination, &aside].map(Path::display);
+        self.progress
+            .warn(&format!("{from}: {}, so it is now {to}, and is fetched again", flaw.reason()));
+        Ok(false)
+    }
+
+    /// Ends well only with bytes that have passed their check.
+    fn complete(&self, partial: &mut Partial, content: Expected) -> Result<bool> {
+        let (mut furthest, mut failures, url) = (partial.size, 0, partial.url);
+        loop {
+            let attempt = match partial.has_enough() {
+                true => Attempt::Done { has_length: true },
+                false => self.attempt(partial)?,
+            };
+            let (reason, asked) = match attempt {
+                Attempt::Done { has_length } => match partial.flaw(content, !has_length)? {
+                    None => return Ok(true),
+                    Some(Flaw::Short(reason)) if !has_length => (reason, 0.0),
+                    Some(flaw) => {
+                        partial.restart(None)?;
+                        return Err(Error::invalid(format!(
+                            "{url}: {}, so it was not kept; check the address, and any proxy or \
+                             sign-in page on the way",
+                            flaw.reason()
+                        )));
+                    }
+                },
                 Attempt::Missing => return Ok(false),
-                Attempt::Failed(reason) => reason,
+                Attempt::Failed(reason) => (reason, 0.0),
+                Attempt::Busy(reason, seconds) => (reason, seconds),
             };
             // A long download may drop often, so only attempts that gain nothing use up retries.
             if partial.size > furthest {
                 (furthest, failures) = (partial.size, 0);
             }
-            if failures >= self.retries {
+            if asked > LONGEST_ASKED_SECONDS {
                 return Err(Error::invalid(format!(
-                    "{}: {reason}; check the connection, and run the command again to resume",
-                    partial.url
+                    "{url}: {reason}, and the server asks for a wait of {asked} s; then run the command \
+                     again to resume"
                 )));
             }
-            let seconds =
-                (self.wait * 2f64.powi(failures.min(30) as i32)).min(LONGEST_WAIT_SECONDS);
+            if failures >= self.retries {
+                return Err(Error::invalid(format!(
+                    "{url}: {reason}; check the connection, and run the command again to resume"
+                )));
+            }
+            let doubled = self.wait * 2f64.powi(failures.min(30) as i32);
+            let seconds = doubled.min(LONGEST_WAIT_SECONDS).max(asked);
             failures += 1;
             (self.announce)(&format!("  {reason}; trying again in {seconds} s"));
             std::thread::sleep(Duration::from_secs_f64(seconds));
         }
-        Ok(true)
     }
 
     /// Makes one request for the rest of the file.
     fn attempt(&self, partial: &mut Partial) -> Result<Attempt> {
-        let mut request = self.agent.get(partial.url);
         let resumed = partial.validator.clone().filter(|_| partial.size > 0);
-        if let Some(validator) = &resumed {
-            let range = format!("bytes={}-", partial.size);
-            request = request.header("Range", range).header("If-Range", validator);
-        }
-        let reply = match request.call() {
+        let rest = |validator: &String| {
+            [("Range", format!("bytes={}-", partial.size)), ("If-Range", validator.clone())]
+        };
+        let reply = match get(partial.url, &Vec::from_iter(resumed.iter().flat_map(rest)))? {
             Ok(reply) => reply,
-            Err(error) => return Ok(Attempt::Failed(error.to_string())),
+            Err(reason) => return Ok(Attempt::Failed(reason)),
         };
         let status = format!("HTTP {}", reply.status());
         let range = header(&reply, "Content-Range").unwrap_or_default();
@@ -162,14 +184,16 @@ impl<'a> Client<'a> {
             }
             // The last call may have stopped between the final byte and the renaming.
             416 if resumed.is_some() && range == format!("bytes */{}", partial.size) => {
-                return Ok(Attempt::Done);
+                return Ok(Attempt::Done { has_length: true });
             }
             416 if resumed.is_some() => {
                 partial.restart(None)?;
                 return Ok(Attempt::Failed(status));
             }
             code if MISSING.contains(&code) => return Ok(Attempt::Missing),
-            408 | 429 | 500.. => return Ok(Attempt::Failed(status)),
+            408 | 429 | 500.. => {
+                return Ok(Attempt::Busy(status, retry_after(&reply).unwrap_or(0.0)));
+            }
             _ => {
                 return Err(Error::invalid(format!(
                     "{}: {status}; check the address",
@@ -200,7 +224,7 @@ impl<'a> Client<'a> {
                 Err(error) => break Some(error),
             }
             if partial.has_enough() {
-                return Ok(Attempt::Done);
+                return Ok(Attempt::Done { has_length: true });
             }
         };
         let size = partial.size;
@@ -212,13 +236,9 @@ impl<'a> Client<'a> {
                 Attempt::Failed(format!("received {size} of {length} bytes"))
             }
             (None, Some(error)) => Attempt::Failed(error.to_string()),
-            _ => Attempt::Done,
+            _ => Attempt::Done { has_length: length.is_some() },
         })
     }
-}
-
-fn header(reply: &Response<Body>, name: &str) -> Option<String> {
-    Some(reply.headers().get(name)?.to_str().ok()?.to_owned())
 }
 
 /// `If-Range` does not allow a weak ETag.

@@ -1,10 +1,12 @@
 //! The figures for two spaces over the same items.
 
 use lexmap_learn::space::head;
+use lexmap_learn::training::Overlap;
 use lexmap_linalg as linalg;
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
+use crate::intervals::Z;
 use crate::outcome::ByCutoff;
 
 /// Cosines are compared on all the pairs of at most this many items.
@@ -15,6 +17,41 @@ const COMPARED_ITEMS: usize = 2000;
 pub struct CurvePoint {
     pub pairs: usize,
     pub neighbor_overlap_at: ByCutoff<f64>,
+    /// 95% intervals.
+    #[serde(default)]
+    pub neighbor_overlap_interval_at: ByCutoff<[f64; 2]>,
+    /// Over the point before, which had half the pairs.
+    #[serde(default)]
+    pub gain_at: ByCutoff<Gain>,
+}
+
+/// By how much one overlap exceeds another on the same items.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Gain {
+    pub mean: f64,
+    /// A 95% interval.
+    pub interval: [f64; 2],
+}
+
+impl Gain {
+    pub fn between(before: &Overlap, after: &Overlap) -> Self {
+        let gains = before.shares().zip(after.shares()).map(|(before, after)| after - before);
+        let mean = after.mean() - before.mean();
+        Self { mean, interval: over_items(mean, gains).map(|end| end.clamp(-1.0, 1.0)) }
+    }
+}
+
+pub fn overlap_interval(overlap: &Overlap) -> [f64; 2] {
+    over_items(overlap.mean(), overlap.shares()).map(|end| end.clamp(0.0, 1.0))
+}
+
+/// The normal interval of a mean. Neighbours are often mutual, so that one found or missed counts
+/// for two items, and the variance is up to twice that of independent ones.
+fn over_items(mean: f64, values: impl Iterator<Item = f64>) -> [f64; 2] {
+    let add = |(sum, count): (f64, f64), value: f64| (sum + (value - mean).powi(2), count + 1.0);
+    let (squares, count) = values.fold((0.0, 0.0), add);
+    let half = Z * (2.0 * squares / (count * (count - 1.0))).sqrt();
+    [mean - half, mean + half]
 }
 
 /// What a threshold on cosines in the source space becomes. The new cosines let as many pairs of

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-/// The standard normal's 97.5% quantile.
-const Z: f64 = 1.959_963_984_540_054;
+use crate::intervals::wilson;
 
 /// The share of right pairs among those that were reviewed, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -17,6 +16,25 @@ pub struct MeasuredPrecision {
     pub high: f64,
     /// How many verdicts it rests on.
     pub reviewed: usize,
+}
+
+/// The precision of only those pairs that a sample could have been drawn from.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct MeasuredPart {
+    /// How many of the induced pairs it describes.
+    pub pairs: usize,
+    /// The places of the first and the last of their words in the vocabulary, from 1.
+    pub words: [usize; 2],
+    /// Their precision.
+    pub precision: MeasuredPrecision,
+}
+
+impl MeasuredPart {
+    #[doc(hidden)]
+    pub fn new(pairs: usize, words: [usize; 2], precision: MeasuredPrecision) -> Self {
+        Self { pairs, words, precision }
+    }
 }
 
 impl MeasuredPrecision {
@@ -33,12 +51,8 @@ impl MeasuredPrecision {
         let squares: f64 = verdicts.iter().map(|verdict| verdict.1.powi(2)).sum();
         // Those pairs are a sample of their own, so their precision has its own spread too.
         let size = (squares / (total * total) + (pairs as f64).recip()).recip();
-        let (estimate, pull) = (accepted / total, Z * Z / size);
-        let end = |sign: f64| {
-            let share = (estimate + sign * 0.5 / size).clamp(0.0, 1.0);
-            let half = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-            ((share + pull / 2.0 + sign * half) / (1.0 + pull)).clamp(0.0, 1.0)
-        };
+        let estimate = accepted / total;
+        let end = |sign: f64| wilson((estimate + sign * 0.5 / size).clamp(0.0, 1.0), size, sign);
         let (low, high) = (end(-1.0).min(estimate), end(1.0).max(estimate));
         (pairs > 0).then_some(Self { estimate, low, high, reviewed: verdicts.len() })
     }

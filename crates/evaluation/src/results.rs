@@ -23,6 +23,8 @@ pub struct ResultsFile {
     pub inputs: BTreeMap<String, Origin>,
     pub source: SpaceSummary,
     pub target: SpaceSummary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corpus: Option<TextSummary>,
     /// What each side's vocabulary lost, for `train`, `dev` and `test`.
     pub pairs: BTreeMap<String, Counts>,
     /// Whether the pairs are the items that two spaces share.
@@ -63,6 +65,14 @@ pub struct SpaceSummary {
     /// Each component's share of the variance, after a `pca` step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explained_variance: Option<Vec<f64>>,
+}
+
+/// The size of a translated text. Each array has the source's figure, and then the target's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TextSummary {
+    pub segments: usize,
+    pub tokens: [usize; 2],
+    pub words: [usize; 2],
 }
 
 impl ResultsFile {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::confidence::confidence_scores;
-use crate::items::{CosineThreshold, CurvePoint};
+use crate::items::{CosineThreshold, CurvePoint, Gain};
 use crate::outcome::{ByCutoff, WordScore, means};
 use crate::subsets::{Band, Subset, by_frequency};
 use crate::{ConfidenceScores, Evaluation, FitScores, WordOutcome, WordStatus, interval};
@@ -19,7 +19,7 @@ pub struct Scores {
     pub covered_by_subwords: usize,
     pub coverage: f64,
     pub precision_at: ByCutoff<f64>,
-    /// 95% bootstrap intervals.
+    /// 95% intervals.
     pub precision_interval_at: ByCutoff<[f64; 2]>,
     pub mrr_at: ByCutoff<f64>,
     pub mrr_interval_at: ByCutoff<[f64; 2]>,
@@ -41,10 +41,20 @@ pub struct Scores {
     /// The overlap of a search that stays in the source space.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub source_overlap_at: ByCutoff<f64>,
+    /// What the map gains over that.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overlap_gain_at: ByCutoff<Gain>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning_curve: Vec<CurvePoint>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cosine_thresholds: Vec<CosineThreshold>,
+}
+
+impl Scores {
+    /// The largest cut-off that enough items were held out for.
+    pub fn overlap_cutoff(&self) -> Option<usize> {
+        self.neighbor_overlap_at.iter().rfind(|(_, share)| share.is_some()).map(|(&k, _)| k)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

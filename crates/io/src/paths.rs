@@ -26,5 +26,36 @@ pub fn is_standard(path: &Path) -> bool {
 /// The part of a file's name that tells its language, as `de` does in `cc.de.300.vec`.
 pub fn language_of(path: &Path) -> String {
     let file = path.file_name().unwrap_or_default().to_string_lossy();
-    file.split('.').filter(|part| !["wiki", "cc", ""].contains(part)).take(1).collect()
+    let name = file.split('.').find(|part| !["wiki", "cc", ""].contains(part));
+    let is_fasttexts = file.starts_with("wiki.") || file.starts_with("cc.");
+    // Wikipedia's codes for Alemannic and Norman are Tosk Albanian and Narom in ISO 639.
+    match name.unwrap_or_default() {
+        "als" if is_fasttexts => "gsw",
+        "nrm" if is_fasttexts => "nrf",
+        name => name,
+    }
+    .to_owned()
+}
+
+/// The key that sorts `part-2` before `part-10`.
+pub fn natural_order(path: &Path) -> Vec<(u8, usize, Vec<u8>)> {
+    let name = path.as_os_str().as_encoded_bytes();
+    let parts = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    // Of two runs of digits, the longer is the larger number.
+    let key = |part: &[u8]| {
+        (if part[0].is_ascii_digit() { b'0' } else { part[0] }, part.len(), part.to_vec())
+    };
+    parts.map(key).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_fasttexts_files_have_wikipedias_codes() {
+        let files = ["cc.de.300.vec.gz", "wiki.als.vec", "cc.nrm.300.bin", "als.vec"];
+        assert_eq!(
+            files.map(|file| super::language_of(file.as_ref())),
+            ["de", "gsw", "nrf", "als"]
+        );
+    }
 }

@@ -3,4 +3,5 @@
 pub mod glossary;
 pub mod rerank;
 pub mod space;
+pub mod text;
 pub mod training;

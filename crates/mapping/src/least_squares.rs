@@ -84,10 +84,17 @@ impl Ridge {
         let (pairs, features) = (data.pairs(), data.xx.nrows());
         let spectrum = data.spectrum()?;
         let rank = spectrum.eigen.rank();
+        let remedy = "add pairs, or use `mapping: auto`, `procrustes` or `ridge`";
         if rank < features && self.lambda == 0.0 {
             progress.warn(&format!(
-                "{pairs} pairs span only {rank} of {features} dimensions, so the map is the \
-                 smallest of many that fit; add pairs, or use `ridge` or `auto`"
+                "{pairs} pairs span only {rank} of {features} dimensions, which is too few for plain \
+                 least squares, so the map is the smallest of many that fit; {remedy}"
+            ));
+        } else if pairs < 2 * features && self.lambda == 0.0 {
+            // With hardly more pairs than dimensions, the fit is nearly exact and amplifies every error.
+            progress.warn(&format!(
+                "{pairs} pairs are too few for plain least squares in {features} dimensions, so the \
+                 map fits their noise; {remedy}"
             ));
         }
         let weights = spectrum.weights(rank, self.lambda);

@@ -84,7 +84,7 @@ impl<'a> Trainer<'a> {
         if pairs < dimensions {
             progress.warn(&format!(
                 "{pairs} pairs cannot determine a map of {dimensions} dimensions; add pairs, or \
-                 use `method: auto`"
+                 use `mapping: auto`"
             ));
         }
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use lexmap_align::Sentences;
 use lexmap_core::error::Result;
 use lexmap_core::store::Store;
 use lexmap_core::vocabulary::Match;
@@ -24,6 +25,8 @@ pub struct Model {
     pub seeds: Seeds,
     pub glossary: Glossary,
     pub reranker: Option<Arc<Reranker>>,
+    /// The examples from a translated text.
+    pub sentences: Option<Arc<Sentences>>,
 }
 
 impl Model {
@@ -37,6 +40,9 @@ impl Model {
         store.put_value("glossary", &self.glossary);
         if let Some(reranker) = &self.reranker {
             save_reranker(reranker, &mut store);
+        }
+        if let Some(sentences) = self.sentences.as_deref() {
+            store.put_value("sentences", sentences);
         }
         store.to_bytes(FORMAT)
     }
@@ -54,6 +60,7 @@ impl Model {
             seeds: store.get_value("seeds")?,
             glossary: store.get_value("glossary")?,
             reranker: load_reranker(&store)?.map(Arc::new),
+            sentences: store.get_value::<Option<_>>("sentences")?.map(Arc::new),
         };
         Ok((model, checksum))
     }

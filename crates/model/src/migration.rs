@@ -37,6 +37,15 @@ fn from_2_to_3(store: &mut Store) {
     if store.value_mut("glossary").is_none_or(|glossary| glossary.is_null()) {
         store.put_value("glossary", &Glossary::default());
     }
+    // Unreviewed pairs, which stood before any guessed ones, are no longer seeds.
+    if let Some(Value::Object(seeds)) = store.value_mut("seeds") {
+        let [unreviewed, guessed] = [seeds.remove("unreviewed"), seeds.get("guessed").cloned()]
+            .map(|count| count.and_then(|count| count.as_u64()).unwrap_or(0) as usize);
+        if let Some(Value::Array(pairs)) = seeds.get_mut("pairs") {
+            let end = pairs.len().saturating_sub(guessed);
+            pairs.drain(end.saturating_sub(unreviewed)..end);
+        }
+    }
     // A recipe that names no built-in re-ranker is older than the rounds that one guides.
     if let Some(Value::Object(recipe)) = store.value_mut("recipe")
         && recipe.remove("built_in").is_none()

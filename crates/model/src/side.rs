@@ -1,11 +1,14 @@
 //! One language of a model: which vectors it was trained on, and how they reach the shared space.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use lexmap_core::error::Result;
+use lexmap_core::grammar::Lexeme;
 use lexmap_core::store::Store;
 use lexmap_io::paths::language_of;
 use lexmap_learn::space::{Probes, Transform};
+use lexmap_learn::text::TextRows;
 use lexmap_vectors::{Format, Naming, ReadOptions};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +26,9 @@ pub struct ModelSide {
     /// The lemma of each row that is an inflected form.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lemmas: Vec<(u32, String)>,
+    /// The lemmas' grammar and capitals.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lexemes: Vec<Lexeme>,
     /// Training may have taken a table's column names and quotes for words.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tables_as_plain_text: bool,
@@ -33,6 +39,9 @@ pub struct ModelSide {
     pub transform: Transform,
     #[serde(skip)]
     pub probes: Option<Probes>,
+    /// What a translated text adds to the file, or gives in its place.
+    #[serde(skip)]
+    pub text: Option<Arc<TextRows>>,
 }
 
 /// Where the vectors were, and how they were read.
@@ -94,6 +103,16 @@ impl VectorFile {
         options
     }
 
+    /// Every setting but the files' places and the language's name, so that none can be forgotten.
+    pub fn settings(&self) -> impl Serialize {
+        Self { path: PathBuf::new(), name: None, words: None, ..self.clone() }
+    }
+
+    /// A side whose vectors all come from a translated text has no file.
+    pub fn exists(&self) -> bool {
+        !self.path.as_os_str().is_empty()
+    }
+
     pub fn label(&self) -> String {
         self.name.clone().unwrap_or_else(|| language_of(&self.path))
     }
@@ -106,6 +125,9 @@ impl ModelSide {
         if !self.order.is_empty() {
             store.put_rows(&format!("{name}.order"), self.order.iter().copied());
         }
+        if let Some(rows) = &self.text {
+            rows.save(store, &format!("{name}.text"));
+        }
         if let Some(probes) = &self.probes {
             probes.save(store, &format!("{name}.probes"));
         }
@@ -114,7 +136,9 @@ impl ModelSide {
     pub(crate) fn load(store: &Store, name: &str) -> Result<Self> {
         let (side, probes): (Self, _) = (store.get_value(name)?, format!("{name}.probes"));
         let order = format!("{name}.order");
+        let text = TextRows::load(store, &format!("{name}.text"))?;
         Ok(Self {
+            text: text.map(Arc::new),
             order: if store.has(&order) { store.get_rows(&order)? } else { Vec::new() },
             transform: Transform::load(store, name, side.dimension)?,
             probes: store.has(&probes).then(|| Probes::load(store, &probes)).transpose()?,

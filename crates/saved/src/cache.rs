@@ -17,7 +17,7 @@ use memmap2::Mmap;
 use serde::Serialize;
 
 /// The version of the entries' layout. It is part of every name, so no other version is ever read.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const EXTENSION: &str = "lexmap-cache";
 const DEFAULT_MEGABYTES: u64 = 4000;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
@@ -52,7 +52,7 @@ impl AsRef<[f32]> for Blob {
 impl Cache {
     pub fn from_environment() -> Self {
         let chosen = std::env::var_os("LEXMAP_CACHE").filter(|folder| !folder.is_empty());
-        let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("lexmap")));
+        let folder = chosen.map(PathBuf::from).or_else(usual_folder);
         let megabytes = std::env::var("LEXMAP_CACHE_MB").ok().and_then(|text| text.parse().ok());
         let max_bytes = megabytes.unwrap_or(DEFAULT_MEGABYTES).saturating_mul(1_000_000);
         Self { folder: folder.filter(|_| max_bytes > 0), max_bytes, warned: AtomicBool::new(false) }
@@ -96,8 +96,9 @@ impl Cache {
         let size: u64 = parts.iter().map(|part| part.len() as u64).sum();
         let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else { return };
         let fault = if let Some(room) = self.max_bytes.checked_sub(size) {
+            make_private(folder);
             shrink(folder, room);
-            let written = Output::new(&path, Vec::new()).and_then(|output| {
+            let written = Output::private(&path).and_then(|output| {
                 let write =
                     |out: &mut dyn Write| parts.iter().try_for_each(|part| out.write_all(part));
                 output.write(|out| write(out).map_err(output.failed()))
@@ -113,6 +114,23 @@ impl Cache {
             progress.warn(&format!("the cache {folder} {fault} to make the next call faster"));
         }
     }
+}
+
+/// Entries hold vectors that may be nobody else's to read. A folder that the user chose and made is
+/// left as it is, since it may have other uses.
+fn make_private(folder: &Path) {
+    #[cfg(unix)]
+    if !folder.exists() || Some(folder) == usual_folder().as_deref() {
+        use std::os::unix::fs::PermissionsExt;
+        let restrict = |()| fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+        fs::create_dir_all(folder).and_then(restrict).ok();
+    }
+    #[cfg(not(unix))]
+    fs::create_dir_all(folder).ok();
+}
+
+fn usual_folder() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("lexmap"))
 }
 
 fn checksum(key: &str, content: &[u8]) -> [u8; CHECKSUM_BYTES] {

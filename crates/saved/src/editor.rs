@@ -8,10 +8,14 @@ use lexmap_learn::rerank::{Predictors, Recalibration, Reranker};
 use lexmap_learn::space::{Headwords, Mapped, Side, WordId};
 use lexmap_search::{Candidate, Ranking, cosine};
 
+use crate::grammar;
+use crate::proposal::Proposal;
 use crate::word_filter::WordFilter;
 
 /// How many more candidates are ranked where some will be merged or left out.
 const SPARE_CANDIDATES: usize = 32;
+/// The confidence of a candidate that nothing in a text speaks for.
+const NOISE: f32 = 0.001;
 /// Only a person can make a pair certain.
 const SUREST: f32 = 0.9999;
 
@@ -20,25 +24,6 @@ pub(crate) struct Ranked {
     /// There is none for a word built from n-grams.
     pub row: Option<u32>,
     pub ranking: Ranking,
-}
-
-/// A translation in an entry.
-#[derive(Clone)]
-pub(crate) struct Proposal {
-    pub word: String,
-    pub id: WordId,
-    /// The rows of the two forms that the model found it by.
-    pub rows: [Option<u32>; 2],
-    pub cosine: f32,
-    pub score: f32,
-    pub confidence: Option<f32>,
-    pub origin: PairOrigin,
-}
-
-impl Proposal {
-    pub fn is_known(&self) -> bool {
-        self.origin != PairOrigin::Induced
-    }
 }
 
 /// A word's translations, best first.
@@ -59,6 +44,7 @@ impl WordEntry {
 }
 
 /// All that shapes entries in one direction, apart from the model's rankings.
+#[derive(Clone)]
 pub(crate) struct Editor {
     pub from: Side,
     /// The side that is translated from, and the other.
@@ -68,12 +54,17 @@ pub(crate) struct Editor {
     pub filter: WordFilter,
     pub reranker: Option<Arc<Reranker>>,
     pub recalibration: Option<Recalibration>,
+    /// The factor on the odds of a candidate that has another part of speech than its word.
+    pub mismatch: f32,
+    /// All the vectors were made from a text, so nearness alone means little.
+    pub is_text_only: bool,
 }
 
 impl Editor {
     /// How many candidates to rank so that `k` are left.
     pub fn depth(&self, k: usize) -> usize {
-        let merges = self.sides.iter().any(Headwords::has_lemmas) || !self.filter.is_open();
+        let merges = self.sides.iter().any(|side| side.has_lemmas() || side.has_grammar())
+            || !self.filter.is_open();
         let needed = k.saturating_add(self.known.most_rejections());
         // What follows a shortlist has not been scored, and is wanted only if most of the list is.
         let reorders = self.reranker.as_ref().filter(|reranker| reranker.reorders);
@@ -88,8 +79,7 @@ impl Editor {
     /// The words whose rankings make up this word's entry.
     pub fn forms<'a>(&'a self, word: &'a str) -> Vec<&'a str> {
         let side = &self.sides[0];
-        let rows =
-            if side.has_lemmas() { side.forms(&side.lemma(&side.id(word))) } else { Vec::new() };
+        let rows = side.forms(&side.lemma(&side.id(word)));
         if rows.is_empty() {
             vec![word]
         } else {
@@ -104,7 +94,12 @@ impl Editor {
             (self.sides[0].lemma(&id), forms.iter().filter_map(|form| form.row).min());
         let mut entry =
             WordEntry { lemma, row, has_vector: !forms.is_empty(), proposals: Vec::new() };
-        let induced = self.merged(forms);
+        let mut induced = self.merged(forms);
+        if self.sides.iter().all(Headwords::has_grammar)
+            && grammar::weigh(&self.sides, &entry.lemma, self.mismatch, &mut induced)
+        {
+            self.sort(&mut induced);
+        }
         let is_rejected =
             |target: &WordId| [&id, &entry.lemma].iter().any(|w| self.known.is_rejected(w, target));
         let mut known: Vec<&KnownPair> = self.known.of(&entry.lemma).iter().collect();
@@ -127,7 +122,11 @@ impl Editor {
         let stays = |p: &Proposal| {
             !taken.contains(&p.id) && !is_rejected(&p.id) && self.filter.allows(1, &p.id, &p.word)
         };
-        proposals.extend(induced.into_iter().filter(stays).take(k));
+        let is_noise = |place: usize, p: &Proposal| {
+            self.is_text_only && place > 0 && p.confidence.is_some_and(|chance| chance < NOISE)
+        };
+        let induced = induced.into_iter().enumerate().filter(|(place, p)| !is_noise(*place, p));
+        proposals.extend(induced.map(|(_, p)| p).filter(stays).take(k));
         proposals.truncate(k);
         self.recalibrate(word, &entry, &mut proposals);
         entry.proposals = proposals;
@@ -149,6 +148,7 @@ impl Editor {
             score: cosine,
             confidence: pair.confidence.filter(|_| gives_confidence),
             origin: pair.origin,
+            handicap: 0.0,
         }
     }
 
@@ -164,6 +164,7 @@ impl Editor {
             score,
             confidence,
             origin: PairOrigin::Induced,
+            handicap: 0.0,
         };
         if let ([form], false) = (forms, target.has_lemmas()) {
             return form.ranking.candidates.iter().map(|found| proposal(form, found)).collect();
@@ -190,16 +191,24 @@ impl Editor {
                 merged[place].confidence = merged[place].confidence.map(|before| before + share);
             }
         }
-        if self
-            .reranker
-            .as_ref()
-            .is_some_and(|reranker| reranker.reorders && reranker.gives_confidence)
-        {
-            merged.sort_by(|a, b| {
-                b.confidence.unwrap_or(0.0).total_cmp(&a.confidence.unwrap_or(0.0))
-            });
+        if self.goes_by_confidence() {
+            self.sort(&mut merged);
         }
         merged
+    }
+
+    fn goes_by_confidence(&self) -> bool {
+        self.reranker
+            .as_ref()
+            .is_some_and(|reranker| reranker.reorders && reranker.gives_confidence)
+    }
+
+    fn sort(&self, proposals: &mut [Proposal]) {
+        let merit = |proposal: &Proposal| match self.goes_by_confidence() {
+            true => proposal.confidence.unwrap_or(0.0),
+            false => proposal.score - proposal.handicap,
+        };
+        proposals.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     }
 
     /// The order stays, so a candidate that was no surer than the one before it remains so.

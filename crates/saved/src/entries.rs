@@ -1,9 +1,11 @@
 //! Making the entries of words, with everything that people have said about them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::{Muted, Progress};
+use lexmap_dictionary::{EarlierVerdict, ReviewSheet};
 use lexmap_learn::glossary::{Glossary, Known};
 use lexmap_learn::rerank::Reranker;
 use lexmap_learn::space::{Headwords, Side};
@@ -12,9 +14,12 @@ use lexmap_search::{Candidate, Hit, Index};
 use rayon::prelude::*;
 
 use crate::editor::{Editor, Ranked, WordEntry};
+use crate::grammar::mismatch_factor;
 use crate::rank::{keep_rankings, rank, save_rankings};
 use crate::run::SavedRun;
 use crate::sample::{Judged, Sample, recalibration};
+use crate::verdicts::{said_in, samples_in};
+use lexmap_model::ModelSide;
 
 /// An editor, and the verdicts that can measure what it produces.
 pub(crate) struct ReviewedEditor {
@@ -22,8 +27,10 @@ pub(crate) struct ReviewedEditor {
     /// What the model itself was trained on.
     pub trained: Arc<Known>,
     pub judged: Vec<Judged>,
-    /// The row beyond which no word could have been drawn for review.
-    pub reach: f64,
+    /// The rows that could have been drawn for review.
+    pub reach: Range<f64>,
+    /// The verdicts of the random samples, for a book to carry.
+    pub sampled: Vec<EarlierVerdict>,
 }
 
 /// An editor that knows no glossary and allows every word.
@@ -39,39 +46,65 @@ pub(crate) fn plain_editor(
     }
 
     let sides = [(from, &spaces[0]), (from.other(), &spaces[1])].map(|(side, space)| {
-        Headwords::new(
-            space.vocabulary.clone(),
-            run.languages.matching,
-            &run.languages.saved(side).lemmas,
-        )
+        let ModelSide { lemmas, lexemes, .. } = run.languages.saved(side);
+        Headwords::new(space.vocabulary.clone(), run.languages.matching, lemmas)
+            .with_grammar(lexemes)
+            .with_rows(run.glossary.rows[side as usize].clone())
     });
-    let (known, filter) = Default::default();
-    Ok(Editor { from, sides: sides.into(), spaces, known, filter, reranker, recalibration: None })
+    let (known, filter): (Arc<Known>, _) = Default::default();
+    let mismatch = mismatch_factor(&sides, &known);
+    Ok(Editor {
+        from,
+        sides: sides.into(),
+        spaces,
+        known,
+        filter,
+        reranker,
+        recalibration: None,
+        mismatch,
+        is_text_only: run.languages.sides.iter().all(|side| !side.saved.file.exists()),
+    })
 }
 
-/// Tells the editor of the seeds and the verdicts, and recalibrates it on the new ones.
+/// Tells the editor of the seeds and the verdicts, and recalibrates it on the new ones. A book
+/// also has the pairs that were held out of the seeds' file.
 pub(crate) fn reviewed(
     run: &mut SavedRun,
     mut editor: Editor,
+    is_book: bool,
     progress: &dyn Progress,
 ) -> Result<ReviewedEditor> {
     let (sides, forward) = (editor.sides.clone(), editor.from == Side::Source);
     let mut glossary = run.glossary.clone();
+    let mut vocabularies = sides.each_ref().map(|side| &*side.vocabulary);
+    vocabularies.rotate_left(usize::from(!forward));
+    let names = run.languages.names(Side::Target);
+    let is_reversed =
+        |sheet: &ReviewSheet| names[0] != names[1] && sheet.languages.as_ref() == Some(&names);
+    let sheets =
+        |reversed: bool| run.reviews.iter().filter(move |sheet| is_reversed(sheet) == reversed);
+    sheets(false)
+        .try_for_each(|sheet| sheet.check_direction(vocabularies, run.languages.matching))?;
+    let mut said = said_in(sheets(forward)).reversed();
+    let own = said_in(sheets(!forward));
     if let Some(seeds) = run.rerankers.seeds.as_ref().filter(|_| glossary.seeds.is_empty()) {
-        let mut vocabularies = sides.each_ref().map(|side| &*side.vocabulary);
-        vocabularies.rotate_left(usize::from(!forward));
-        let only_rows = seeds.trusted().len() > glossary.verdicts.len();
+        let only_rows = seeds.given().len() > glossary.verdicts.len();
         glossary.seeds =
-            Glossary::of_rows(if only_rows { seeds.trusted() } else { &[] }, vocabularies).seeds;
+            Glossary::of_rows(if only_rows { seeds.given() } else { &[] }, vocabularies).seeds;
     }
-    let known = |glossary: &Glossary| {
-        let reversed = (!forward).then(|| glossary.clone().reversed());
-        Arc::new(Known::new(reversed.as_ref().unwrap_or(glossary), sides.each_ref(), progress))
-    };
+    if is_book {
+        glossary.seeds.append(&mut glossary.held_out);
+    }
+    if !forward {
+        glossary = glossary.reversed();
+    }
+    let known = |glossary: &Glossary| Arc::new(Known::new(glossary, sides.each_ref(), progress));
     editor.known = known(&glossary);
-    let (trained, reviews) = (editor.known.clone(), run.reviews.clone());
+    let trained = editor.known.clone();
+    editor.mismatch = mismatch_factor(&sides, &trained);
     // A sheet is a sample of one direction's proposals, and says nothing of the other's.
-    let sample = Sample::new(if forward { &reviews } else { &[] }, &editor, progress);
+    let carried = samples_in(sheets(!forward));
+    let sample = Sample::new(&own.verdicts, &carried, &editor, progress);
     let words = sample.words();
     if !words.is_empty() {
         keep_rankings(run, editor.from, editor.reranker.is_some(), progress)?;
@@ -85,11 +118,13 @@ pub(crate) fn reviewed(
         editor.recalibrate(word, entry, &mut proposals);
         entry.proposals = proposals;
     }
-    if !reviews.is_empty() {
-        glossary.verdicts.extend_from_slice(&reviews);
+    let (reach, sampled) = (sample.reach(), sample.verdicts);
+    said.extend(own);
+    if !said.verdicts.is_empty() || !said.notes.is_empty() {
+        glossary.extend(said);
         editor.known = known(&glossary);
     }
-    Ok(ReviewedEditor { editor, trained, judged, reach: sample.reach() })
+    Ok(ReviewedEditor { editor, trained, judged, reach, sampled })
 }
 
 /// Each word's entry, with up to `k` translations.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use lexmap_core::error::{Error, Result};
+use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::progress::Progress;
 use lexmap_core::store::Store;
 use lexmap_core::vocabulary::Vocabulary;
@@ -14,7 +14,7 @@ use lexmap_io::paths::file_of;
 use lexmap_learn::space::{Mapped, Side, Space};
 use lexmap_mapping::Projection;
 use lexmap_search::Matrix;
-use lexmap_vectors::{Embeddings, Format, ReadOptions, Subwords};
+use lexmap_vectors::{Embeddings, Format, ReadOptions, Subwords, UNNAMED_INDEX};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ pub(crate) struct Language {
     given: Option<Vectors>,
     /// The hash of the vectors in use, once they are known to be acceptable.
     hash: Option<String>,
+    /// The hash of what a translated text adds to them.
+    text_hash: Option<String>,
     /// Kept, because calibration may follow and a pipe can be read only once.
     loaded: Option<(Space, Option<Arc<Subwords>>)>,
     /// The normalised vectors and the mapped ones, once they have been asked for.
@@ -51,7 +53,16 @@ struct Listing {
 impl Language {
     pub fn new(saved: ModelSide, folder: &Path) -> Self {
         let folder = folder.to_owned();
-        Self { saved, folder, given: None, hash: None, loaded: None, ready: [None, None] }
+        let text_hash = saved.text.as_ref().map(|rows| rows.hash());
+        Self {
+            saved,
+            folder,
+            text_hash,
+            given: None,
+            hash: None,
+            loaded: None,
+            ready: [None, None],
+        }
     }
 
     pub fn replace(&mut self, vectors: Vectors) {
@@ -64,6 +75,7 @@ impl Language {
         match &self.given {
             Some(Vectors::File(path)) => vec![path.clone()],
             Some(Vectors::Memory(_)) => Vec::new(),
+            None if !self.saved.file.exists() => Vec::new(),
             None => {
                 let relative = self.saved.relative_path.as_ref().map(|path| self.folder.join(path));
                 let all = [self.saved.file.path.clone()].into_iter().chain(relative);
@@ -84,7 +96,13 @@ impl Language {
         let mut store = Store::default();
         self.saved.transform.normalizer.save(&mut store, "normalize");
         self.projection(stage).save(&mut store, "map");
-        cache::key(&(hash, &self.saved.words_hash, store.checksum()))
+        cache::key(&(hash, self.reading(), store.checksum()))
+    }
+
+    /// All that decides which vectors a file gives.
+    fn reading(&self) -> impl Serialize {
+        let ModelSide { file, words_hash, dimension, tables_as_plain_text, .. } = &self.saved;
+        (file.settings(), words_hash, dimension, tables_as_plain_text, &self.text_hash)
     }
 
     fn projection(&self, stage: Stage) -> &Projection {
@@ -144,13 +162,21 @@ impl Language {
         let (file, size, modified) = stamp(path)?;
         let place = (file.to_string_lossy(), path.file_name()?.to_string_lossy());
         let modified = format!("{modified:?}");
-        Some(cache::key(&(place, size, modified, &self.saved.words_hash, self.saved.dimension)))
+        Some(cache::key(&(place, size, modified, self.reading())))
     }
 
     /// The normalised vectors, from the file itself.
     pub fn space(&mut self, side: Side, cache: &Cache, progress: &dyn Progress) -> Result<Space> {
         if let Some((space, _)) = &self.loaded {
             return Ok(space.clone());
+        }
+        if let Some(rows) = self.saved.text.as_ref().filter(|_| !self.saved.file.exists()) {
+            ensure!(
+                self.given.is_none(),
+                "the run's {0} vectors come from its text; leave out --{0}",
+                side.name()
+            );
+            return Ok(self.loaded.insert((rows.extend(None), None)).0.clone());
         }
         if let Some(Vectors::Memory(given)) = &self.given {
             let selected = given.select(self.saved.file.max_words, self.saved.file.lowercase)?;
@@ -200,6 +226,14 @@ impl Language {
             utf8.format = Some(Format::Glove);
             all.push(utf8);
         }
+        // A model that does not name its column of ids may have taken pandas's index.
+        if self.saved.file.read_options().id_column.is_none()
+            && path.extension().is_none_or(|end| end == "parquet")
+        {
+            let mut indexed = self.read_options(path);
+            indexed.id_column = Some(UNNAMED_INDEX.to_owned());
+            all.push(indexed);
+        }
         // A pipe can be read only once.
         all.truncate(if stamp(path).is_some() { all.len() } else { 1 });
         all.into_iter().map(|options| (path.to_owned(), options)).collect()
@@ -237,11 +271,19 @@ impl Language {
             format!("they have {found} words of {width} dimensions, not {words} of {dimension}")
         } else if vocabulary.hash() != self.saved.words_hash {
             "their words differ".to_owned()
+        } else if self.saved.probes.as_ref().is_some_and(|probes| {
+            probes.agree(&vocabulary, vectors.view(), &self.saved.transform.normalizer)
+                == Some(false)
+        }) {
+            "the same words have other vectors".to_owned()
         } else if !self.accept(path, hash, progress) {
             "the file has changed".to_owned()
         } else {
             self.saved.transform.normalizer.apply(&mut vectors);
-            let space = Space { vocabulary, vectors: vectors.into() };
+            let mut space = Space { vocabulary, vectors: vectors.into() };
+            if let Some(rows) = &self.saved.text {
+                space = rows.extend(Some(space));
+            }
             return Ok(self.loaded.insert((space, subwords)).0.clone());
         };
         let message = format!(

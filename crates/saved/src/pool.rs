@@ -13,27 +13,32 @@ pub(crate) type Headword = (String, WordId);
 
 /// The `list`, or else the words that the run was not given a translation for, in their file's
 /// order. Each lemma comes once, and there are at most `count`. Verdicts that came after the
-/// training do not change which these are, so that every round covers the same words.
+/// training do not change which these are, so that every round covers the same words. With `keeps_forms`, a listed form stays as it is.
 pub(crate) fn pool(
     reviewed: &ReviewedEditor,
     list: Option<&[String]>,
     count: Option<usize>,
+    keeps_forms: bool,
     progress: &dyn Progress,
 ) -> Vec<Headword> {
     let Editor { from, sides, filter, .. } = &reviewed.editor;
     let (side, count, mut seen) = (&sides[0], count.unwrap_or(usize::MAX), HashSet::new());
-    let of_row = |row: u32| (side.headword(row), side.lemma(&WordId::Row(row)));
+    let of_row = |row: u32| (side.headword(row), side.lemma(&side.id(side.vocabulary.word(row))));
     let words: Box<dyn Iterator<Item = (&str, WordId)>> = match list {
         Some(list) => Box::new(list.iter().map(|word| {
             let id = side.id(word);
-            id.row().filter(|_| side.lemma(&id) != id).map_or((word.as_str(), id), of_row)
+            id.row()
+                .filter(|_| side.lemma(&id) != id && !keeps_forms)
+                .map_or((word.as_str(), id), of_row)
         })),
         None => {
             if count < side.vocabulary.len() {
                 warn_if_alphabetical(&side.vocabulary, from.name(), "--words", progress);
             }
             let all = (0..side.vocabulary.len() as u32).map(of_row);
-            Box::new(all.filter(|(_, lemma)| !reviewed.trained.is_settled(lemma)))
+            Box::new(all.filter(|(_, lemma)| {
+                !reviewed.trained.is_settled(lemma) && !reviewed.trained.is_dropped(lemma)
+            }))
         }
     };
     let allowed = |word: &str, lemma: &WordId| match reviewed.editor.known.is_settled(lemma)

@@ -1,28 +1,36 @@
 //! Choosing the entries that a speaker is asked to judge.
 
 use hashbrown::HashSet;
-use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::error::{Result, ensure};
 use lexmap_core::limits::MAX_SHEET_ENTRIES;
 use lexmap_core::progress::Progress;
 use lexmap_core::random::{Purpose, generator};
-use lexmap_dictionary::{BlankSheet, SheetEntry, SheetFormat};
+use lexmap_dictionary::{BlankSheet, SheetEntry, SheetFormat, survives_a_sheet};
 use lexmap_io::output::Output;
 use lexmap_learn::space::{Side, WordId};
 use lexmap_search::{Index, batch_size};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use crate::annotate::Annotator;
 use crate::editor::{Editor, WordEntry};
+use crate::entries::ReviewedEditor;
 use crate::entries::{entries, plain_editor, reviewed};
+use crate::induce::{InduceOptions, Induced, induce};
+use crate::pair::Pair;
 use crate::pool::pool;
 use crate::rank::translator;
 use crate::run::SavedRun;
+use crate::translate::check_limits;
 use crate::word_filter::WordFilter;
+use lexmap_learn::glossary::PairOrigin;
+use lexmap_learn::space::Headwords;
 
-/// For each entry wanted, this many words are looked at to find those that teach most.
-const LOOKED_AT: usize = 20;
+const EXAMPLES: usize = 2;
 const OTHER_CANDIDATES: usize = 4;
 const NEIGHBORS: usize = 5;
+/// Among vectors that a text has made, only words that share a translation have this cosine.
+const RELATED: f32 = 0.5;
 /// A hint helps only if the reviewer knows its words, so it comes from this many first ones.
 const FAMILIAR_WORDS: usize = 30_000;
 
@@ -33,8 +41,10 @@ pub enum Aim {
     /// A random sample, from which precision can be estimated without bias.
     #[default]
     Measure,
-    /// The frequent words that the model is least sure about.
-    Learn,
+    /// The commonest words that the filters leave without an entry.
+    Gaps,
+    /// The induced pairs that the filters keep, the least sure first.
+    Proof,
 }
 
 /// How `Run::review` works. Start from the default and set what differs.
@@ -57,6 +67,20 @@ pub struct ReviewOptions {
     pub letters_only: bool,
     /// Another seed draws another sample.
     pub seed: u64,
+    /// The most translations of each word to ask about. By default 1.
+    pub k: usize,
+    /// This and the following filters are those of `induce`. [`Aim::Gaps`] and [`Aim::Proof`] use them.
+    pub precision: Option<f64>,
+    /// The least confidence of a pair that is kept.
+    pub min_confidence: Option<f64>,
+    /// How many of the surest pairs are kept.
+    pub best: Option<usize>,
+    /// The cosine above which a pair is kept.
+    pub threshold: Option<f64>,
+    /// A pair is kept only if it is among the best in both directions.
+    pub mutual: bool,
+    /// Each word is used once.
+    pub one_to_one: bool,
 }
 
 impl Default for ReviewOptions {
@@ -70,6 +94,37 @@ impl Default for ReviewOptions {
             exclude: Vec::new(),
             letters_only: false,
             seed: 0,
+            k: 1,
+            precision: None,
+            min_confidence: None,
+            best: None,
+            threshold: None,
+            mutual: false,
+            one_to_one: false,
+        }
+    }
+}
+
+impl ReviewOptions {
+    /// The dictionary that the sheet is about.
+    fn dictionary(&self) -> InduceOptions {
+        InduceOptions {
+            list: self.list.clone(),
+            targets: self.targets.clone(),
+            exclude: self.exclude.clone(),
+            words: self.words,
+            letters_only: self.letters_only,
+            k: self.k,
+            precision: self.precision,
+            min_confidence: self.min_confidence,
+            best: self.best,
+            threshold: self.threshold,
+            mutual: self.mutual,
+            one_to_one: self.one_to_one,
+            confidence: true,
+            entries: true,
+            examples: Some(0),
+            ..Default::default()
         }
     }
 }
@@ -86,51 +141,97 @@ pub fn review(
         "a sheet has from 1 to {MAX_SHEET_ENTRIES} entries"
     );
     let format = SheetFormat::of(output.path())?;
-    let (from, learns) = (Side::Source, options.aim == Aim::Learn);
-    let reranker = if learns {
-        let unknown = |reason| Error::invalid(format!("`learn` needs confidence: {reason}"));
-        Some(run.rerankers.calibrated(&mut run.languages, from, progress)?.map_err(unknown)?)
-    } else {
-        // The first candidates must be those of `induce`, where lemmas are merged by confidence.
-        let trained = run.rerankers.is_trained(from);
-        run.rerankers.for_translating(&mut run.languages, from, trained, progress)?
-    };
+    check_limits(options.k, options.threshold)?;
+    let cut = options.dictionary();
+    let is_cut = cut.needs_confidence() || cut.threshold.is_some() || cut.mutual || cut.one_to_one;
+    ensure!(
+        !is_cut || options.aim != Aim::Measure,
+        "a sample is drawn before any cut, so that it can measure every cut; leave the filter out, or \
+         choose the aim gaps or proof"
+    );
+    let induced = (options.aim != Aim::Measure).then(|| induce(run, &cut, progress)).transpose()?;
+    // The first candidates must be those of `induce`, where lemmas are merged by confidence.
+    let (from, confidence) =
+        (Side::Source, induced.is_some() || run.rerankers.is_trained(Side::Source));
+    let reranker = run.rerankers.for_translating(&mut run.languages, from, confidence, progress)?;
     translator(run, from, reranker.clone(), progress)?;
     let mut editor = plain_editor(run, from, reranker, progress)?;
     let ReviewOptions { targets, exclude, letters_only, .. } = options;
     editor.filter =
         WordFilter::new(editor.sides.each_ref(), targets.as_deref(), exclude, *letters_only);
-    let reviewed = reviewed(run, editor, progress)?;
-    let (editor, ngrams) = (&reviewed.editor, run.languages.saved(from).file.subwords);
-    let mut words = pool(&reviewed, options.list.as_deref(), options.words, progress);
-    words.retain(|(_, lemma)| {
-        let has_vector = ngrams || !editor.sides[0].forms(lemma).is_empty();
-        has_vector && !editor.known.is_settled(lemma) && !editor.known.is_reviewed(lemma)
-    });
+    let reviewed = reviewed(run, editor, induced.is_some(), progress)?;
+    let editor = &reviewed.editor;
+    let questions = match induced {
+        None => sample(&reviewed, run.languages.saved(from).file.subwords, options, progress),
+        Some(induced) if options.aim == Aim::Gaps => gaps(induced, &editor.sides[0], options.n),
+        Some(induced) => proofs(induced, options.n),
+    };
 
-    let mut rng = generator(options.seed, Purpose::Review);
-    let drawn = draw(words.len(), options.n * if learns { LOOKED_AT } else { 1 }, &mut rng);
-    let words: Vec<&str> = drawn.into_iter().map(|place| words[place].0.as_str()).collect();
-    let mut chosen = Vec::new();
-    for words in words.chunks(batch_size(editor.depth(1 + OTHER_CANDIDATES))) {
-        let found = entries(run, editor, words, 1 + OTHER_CANDIDATES, progress)?;
-        chosen.extend(words.iter().copied().zip(found).filter(|(_, e)| !e.proposals.is_empty()));
+    let (mut chosen, depth) = (Vec::new(), options.k.saturating_add(OTHER_CANDIDATES));
+    for questions in questions.chunks(batch_size(editor.depth(depth))) {
+        let words: Vec<&str> = questions.iter().map(|question| question.word.as_str()).collect();
+        chosen.extend(questions.iter().zip(entries(run, editor, &words, depth, progress)?));
     }
-    ensure!(
-        !chosen.is_empty(),
-        "no word is left to review: all are seeds, reviewed or without a vector"
-    );
-    if learns {
-        chosen.sort_by(|a, b| worth(&b.1).total_cmp(&worth(&a.1)));
-        chosen.truncate(options.n);
-    }
-    // In any other order, a sheet that is only half filled in would not be a random sample.
-    chosen.shuffle(&mut rng);
-    let aim = if learns { "learn" } else { "measure" };
-    let entries = sheet_entries(editor, chosen, progress)?;
-    BlankSheet { languages: run.languages.names(from), aim, entries: &entries }
-        .write(output, format)?;
+    let annotator = Annotator {
+        editor,
+        text: run.text.clone(),
+        examples: EXAMPLES,
+        spells_source: options.list.is_none(),
+    };
+    let entries = sheet_entries(&annotator, chosen, options, progress)?;
+    let reason = match options.aim {
+        Aim::Measure => "all are seeds, reviewed or without a vector",
+        Aim::Gaps => {
+            "every word has an entry; give the filter that you give `induce`, such as --precision"
+        }
+        Aim::Proof => "the dictionary has no induced entry",
+    };
+    ensure!(!entries.is_empty(), "no word is left to review: {reason}");
+    BlankSheet { languages: run.languages.names(from), entries: &entries }.write(output, format)?;
     Ok(entries.len())
+}
+
+/// A word to ask about, and the translation if that is not to be its best.
+struct Question {
+    word: String,
+    target: Option<String>,
+}
+
+fn sample(
+    reviewed: &ReviewedEditor,
+    has_ngrams: bool,
+    options: &ReviewOptions,
+    progress: &dyn Progress,
+) -> Vec<Question> {
+    let Editor { sides, known, .. } = &reviewed.editor;
+    let mut words = pool(reviewed, options.list.as_deref(), options.words, false, progress);
+    words.retain(|(_, lemma)| {
+        let has_vector = has_ngrams || !sides[0].forms(lemma).is_empty();
+        has_vector && !known.is_settled(lemma) && !known.is_reviewed(lemma)
+    });
+    let mut rng = generator(options.seed, Purpose::Review);
+    let mut drawn = draw(words.len(), options.n, &mut rng);
+    // In any other order, a sheet that is only half filled in would not be a random sample.
+    drawn.shuffle(&mut rng);
+    drawn.into_iter().map(|place| Question { word: words[place].0.clone(), target: None }).collect()
+}
+
+fn gaps(mut induced: Induced, source: &Headwords, count: usize) -> Vec<Question> {
+    let first_row = |word: &String| source.forms(&source.lemma(&source.id(word))).into_iter().min();
+    induced.left_out.sort_by_cached_key(|word| first_row(word).unwrap_or(u32::MAX));
+    induced.left_out.into_iter().take(count).map(|word| Question { word, target: None }).collect()
+}
+
+fn proofs(mut induced: Induced, count: usize) -> Vec<Question> {
+    induced.pairs.retain(|pair| pair.origin == PairOrigin::Induced && !pair.target.is_empty());
+    let merit = |pair: &Pair| pair.confidence.unwrap_or(pair.score);
+    induced.pairs.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
+    induced
+        .pairs
+        .into_iter()
+        .take(count)
+        .map(|pair| Question { word: pair.source, target: Some(pair.target) })
+        .collect()
 }
 
 /// `wanted` of the numbers below `count`, each with the same chance. One comes from each equal
@@ -147,35 +248,67 @@ fn draw(count: usize, wanted: usize, rng: &mut impl RngExt) -> Vec<usize> {
     drawn
 }
 
-/// A verdict tells most where it is hardest to foresee, and a frequent word has the better vector.
-fn worth(entry: &WordEntry) -> f32 {
-    let confidence = entry.proposals[0].confidence.unwrap_or(0.0);
-    confidence * (1.0 - confidence) / (entry.row.unwrap_or(u32::MAX) as f32 + 200.0).ln()
-}
-
 fn sheet_entries(
-    editor: &Editor,
-    entries: Vec<(&str, WordEntry)>,
+    annotator: &Annotator,
+    entries: Vec<(&Question, WordEntry)>,
+    options: &ReviewOptions,
     progress: &dyn Progress,
 ) -> Result<Vec<SheetEntry>> {
+    let editor = annotator.editor;
     let (side, vectors) = (&editor.sides[0], &editor.spaces[0].vectors);
     let rows: Vec<u32> = entries.iter().filter_map(|(_, entry)| entry.row).collect();
     let familiar = Index::cosine(vectors.head(FAMILIAR_WORDS));
     let mut nearest =
         familiar.search(vectors.gather(&rows).view(), 3 * NEIGHBORS, progress)?.into_iter();
-    let entry = |(word, entry): (&str, WordEntry)| {
+    let entry = |(Question { word, target }, entry): (&Question, WordEntry)| {
         let hits = entry.row.and_then(|_| nearest.next()).unwrap_or_default();
         let mut seen: HashSet<WordId> = HashSet::from([entry.lemma]);
-        let hits = hits.iter().filter(|hit| seen.insert(side.lemma(&WordId::Row(hit.row))));
-        let mut candidates = entry.proposals.into_iter().map(|proposal| proposal.word);
-        SheetEntry {
-            source: word.to_owned(),
-            target: candidates.next().unwrap_or_default(),
-            others: candidates.collect(),
-            neighbors: hits.take(NEIGHBORS).map(|hit| side.headword(hit.row).to_owned()).collect(),
-        }
+        let hits = hits.iter().filter(|hit| {
+            let (form, word) = (WordId::Row(hit.row), side.headword(hit.row));
+            let lemma = side.lemma(&form);
+            let is_allowed =
+                !editor.filter.excludes(0, &form) && editor.filter.allows(0, &lemma, word);
+            let is_near = !editor.is_text_only || hit.score >= RELATED;
+            is_allowed && is_near && survives_a_sheet(word) && seen.insert(lemma)
+        });
+        let neighbors: Vec<String> =
+            hits.take(NEIGHBORS).map(|hit| side.headword(hit.row).to_owned()).collect();
+        let candidates = entry
+            .proposals
+            .into_iter()
+            .filter(|proposal| !proposal.is_known() && survives_a_sheet(&proposal.word));
+        let mut others: Vec<Pair> =
+            candidates.map(|proposal| annotator.pair(Pair::new(word, 1, proposal))).collect();
+        let asked = match target {
+            Some(target) => vec![annotator.pair(Pair::bare(word, target))],
+            None if others.is_empty() && options.aim == Aim::Gaps => vec![Pair::bare(word, "")],
+            None => others.drain(..options.k.min(others.len())).collect(),
+        };
+        others.retain(|other| Some(&other.target) != target.as_ref());
+        let row = |(place, pair): (usize, Pair)| SheetEntry {
+            aim: match options.aim {
+                _ if place > 0 => "further",
+                Aim::Measure => "measure",
+                Aim::Gaps => "gaps",
+                Aim::Proof => "proof",
+            },
+            source: pair.source,
+            target: pair.target,
+            examples: pair.details.examples,
+            others: others
+                .iter()
+                .take(OTHER_CANDIDATES)
+                .map(|other| other.target.clone())
+                .collect(),
+            neighbors: neighbors.clone(),
+        };
+        Vec::from_iter(asked.into_iter().enumerate().map(row))
     };
-    Ok(entries.into_iter().map(entry).collect())
+    Ok(entries
+        .into_iter()
+        .flat_map(entry)
+        .filter(|entry| survives_a_sheet(&entry.source))
+        .collect())
 }
 
 #[cfg(test)]

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::limits::MAX_EXAMPLES;
 use lexmap_core::origin::quoted;
 use lexmap_core::progress::Progress;
 use lexmap_dictionary::ReviewSheet;
-use lexmap_learn::glossary::{Glossary, Verdict};
+use lexmap_learn::glossary::Glossary;
 use lexmap_learn::space::Side;
 use lexmap_learn::training::Translator;
 
+use crate::annotate::RunText;
 use crate::cache::Cache;
 use crate::editor::Editor;
 use crate::language::{Language, Vectors};
 use crate::languages::Languages;
 use crate::rankings::Rankings;
 use crate::rerankers::Rerankers;
-use crate::verdicts::verdicts_in;
 use lexmap_model::Model;
 
 const MODEL_FILE: &str = "model.safetensors";
@@ -31,8 +32,9 @@ pub struct SavedRun {
     pub(crate) directions: [Direction; 2],
     /// What the model was trained on.
     pub(crate) glossary: Glossary,
-    /// The verdicts that were added since.
-    pub(crate) reviews: Vec<Verdict>,
+    pub(crate) text: Option<RunText>,
+    /// The sheets that were added since.
+    pub(crate) reviews: Vec<ReviewSheet>,
 }
 
 /// What is kept for translating from one side.
@@ -66,6 +68,7 @@ impl SavedRun {
             rerankers: Rerankers::new(model.recipe, model.seeds, model.reranker, checksum),
             directions: Default::default(),
             glossary: model.glossary,
+            text: model.sentences.map(|sentences| RunText { sentences, is_swapped: false }),
             reviews: Vec::new(),
         })
     }
@@ -107,6 +110,7 @@ impl SavedRun {
     fn swapped(mut self) -> Self {
         self.languages.sides.reverse();
         self.rerankers.swap();
+        self.text.iter_mut().for_each(|text| text.is_swapped = true);
         Self { glossary: self.glossary.reversed(), ..self }
     }
 
@@ -126,7 +130,7 @@ impl SavedRun {
         let [target, _] = other.languages.sides;
         self.languages.sides[Side::Target as usize] = target;
         self.rerankers.drop_seeds();
-        Ok(Self { glossary: Glossary::default(), ..self })
+        Ok(Self { glossary: Glossary::default(), text: None, ..self })
     }
 
     pub fn set_vectors(&mut self, side: Side, vectors: Vectors) {
@@ -135,20 +139,26 @@ impl SavedRun {
         self.directions = Default::default();
     }
 
-    pub fn add_reviews(&mut self, sheet: &Path, progress: &dyn Progress) -> Result<()> {
-        self.reviews.extend(verdicts_in(&ReviewSheet::read(sheet, progress)?));
+    pub fn add_reviews(&mut self, sheets: &[PathBuf], progress: &dyn Progress) -> Result<()> {
+        self.reviews.extend(ReviewSheet::read_all(sheets, progress)?);
         for direction in &mut self.directions {
             direction.editor = None;
         }
         Ok(())
     }
 
+    pub(crate) fn check_examples(&self, count: usize) -> Result<()> {
+        ensure!(
+            count == 0 || self.text.is_some(),
+            "examples come from a translated text, and this run has none; give one as `corpus` in its config"
+        );
+        ensure!(count <= MAX_EXAMPLES, "a pair may have at most {MAX_EXAMPLES} examples");
+        Ok(())
+    }
+
     /// The sheets whose verdicts have been added.
     pub fn sheets(&self) -> Vec<PathBuf> {
-        let rows = self.reviews.iter().filter_map(|verdict| verdict.source.as_ref());
-        let mut sheets: Vec<PathBuf> = rows.map(|row| row.path.to_path_buf()).collect();
-        sheets.dedup();
-        sheets
+        self.reviews.iter().map(|sheet| sheet.path.clone()).collect()
     }
 
     /// Whether translating will start a calibration, which is worth a word of warning.

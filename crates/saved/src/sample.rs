@@ -1,12 +1,14 @@
 //! The reviewed words as a sample of what the model proposes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use lexmap_core::error::Result;
 use lexmap_core::progress::Progress;
-use lexmap_learn::glossary::{SheetRow, Verdict};
+use lexmap_dictionary::{EarlierKind, EarlierVerdict};
+use lexmap_learn::glossary::{Glossary, SheetRow, Verdict};
 use lexmap_learn::rerank::Recalibration;
 use lexmap_learn::space::WordId;
 
@@ -18,8 +20,8 @@ pub(crate) struct Judged {
     pub entry: WordEntry,
     /// The verdict on its first candidate.
     pub accepted: bool,
-    /// The inverse of its chance to be drawn. There is none if it was not drawn at random.
-    pub weight: Option<f64>,
+    /// The inverse of its chance to be drawn.
+    pub weight: f64,
 }
 
 /// The verdicts that were given on one word.
@@ -29,56 +31,104 @@ struct Asked<'a> {
     verdicts: HashMap<WordId, bool>,
 }
 
+/// The random rows of one sheet.
+struct Draw {
+    count: f64,
+    /// The rows of the vocabulary that they were drawn from.
+    rows: Range<f64>,
+}
+
 pub(crate) struct Sample<'a> {
     asked: Vec<Asked<'a>>,
-    /// For each sheet's random rows: how many there are, and the row that they were drawn up to.
-    draws: Vec<(f64, f64)>,
+    draws: Vec<Draw>,
+    /// What a book must remember of it.
+    pub verdicts: Vec<EarlierVerdict>,
 }
 
 impl<'a> Sample<'a> {
-    /// `editor` knows only what the model was trained on. Those words are left out, because the
-    /// model is surer and more often right on them than on any others.
-    pub fn new(verdicts: &'a [Verdict], editor: &Editor, progress: &dyn Progress) -> Self {
+    /// Takes only rows that were drawn at random, since pairs that somebody picked may be the surest
+    /// or the worst. `editor` knows only what the model was trained on. Those words are left out too,
+    /// because the model is surer and more often right on them than on any others.
+    /// The `carried` ones come from books, and give way to a sheet's own.
+    pub fn new(
+        verdicts: &'a [Verdict],
+        carried: &'a [Verdict],
+        editor: &Editor,
+        progress: &dyn Progress,
+    ) -> Self {
         let [source, target] = &*editor.sides;
-        let (mut asked, mut places, mut trained) =
-            (Vec::<Asked>::new(), HashMap::new(), HashSet::new());
-        for Verdict { words: [word, translation], accepted, source: row } in verdicts {
-            let Some(row) = row.as_ref().filter(|row| row.proposed) else { continue };
+        let (mut asked, mut places, mut has_trained) = (Vec::<Asked>::new(), HashMap::new(), false);
+        let mut remembered = BTreeMap::new();
+        for Verdict { words: [word, translation], accepted, beside, source: row, .. } in
+            carried.iter().chain(Glossary::standing(verdicts))
+        {
+            let Some(row) = row.as_ref().filter(|row| row.is_random) else { continue };
             let lemma = source.lemma(&source.id(word));
             if editor.known.is_settled(&lemma) || editor.known.is_reviewed(&lemma) {
-                trained.insert(lemma);
+                has_trained |= row.line > 0;
                 continue;
             }
             let place = *places.entry(lemma).or_insert(asked.len());
             if place == asked.len() {
                 asked.push(Asked { word, row, verdicts: HashMap::new() });
             }
-            asked[place].verdicts.insert(target.id(translation), *accepted);
+            asked[place].row = if asked[place].row.line > 0 { asked[place].row } else { row };
+            // A correction counts only where it is the proposed word again, as `el perro` is `perro`.
+            let id = target.id(translation);
+            if beside.as_ref().is_none_or(|proposed| target.id(proposed) == id) {
+                asked[place].verdicts.insert(id, *accepted);
+                let sheet = row.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                remembered.insert(
+                    [word, translation],
+                    EarlierKind::Sampled { sheet, accepted: *accepted },
+                );
+            }
         }
-        if !trained.is_empty() && asked.is_empty() {
+        if has_trained && asked.is_empty() {
             progress.warn(
                 "the run was trained on all the reviewed words, so they cannot measure it; draw a new \
                  sample with `lexmap review`",
             );
+        } else if asked.is_empty()
+            && verdicts.iter().filter(|own| !own.respells).count() >= Recalibration::LEAST_VERDICTS
+        {
+            progress.warn(
+                "the verdicts are obeyed, but they measure nothing, since no row has the `aim` measure \
+                 that marks a random sample; draw one with `lexmap review`",
+            );
         }
-        let mut sheets = BTreeMap::<&Path, (f64, f64)>::new();
-        for asked in asked.iter().filter(|asked| asked.row.random != Some(false)) {
-            let first = source.forms(&source.lemma(&source.id(asked.word))).into_iter().min();
-            let (count, last) = sheets.entry(&asked.row.path).or_default();
-            (*count, *last) = (*count + 1.0, last.max(f64::from(first.unwrap_or(0)) + 1.0));
+        let mut sheets = BTreeMap::<&Path, Vec<u32>>::new();
+        for Asked { word, row, .. } in &asked {
+            let first = source.forms(&source.lemma(&source.id(word))).into_iter().min();
+            sheets.entry(&row.path).or_default().extend(first);
         }
-        // The last word drawn falls a little short of the last that could have been.
-        let draws = sheets.into_values().map(|(count, last)| (count, last * (1.0 + 3.0 / count)));
-        Self { asked, draws: draws.collect() }
+        let draw = |rows: Vec<u32>| {
+            let [first, last] = [rows.iter().min()?, rows.iter().max()?].map(|&row| f64::from(row));
+            // The words drawn fall a little short of the first and the last that could have been.
+            let (count, end) = (rows.len() as f64, last + 1.0);
+            let margin = 3.0 * end / count;
+            Some(Draw { count, rows: (first - margin).max(0.0)..end + margin })
+        };
+        let earlier = |(words, kind): ([&String; 2], _)| EarlierVerdict {
+            words: words.map(String::clone),
+            kind,
+        };
+        Self {
+            asked,
+            verdicts: remembered.into_iter().map(earlier).collect(),
+            draws: sheets.into_values().filter_map(draw).collect(),
+        }
     }
 
     pub fn words(&self) -> Vec<&'a str> {
         self.asked.iter().map(|asked| asked.word).collect()
     }
 
-    /// The row beyond which no word could have been drawn.
-    pub fn reach(&self) -> f64 {
-        self.draws.iter().map(|draw| draw.1).fold(0.0, f64::max)
+    /// The rows outside which no word could have been drawn.
+    pub fn reach(&self) -> Range<f64> {
+        let rows = || self.draws.iter().map(|draw| &draw.rows);
+        rows().map(|rows| rows.start).fold(f64::MAX, f64::min)
+            ..rows().map(|rows| rows.end).fold(0.0, f64::max)
     }
 
     /// Takes the entries of [`Self::words`], and keeps those whose first candidate was judged.
@@ -88,8 +138,8 @@ impl<'a> Sample<'a> {
         editor: &Editor,
         progress: &dyn Progress,
     ) -> Vec<Judged> {
-        let (mut judged, mut others, mut unlabelled) = (Vec::new(), 0, 0);
-        for (Asked { word, row, verdicts }, entry) in self.asked.iter().zip(entries) {
+        let (mut judged, mut others) = (Vec::new(), 0);
+        for (Asked { word, verdicts, .. }, entry) in self.asked.iter().zip(entries) {
             let first =
                 entry.proposals.first().filter(|_| editor.filter.allows(0, &entry.lemma, word));
             let Some(first) = first else { continue };
@@ -98,11 +148,11 @@ impl<'a> Sample<'a> {
                 continue;
             };
             // Sheets that were drawn from different ranges overlap on the frequent words.
-            let reached =
-                self.draws.iter().filter(|draw| f64::from(entry.row.unwrap_or(0)) < draw.1);
-            let density: f64 = reached.map(|(count, last)| count / last).sum();
-            let weight = (row.random != Some(false)).then(|| density.max(1e-9).recip());
-            unlabelled += usize::from(row.random.is_none());
+            let row = f64::from(entry.row.unwrap_or(0));
+            let reached = self.draws.iter().filter(|draw| draw.rows.contains(&row));
+            let density: f64 =
+                reached.map(|Draw { count, rows }| count / (rows.end - rows.start)).sum();
+            let weight = if density > 0.0 { density.recip() } else { 1.0 };
             judged.push(Judged { word: (*word).to_owned(), entry, accepted, weight });
         }
         if 10 * others > self.asked.len() {
@@ -112,27 +162,15 @@ impl<'a> Sample<'a> {
                 self.asked.len()
             ));
         }
-        if unlabelled >= Recalibration::LEAST_VERDICTS {
-            progress.warn(&format!(
-                "{unlabelled} verdicts have no `aim`, and are taken for a random sample; if you chose \
-                 those words yourself, add a column `aim` that says learn"
-            ));
-        }
         judged
     }
 }
 
-/// Rests on the random sample if that is large enough, and otherwise on all the verdicts.
+/// There is none if the verdicts are too few.
 pub(crate) fn recalibration(judged: &[Judged]) -> Result<Option<Recalibration>> {
-    for random_only in [true, false] {
-        let usable = judged.iter().filter(|word| word.weight.is_some() || !random_only);
-        let case = |Judged { word, entry, accepted, .. }: &Judged| {
-            Some((entry.predictors(word, entry.proposals.first()?)?, *accepted))
-        };
-        let cases: Vec<_> = usable.filter_map(case).collect();
-        if cases.len() >= Recalibration::LEAST_VERDICTS {
-            return Recalibration::fit(&cases).map(Some);
-        }
-    }
-    Ok(None)
+    let case = |Judged { word, entry, accepted, .. }: &Judged| {
+        Some((entry.predictors(word, entry.proposals.first()?)?, *accepted))
+    };
+    let cases: Vec<_> = judged.iter().filter_map(case).collect();
+    (cases.len() >= Recalibration::LEAST_VERDICTS).then(|| Recalibration::fit(&cases)).transpose()
 }

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use lexmap_core::error::{Result, ensure};
 use lexmap_core::progress::Progress;
-use lexmap_learn::glossary::PairOrigin;
 use lexmap_learn::rerank::Reranker;
 use lexmap_learn::space::Side;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::editor::{Editor, Proposal, WordEntry};
+use crate::annotate::Annotator;
+use crate::editor::{Editor, WordEntry};
 use crate::entries::{entries, plain_editor, reviewed};
+use crate::pair::Pair;
+use crate::proposal::Proposal;
 use crate::rank::translator;
 use crate::run::SavedRun;
 
@@ -32,11 +34,20 @@ pub struct TranslateOptions {
     pub confidence: bool,
     /// Ignore the seeds and the verdicts, to see what the model alone says.
     pub map_only: bool,
+    /// The most sentences for each candidate, from the run's translated text. By default none.
+    pub examples: usize,
 }
 
 impl Default for TranslateOptions {
     fn default() -> Self {
-        Self { k: 5, threshold: None, reverse: false, confidence: true, map_only: false }
+        Self {
+            k: 5,
+            threshold: None,
+            reverse: false,
+            confidence: true,
+            map_only: false,
+            examples: 0,
+        }
     }
 }
 
@@ -80,34 +91,6 @@ impl From<Status> for &'static str {
     }
 }
 
-/// A word and one candidate for its translation.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Pair {
-    /// The word that was translated.
-    pub source: String,
-    /// The candidate's place among that word's, from 1, before any fell below a threshold or a cut.
-    pub rank: usize,
-    /// The candidate.
-    pub target: String,
-    /// The cosine between the two in the shared space. It is NaN, and so is `score`, for a
-    /// seed or a correction that lacks a vector.
-    pub cosine: f32,
-    /// What the run's retrieval gave it; higher is better.
-    pub score: f32,
-    /// The estimated probability that it is right, which is 1 where a person has said so.
-    pub confidence: Option<f32>,
-    /// Who vouches for it.
-    pub origin: PairOrigin,
-}
-
-impl Pair {
-    pub(crate) fn new(source: &str, rank: usize, proposal: Proposal) -> Self {
-        let Proposal { word, cosine, score, confidence, origin, .. } = proposal;
-        Self { source: source.to_owned(), rank, target: word, cosine, score, confidence, origin }
-    }
-}
-
 pub(crate) fn check_limits(k: usize, threshold: Option<f64>) -> Result<()> {
     ensure!(k > 0, "`k` must be at least 1");
     let is_cosine = threshold.is_none_or(|threshold| (-1.0..=1.0).contains(&threshold));
@@ -132,15 +115,22 @@ pub fn translate(
     progress: &dyn Progress,
 ) -> Result<Vec<Translation>> {
     check_limits(options.k, options.threshold)?;
+    run.check_examples(options.examples)?;
     let from = Side::translating(options.reverse);
     let reranker =
         run.rerankers.for_translating(&mut run.languages, from, options.confidence, progress)?;
     let editor = kept_editor(run, from, options.map_only, reranker, progress)?;
     let entries = entries(run, &editor, words, options.k, progress)?;
 
+    let annotator = Annotator {
+        editor: &editor,
+        text: run.text.clone(),
+        examples: options.examples,
+        spells_source: false,
+    };
     let translation = |(word, entry): (&str, WordEntry)| {
         let pair = |(rank, proposal)| {
-            let pair = Pair::new(word, rank, proposal);
+            let pair = annotator.pair(Pair::new(word, rank, proposal));
             Pair { confidence: pair.confidence.filter(|_| options.confidence), ..pair }
         };
         let candidates: Vec<Pair> = above(entry.proposals, options.threshold).map(pair).collect();
@@ -175,7 +165,7 @@ fn kept_editor(
     translator(run, from, reranker.clone(), progress)?;
     let mut editor = plain_editor(run, from, reranker, progress)?;
     if !map_only {
-        editor = reviewed(run, editor, progress)?.editor;
+        editor = reviewed(run, editor, false, progress)?.editor;
     }
     Ok(run.directions[from as usize].editor.insert((kind, editor.into())).1.clone())
 }

@@ -1,28 +1,94 @@
-//! From the rows of a review sheet to verdicts on pairs.
+//! From the rows of review sheets and books to verdicts and notes on pairs.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use lexmap_dictionary::ReviewSheet;
-use lexmap_learn::glossary::{SheetRow, Verdict};
+use hashbrown::HashSet;
+use lexmap_core::details::{Effect, Note};
+use lexmap_dictionary::{
+    Answer, EarlierKind, EarlierVerdict, Provenance, ReviewSheet, ReviewedRow,
+};
+use lexmap_learn::glossary::{Glossary, SheetRow, Verdict};
 
-/// A sheet's verdicts. A correction counts as an accepted pair.
-pub fn verdicts_in(sheet: &ReviewSheet) -> Vec<Verdict> {
-    let path: Arc<Path> = sheet.path.as_path().into();
-    let mut verdicts = Vec::new();
-    for row in &sheet.rows {
-        let verdict = |target: &String, accepted, proposed| Verdict {
-            words: [row.source.clone(), target.clone()],
-            accepted,
-            source: Some(SheetRow {
-                path: path.clone(),
-                line: row.line,
-                proposed,
-                random: row.random,
-            }),
-        };
-        verdicts.extend((!row.target.is_empty()).then(|| verdict(&row.target, row.accepted, true)));
-        verdicts.extend(row.corrections.iter().map(|word| verdict(word, true, false)));
+/// What the sheets say, in the order in which it holds. What a book has only brought along comes
+/// first, so that it never overrules an answer. A correction counts as an accepted pair.
+pub fn said_in<'a>(sheets: impl Iterator<Item = &'a ReviewSheet> + Clone) -> Glossary {
+    let mut said = Glossary::default();
+    for is_carried in [true, false] {
+        for sheet in sheets.clone() {
+            let (path, mut noted) = (Arc::from(sheet.path.as_path()), HashSet::new());
+            let mut rows: Vec<_> = sheet
+                .rows
+                .iter()
+                .filter(|row| (row.provenance == Provenance::Carried) == is_carried)
+                .collect();
+            // Dropping a headword overrules what its other rows say.
+            rows.sort_by_key(|row| row.answer == Answer::Drop && row.line > 0);
+            for row in rows {
+                said.verdicts.extend(verdicts(row, &path, sheet.is_book()));
+                for (words, details) in notes(row) {
+                    let effect = match (sheet.is_book(), noted.insert(words.clone())) {
+                        (false, _) => Effect::Extends,
+                        (true, true) => Effect::Replaces,
+                        (true, false) => Effect::Adds,
+                    };
+                    said.notes.push(Note { words, details, effect });
+                }
+            }
+        }
     }
-    verdicts
+    said
+}
+
+/// The verdicts of random samples that these books have brought along.
+pub(crate) fn samples_in<'a>(sheets: impl Iterator<Item = &'a ReviewSheet>) -> Vec<Verdict> {
+    let verdict = |EarlierVerdict { words, kind }| {
+        let EarlierKind::Sampled { sheet, accepted } = kind else { return None };
+        let source = Some(SheetRow { path: Path::new(&sheet).into(), line: 0, is_random: true });
+        Some(Verdict { words, accepted, beside: None, drops: false, respells: true, source })
+    };
+    sheets.flat_map(ReviewSheet::sample).filter_map(verdict).collect()
+}
+
+fn verdicts(row: &ReviewedRow, path: &Arc<Path>, is_in_book: bool) -> Vec<Verdict> {
+    let place = SheetRow { path: path.clone(), line: row.line, is_random: row.is_random };
+    let verdict = |target: &String, accepted, beside| Verdict {
+        words: [row.source.clone(), target.clone()],
+        accepted,
+        beside,
+        drops: row.answer == Answer::Drop,
+        respells: is_in_book,
+        // Taking a row out of a book is meant to overrule, so it is no conflict to warn of.
+        source: (row.line > 0 && row.provenance != Provenance::Carried).then(|| place.clone()),
+    };
+    if row.answer == Answer::Drop {
+        return vec![verdict(&row.target, false, None)];
+    }
+    // A headword that an editor has added stays, though an earlier round dropped it.
+    let is_added =
+        row.provenance != Provenance::Answered && row.is_noted && row.answer == Answer::Unreviewed;
+    if is_added && row.corrections.is_empty() {
+        return vec![verdict(&String::new(), false, None)];
+    }
+    let is_judged = !row.target.is_empty() && row.answer != Answer::Unreviewed;
+    let own = is_judged.then(|| verdict(&row.target, row.answer == Answer::Yes, None));
+    own.into_iter()
+        .chain(row.corrections.iter().map(|word| verdict(word, true, Some(row.target.clone()))))
+        .collect()
+}
+
+/// The note on a rejected pair goes to its corrections, or else to its headword.
+fn notes(row: &ReviewedRow) -> Vec<([String; 2], lexmap_core::details::Details)> {
+    let words = |target: &str| [row.source.clone(), target.to_owned()];
+    let of_corrections =
+        row.corrections.iter().map(|word| (words(word), row.details_of_headword()));
+    match row.answer {
+        _ if !row.is_noted => Vec::new(),
+        Answer::Drop => Vec::new(),
+        _ if !row.corrections.is_empty() && (row.answer == Answer::No || row.target.is_empty()) => {
+            of_corrections.collect()
+        }
+        Answer::No => vec![(words(""), row.details_of_headword())],
+        _ => vec![(words(&row.target), row.details.clone())],
+    }
 }

@@ -20,11 +20,9 @@ impl WordFilter {
         exclude: &[String],
         letters_only: bool,
     ) -> Self {
-        let ids =
-            |side: &Headwords, words: &[String]| words.iter().map(|word| side.id(word)).collect();
         let targets = targets
             .map(|words| words.iter().map(|word| sides[1].lemma(&sides[1].id(word))).collect());
-        Self { targets, excluded: sides.map(|side| ids(side, exclude)), letters_only }
+        Self { targets, excluded: sides.map(|side| side.in_any_case(exclude)), letters_only }
     }
 
     pub fn is_open(&self) -> bool {

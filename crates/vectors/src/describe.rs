@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use lexmap_core::error::Result;
-use lexmap_core::origin::{Repair, Repairs, quoted};
+use lexmap_core::origin::{Columns, Repair, Repairs, quoted};
 use lexmap_core::progress::Progress;
 use lexmap_core::vocabulary::is_alphabetical;
 use lexmap_io::input::Input;
@@ -17,6 +17,9 @@ use crate::{Embeddings, ReadOptions};
 pub struct Description {
     pub format: String,
     pub hash: Option<String>,
+    /// Of a table with named columns, those that were taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
     pub words: usize,
     pub dimension: usize,
     /// The number of n-gram vectors, in a subword model.
@@ -92,6 +95,7 @@ impl Embeddings {
         Description {
             format: self.origin.format.clone(),
             hash: self.origin.hash.clone(),
+            columns: self.origin.columns.clone(),
             words,
             dimension,
             ngrams: self.subwords.as_ref().map(|subwords| subwords.count()),
@@ -112,6 +116,7 @@ impl fmt::Display for Description {
             ("words", self.words.to_string()),
             ("dimension", self.dimension.to_string()),
         ];
+        lines.extend(self.columns.as_ref().map(|columns| ("columns", columns.to_string())));
         lines.extend(self.ngrams.map(|count| ("n-grams", count.to_string())));
         lines.extend(self.norms.as_ref().map(|Norms { min, median, mean, max }| {
             ("norms", format!("min {min:.4}, median {median:.4}, mean {mean:.4}, max {max:.4}"))

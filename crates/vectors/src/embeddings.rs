@@ -61,8 +61,8 @@ impl Embeddings {
         let origin = Origin {
             format: "memory".to_owned(),
             hash: Some(format!("blake3:{}", hasher.finalize())),
-            words_hash: None,
             repairs: repairs.into_list(),
+            ..Origin::default()
         };
         Ok(Self {
             vocabulary: Arc::new(vocabulary),
@@ -129,8 +129,14 @@ impl Embeddings {
             }
             rows.push_finite(word.as_bytes(), &vector.to_vec())?;
         }
+        let origin = Origin { is_cut: rows.seen() < count, ..self.origin.clone() };
         let (vocabulary, vectors, _) = rows.finish()?;
-        Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), ..self.clone() })
+        Ok(Self {
+            vocabulary: Arc::new(vocabulary),
+            vectors: vectors.into(),
+            origin,
+            ..self.clone()
+        })
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lexmap_core::error::{Error, Result, ensure};
-use lexmap_core::origin::{Origin, Repairs, quoted};
+use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::{Progress, Task};
 use lexmap_core::vocabulary::is_alphabetical;
-use lexmap_io::input::{Foreign, Input, content_hash, shards};
+use lexmap_io::input::{Foreign, Input, content_hash, refuse_versioned, shards};
 
 use crate::format::Format;
-use crate::formats::{fasttext, fifu, floret, npy, parquet, tensors, text, word2vec};
+use crate::formats::{fasttext, fifu, floret, lists, npy, parquet, tensors, text, word2vec};
 use crate::options::ReadOptions;
 use crate::rows::RowCollector;
 use crate::{Embeddings, Subwords};
@@ -67,6 +67,9 @@ impl Embeddings {
         let task = Task::start(progress, &format!("reading {name}"), input.total_steps());
 
         let (rows, subwords) = match format {
+            Format::Text if lists::recognizes(text::head(&mut input)?) => {
+                (lists::read(&mut input, options, &task)?, None)
+            }
             Format::Text | Format::Glove => (text::read(&mut input, options, &task)?, None),
             Format::Word2vecBinary => (word2vec::read(&mut input, options, &task)?, None),
             Format::Npy => (npy::read(&mut input, options, &task)?, None),
@@ -94,13 +97,22 @@ impl Embeddings {
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        refuse_versioned(folder)?;
+        if options.words.is_some() {
+            return Err(Error::in_file(folder, text::refusal::OWN_WORDS));
+        }
+        if let Some(format) = options.format.filter(|&format| format != Format::Parquet) {
+            let message =
+                format!("a folder is read as Parquet, not as {format}; leave `format` out");
+            return Err(Error::in_file(folder, message));
+        }
         let task = Task::start(progress, &format!("reading {} shards", shards.len()), 0);
         let open = |path: &Path| File::open(path).map_err(Error::reading(path));
         let rows = parquet::read(shards, open, options, &task)?;
         let origin = move |repairs: Repairs| {
             let (format, hash) = (Format::Parquet.to_string(), Some(content_hash(folder)?));
             drop(task);
-            Ok(Origin { format, hash, words_hash: None, repairs: repairs.into_list() })
+            Ok(Origin { format, hash, repairs: repairs.into_list(), ..Origin::default() })
         };
         Self::finish(folder, rows, None, origin, options, progress)
     }
@@ -114,7 +126,8 @@ impl Embeddings {
         options: &ReadOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (words_hash, cut) = (rows.list_hash.take(), rows.is_cut() && !rows.is_numbered);
+        let (words_hash, columns, is_cut) =
+            (rows.list_hash.take(), rows.columns.take(), rows.is_cut());
         let mut advice = std::mem::take(&mut rows.advice);
         advice.extend(rows.decoder.verdict().map_err(|message| Error::in_file(path, message))?);
         if rows.kept() == 0 && (subwords.is_none() || options.outlet.is_some()) {
@@ -122,14 +135,10 @@ impl Embeddings {
             return Err(Error::in_file(path, message));
         }
         let (vocabulary, vectors, repairs) = rows.finish()?;
-        if cut && is_alphabetical(&vocabulary) {
-            advice.push(format!(
-                "its words are in alphabetical order, so `max_words` keeps those up to {}, not the \
-                 most frequent; leave `max_words` out, or sort the file by frequency",
-                quoted(vocabulary.word(vocabulary.len() as u32 - 1))
-            ));
+        if is_cut && is_alphabetical(&vocabulary) {
+            advice.push("its words are in alphabetical order, so `max_words` keeps the start of the alphabet".into());
         }
-        let origin = Origin { words_hash, ..origin(repairs)? };
+        let origin = Origin { words_hash, columns, is_cut, ..origin(repairs)? };
         origin.warn_and_advise(path, &advice, progress);
         let subwords = subwords.filter(|_| options.subwords).map(Arc::new);
         Ok(Self { vocabulary: Arc::new(vocabulary), vectors: vectors.into(), origin, subwords })
@@ -154,7 +163,7 @@ impl Format {
             Self::Finalfusion
         } else if fasttext::recognizes(head) {
             Self::Fasttext
-        } else if head.starts_with(npy::MAGIC) {
+        } else if head.starts_with(crate::npy_header::MAGIC) {
             Self::Npy
         } else if tensors::recognizes(head) {
             Self::Safetensors

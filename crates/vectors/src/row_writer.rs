@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
-use lexmap_core::error::Result;
+use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::quoted;
 use lexmap_core::progress::{Progress, Task};
 use lexmap_io::input::Compression;
@@ -49,6 +49,17 @@ impl<'a> RowWriter<'a> {
         task: &Task,
     ) -> Result<()> {
         let (output, path) = (self.output, self.output.path());
+        if self.format == Format::Npy
+            && !self.has_words
+            && let Some(list) = word_list::find(path, false)
+        {
+            let message = format!(
+                "these vectors have no words, but {} would be read as their list; remove that, or \
+                 choose another name",
+                list.display()
+            );
+            return Err(Error::in_file(path, message));
+        }
         let header = |rows: usize, format: Format| match format {
             Format::Glove => Vec::new(),
             Format::Npy => npy::header(rows, dimension),
@@ -139,14 +150,6 @@ impl<'a> RowWriter<'a> {
         for (what, odd) in [RESPELLED, SPACED].iter().zip(&self.odd_words) {
             let Some((count, first)) = odd else { continue };
             progress.warn(&format!("{}: {what}: {count} (such as {first})", path.display()));
-        }
-        let list = word_list::usual_path(path);
-        if self.format == Format::Npy && !self.has_words && list.exists() {
-            progress.warn(&format!(
-                "{} has no words, but {} would be read as its list; remove that unless it is right",
-                path.display(),
-                list.display()
-            ));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lexmap_core::error::{Error, Result};
 use lexmap_core::limits::{MAX_WORD_BYTES, MAX_WORDS};
 use lexmap_core::memory::{batch_rows, has_room, prefer_huge_pages};
-use lexmap_core::origin::{Repairs, quoted};
+use lexmap_core::origin::{Columns, Repairs, quoted};
 use lexmap_core::vocabulary::Vocabulary;
 use ndarray::Array2;
 
@@ -21,6 +21,7 @@ pub(crate) struct RowCollector {
     pub repairs: Repairs,
     /// The hash of the word list, if the words come from one.
     pub list_hash: Option<String>,
+    pub columns: Option<Columns>,
     pub decoder: Decoder,
     /// How many rows the file has, if it says.
     pub available: Option<usize>,
@@ -55,6 +56,7 @@ impl RowCollector {
         Self {
             repairs: Repairs::default(),
             list_hash: None,
+            columns: None,
             decoder: Decoder::default(),
             available: None,
             advice: Vec::new(),

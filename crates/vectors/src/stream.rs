@@ -6,7 +6,7 @@ use std::{iter, panic, thread};
 
 use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::progress::Progress;
-use lexmap_io::input::{Input, shards};
+use lexmap_io::input::{Input, refuse_versioned, shards};
 use lexmap_io::output::Output;
 use rayon::ThreadPoolBuilder;
 
@@ -20,23 +20,18 @@ pub struct Stream<'a> {
     pub read: &'a ReadOptions,
     pub output: &'a Output,
     pub write: &'a WriteOptions,
-}
-
-/// What went through.
-pub struct Streamed {
-    /// The number of rows that were written, and their dimension.
-    pub size: (usize, usize),
-    /// The input's hash, if it was read from end to end.
-    pub hash: Option<String>,
+    /// The dimension that the vectors get, if they are mapped. A table without rows cannot show it.
+    pub dimension: Option<usize>,
 }
 
 impl Stream<'_> {
-    /// Writes what `map` makes of each batch. The next batch is read meanwhile.
+    /// Writes what `map` makes of each batch. The next batch is read meanwhile. Gives the number of
+    /// rows that were written, and their dimension.
     pub fn run(
         &self,
         map: &mut dyn FnMut(Batch) -> Result<Batch>,
         progress: &dyn Progress,
-    ) -> Result<Streamed> {
+    ) -> Result<(usize, usize)> {
         let format = self.write.format_for(self.output.path())?;
         if self.read.every_row
             && format == Format::Parquet
@@ -47,8 +42,13 @@ impl Stream<'_> {
                 "a table's other columns are copied whole, so --max-words cannot cut it; leave \
                  that out, or write another format"
             );
-            let size = parquet::rewrite(&paths, self.read, self.output, map, progress)?;
-            return Ok(Streamed { size, hash: None });
+            return parquet::rewrite(
+                &paths,
+                (self.input, self.read),
+                (self.output, self.dimension),
+                map,
+                progress,
+            );
         }
 
         let (sender, receiver) = mpsc::sync_channel(1);
@@ -62,20 +62,19 @@ impl Stream<'_> {
         let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
         let pool =
             pool.map_err(|error| Error::invalid(format!("cannot start threads: {error}")))?;
-        let (input, mut hash) = (self.input, None);
-        let size = thread::scope(|scope| {
+        let input = self.input;
+        thread::scope(|scope| {
             let read = move || pool.install(move || Embeddings::read(input, &options, progress));
             let mut reader = Some(scope.spawn(read));
             // The reader's verdict comes last, so that a fault anywhere leaves no output.
             let verdict = iter::from_fn(|| {
                 let read =
                     reader.take()?.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-                read.map(|space| hash = space.origin.hash).err().map(Err)
+                read.err().map(Err)
             });
             let mut batches = receiver.into_iter().map(map).chain(verdict);
             write_batches(&mut batches, self.output, self.write, progress)
-        })?;
-        Ok(Streamed { size, hash })
+        })
     }
 
     /// The input's files, if they are Parquet tables that can be read where they are.
@@ -85,6 +84,7 @@ impl Stream<'_> {
             let is_table = input.size().is_some() && Format::detect(&mut input)? == Format::Parquet;
             return Ok(is_table.then(|| vec![self.input.to_owned()]));
         }
+        refuse_versioned(self.input)?;
         Ok(Some(shards(self.input)).filter(|shards| !shards.is_empty()))
     }
 }

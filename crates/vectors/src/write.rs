@@ -1,6 +1,6 @@
 //! Writing vectors in the format that a file's name asks for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::memory::batch_rows;
@@ -49,6 +49,26 @@ impl WriteOptions {
              in .parquet"
         );
         Ok(format)
+    }
+}
+
+/// A checked place for vectors. A name that a table may have, such as `.txt`, is treated as one.
+pub fn vector_output(path: &Path, inputs: Vec<PathBuf>, force: bool) -> Result<Output> {
+    let plain =
+        if Compression::from_path(path).is_some() { path.with_extension("") } else { path.into() };
+    let is_table = plain.extension().is_none_or(|end| end.eq_ignore_ascii_case("txt"));
+    // A ledger among Parquet shards would trouble the programs that read their folder.
+    let is_parquet = Format::for_output(path).is_ok_and(|format| format == Format::Parquet);
+    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if is_parquet && has_content && !force && !parquet::is_own(path) {
+        Output::new(path, inputs)?;
+        let message = "another program wrote this table, so it may hold somebody's work; choose \
+                       another name, or add --force to replace it";
+        return Err(Error::in_file(path, message));
+    }
+    match is_table || Format::for_output(path).is_err() {
+        true => Output::editable(path, inputs, force),
+        false => Output::new(path, inputs),
     }
 }
 

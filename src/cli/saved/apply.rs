@@ -56,7 +56,7 @@ enum SideName {
 impl ApplyCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { keep_target, decimals, .. } = self;
-        let run = self.run.open()?;
+        let run = self.run.open(context)?;
         let languages = &run.saved.languages;
         let options = ApplyOptions {
             side: if self.side == SideName::Source { Side::Source } else { Side::Target },
@@ -64,6 +64,7 @@ impl ApplyCommand {
             read: self.reading.options(),
             write: WriteOptions { decimals, ..WriteOptions::default() },
             spared: run.files(),
+            force: context.force,
         };
         if let Some(size) =
             apply_to_shards(languages, &self.input, &self.output, &options, context.progress())?

@@ -39,7 +39,7 @@ pub(in crate::cli) struct DriftCommand {
 
 impl DriftCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let languages = &mut self.run.open()?.saved.languages;
+        let languages = &mut self.run.open(context)?.saved.languages;
         let drift = drift(languages, &self.chosen, self.count, self.words, context.progress())?;
         if context.json {
             return context.print_json(&drift);

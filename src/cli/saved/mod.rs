@@ -10,7 +10,7 @@ mod review;
 mod transfer;
 mod translate;
 
-use arguments::{FilterArgs, ReviewArgs, RunArgs, read_words};
+use arguments::{CutArgs, FilterArgs, ReviewArgs, RunArgs, read_words};
 use lexmap_core::error::Result;
 
 use super::terminal::Context;

@@ -37,7 +37,7 @@ pub(in crate::cli) struct NeighborsCommand {
 impl NeighborsCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let (from, counterpart) = (Side::translating(self.reverse), self.translation.as_deref());
-        let mut run = self.run.open()?;
+        let mut run = self.run.open(context)?;
         let comparison =
             neighbors(&mut run.saved, from, &self.word, counterpart, self.k, context.progress())?;
         match context.json {

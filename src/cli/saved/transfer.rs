@@ -66,7 +66,7 @@ enum KindName {
 impl TransferCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = output_file(&self.output);
-        let mut run = self.run.open()?;
+        let mut run = self.run.open(context)?;
         let inputs = [Some(&*self.labels), self.gold.as_deref(), self.list.as_deref()];
         let output = run.output(file, inputs.into_iter().flatten().map(PathBuf::from))?;
         let for_spreadsheets = file.and_then(ExportFormat::from_path) == Some(ExportFormat::Csv);

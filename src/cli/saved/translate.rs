@@ -22,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   lexmap translate runs/demo house water
   lexmap translate runs/demo haus --reverse -k 1
+  lexmap translate runs/text agua -k 1 --examples 2
   lexmap translate runs/demo --threshold 0.6 < words.txt > translations.tsv
   lexmap translate runs/languages --from de --to ru haus";
 
@@ -54,11 +55,14 @@ pub(in crate::cli) struct TranslateCommand {
     /// Ignore the seeds and the verdicts, to see what the model alone says
     #[arg(long)]
     map_only: bool,
+    /// Sentences of the run's text for each candidate, in two more columns
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    examples: usize,
 }
 
 impl TranslateCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut run = self.run.open()?;
+        let mut run = self.run.open(context)?;
         self.reviews.add_to(&mut run, context.progress())?;
         let Self { k, threshold, reverse, no_confidence, map_only, .. } = self;
         let mut options = TranslateOptions::default();
@@ -67,6 +71,7 @@ impl TranslateCommand {
         options.reverse = reverse;
         options.confidence = !no_confidence;
         options.map_only = map_only;
+        options.examples = self.examples;
 
         let words = match self.words.is_empty() {
             true if io::stdin().is_terminal() => return prompt(&mut run, &options, context),
@@ -78,13 +83,21 @@ impl TranslateCommand {
             return write_json(&mut run, &words, &options, context);
         }
         let (mut unknown, mut outranked) = (Vec::new(), false);
-        let output = Output::standard();
+        let (output, has_examples) = (Output::standard(), options.examples > 0);
         let failed = &output.failed();
         output.write(|out| {
-            writeln!(out, "{HEADER}").map_err(failed)?;
+            writeln!(
+                out,
+                "{HEADER}{}",
+                if has_examples { "\texample\texample_translation" } else { "" }
+            )
+            .map_err(failed)?;
             for words in words.chunks(batch_size(k)) {
                 let translations = run.translate(words, &options, context.progress())?;
-                translations.iter().try_for_each(|word| write_rows(out, word)).map_err(failed)?;
+                translations
+                    .iter()
+                    .try_for_each(|word| write_rows(out, word, has_examples))
+                    .map_err(failed)?;
                 outranked |= translations.iter().any(is_outranked);
                 let missed = translations.into_iter().filter(|word| word.status == Status::Unknown);
                 unknown.extend(missed.map(|word| word.source));
@@ -154,17 +167,31 @@ fn cosine_of(pair: &Pair) -> Option<f32> {
     Some(pair.cosine).filter(|cosine| !cosine.is_nan())
 }
 
-fn write_rows(out: &mut dyn Write, translation: &Translation) -> io::Result<()> {
+fn write_rows(
+    out: &mut dyn Write,
+    translation: &Translation,
+    has_examples: bool,
+) -> io::Result<()> {
     let (source, status) = (tsv_field(&translation.source), <&str>::from(translation.status));
     if translation.candidates.is_empty() {
         let suggestions = translation.suggestions.join(", ");
-        writeln!(out, "{source}\t\t\t\t\t{status}\t{}\t", tsv_field(&suggestions))?;
+        writeln!(
+            out,
+            "{source}\t\t\t\t\t{status}\t{}\t{}",
+            tsv_field(&suggestions),
+            if has_examples { "\t\t" } else { "" }
+        )?;
     }
     for pair in &translation.candidates {
         let (rank, target, cosine) =
             (pair.rank, tsv_field(&pair.target), decimals(cosine_of(pair)));
         let (confidence, origin) = (decimals(pair.confidence), <&str>::from(pair.origin));
-        writeln!(out, "{source}\t{rank}\t{target}\t{cosine}\t{confidence}\t{status}\t\t{origin}")?;
+        write!(out, "{source}\t{rank}\t{target}\t{cosine}\t{confidence}\t{status}\t\t{origin}")?;
+        if has_examples {
+            let [.., sources, targets] = pair.details.cells();
+            write!(out, "\t{}\t{}", tsv_field(&sources), tsv_field(&targets))?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }
@@ -212,5 +239,9 @@ fn write_answer(out: &mut dyn Write, translation: &Translation) -> io::Result<()
             cosine_of(pair).map(|cosine| format!("cosine {cosine:.2}")).unwrap_or_default();
         vec![pair.rank.to_string(), pair.target.clone(), cosine, confidence.unwrap_or_default()]
     });
-    write_columns(out, &rows.collect::<Vec<_>>())
+    write_columns(out, &rows.collect::<Vec<_>>())?;
+    let mut examples = translation.candidates.iter().flat_map(|pair| &pair.details.examples);
+    examples.try_for_each(|example| {
+        write_columns(out, &[vec![], vec![example.marked(0)], vec![example.marked(1)]])
+    })
 }

@@ -8,13 +8,12 @@ use lexmap_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::cell::cell_folder;
+use super::summary::{Finished, SEED};
 use crate::config::{Sweep, SweepCell};
 use crate::experiment::folder::CELLS;
 use crate::experiment::tested::{damaged, record};
 
 pub(super) const FILE: &str = "cells.json";
-/// The axis that tables take means over.
-pub(crate) const SEED: &str = "seed";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SweepIndex {
@@ -28,13 +27,17 @@ pub(crate) struct IndexedCell {
     pub values: Vec<String>,
     /// Relative to the sweep's folder. A cell that has failed has none.
     pub folder: Option<String>,
+    /// That of the run which the sweep made there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
 }
 
 impl SweepIndex {
-    pub(super) fn of<T>(sweep: &Sweep, results: &[Result<T>]) -> Self {
-        let cell = |(cell, result): (&SweepCell, &Result<T>)| IndexedCell {
+    pub(super) fn of(sweep: &Sweep, results: &[Result<Finished>]) -> Self {
+        let cell = |(cell, result): (&SweepCell, &Result<Finished>)| IndexedCell {
             values: cell.labels.clone(),
             folder: result.is_ok().then(|| cell_folder(&sweep.keys, &cell.labels)),
+            signature: result.as_ref().ok().map(|finished| finished.signature.clone()),
         };
         Self {
             keys: sweep.keys.clone(),
@@ -84,7 +87,11 @@ impl SweepIndex {
                 let name = |at| cell_folder(&with(&keys, at, SEED), &with(&values, at, seed));
                 let name = (0..=keys.len()).map(name).find(|name| folder.join(name).is_dir());
                 let values = with(&values, keys.len(), seed);
-                found.extend(name.map(|name| IndexedCell { values, folder: Some(name) }));
+                found.extend(name.map(|name| IndexedCell {
+                    values,
+                    folder: Some(name),
+                    signature: None,
+                }));
             }
             // Cells of seeds that the config no longer lists cannot be told from the others.
             cells.extend((runs == found.len()).then_some(found)?);

@@ -3,14 +3,14 @@
 mod cell;
 pub(super) mod index;
 mod stamp;
-mod summary;
+pub(crate) mod summary;
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 use std::str::FromStr;
 
-use cell::{cell_folder, title};
+use cell::cell_folder;
 use index::SweepIndex;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::progress::{Progress, Task, WarnOnce};
@@ -20,7 +20,7 @@ use summary::Finished;
 use super::files::json;
 use super::{Loader, folder, run_plan};
 use crate::config::{Plan, Sweep, SweepCell};
-use crate::report::sweep_table::SweepTable;
+use crate::report::sweep_table::{SweepTable, settings};
 
 /// One of several parts of a sweep.
 #[derive(Debug, Clone, Copy)]
@@ -72,7 +72,9 @@ pub(crate) fn run(
         let message = "this folder holds a single run; choose another for the sweep with `--out`";
         return Err(Error::in_file(&sweep.output, message));
     }
-    let tables = folder::at(&sweep.output, &[]);
+    let saving = &sweep.cells[0].plan.saving;
+    saving.check_owner()?;
+    let tables = folder::at(&sweep.output, &[], saving.force);
     tables.check(&[&summary::FILES[..], &[index::FILE]].concat())?;
 
     // Cells that read the same files run together, so that each file can be dropped early.
@@ -91,7 +93,7 @@ pub(crate) fn run(
     for (turn, &number) in own.iter().enumerate() {
         let cell = &sweep.cells[number];
         let (title, folder) = (
-            title(&sweep.keys, &cell.labels),
+            settings(&sweep.keys, &cell.labels),
             sweep.output.join(cell_folder(&sweep.keys, &cell.labels)),
         );
         let result = fingerprints.of(&cell.plan).and_then(|fingerprint| {
@@ -100,7 +102,8 @@ pub(crate) fn run(
                 return Ok(record);
             }
             announce(&format!("[{}/{}] {title}", turn + 1, own.len()));
-            let plan = Plan { output: Some(folder.clone()), ..cell.plan.clone() };
+            let mut plan = Plan { output: Some(folder.clone()), ..cell.plan.clone() };
+            plan.saving.cell = Some(title.clone());
             let record = run_plan(&plan, &mut loader, progress)?.record;
             stamp::write(&folder, &fingerprint)?;
             tally.ran += 1;

@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lexmap_core::error::{Error, Result};
+use lexmap_dictionary::ReviewSheet;
 use lexmap_evaluation::ResultsFile;
 use lexmap_io::input::content_hash;
 use lexmap_io::output::Output;
 use lexmap_io::paths::is_standard;
 use lexmap_vectors::word_list_of;
 
-use crate::config::Plan;
+use crate::config::{Files, Plan};
 use crate::experiment::folder::{at, run_files};
 
 const STAMP: &str = ".lexmap-cell";
@@ -32,6 +33,9 @@ impl Fingerprints {
             plan.evidence().iter().flat_map(|files| files.source.iter().chain(&files.target));
         let lists = evidence.filter_map(|path| word_list_of(path, None));
         let lists: String = lists.map(|list| self.hash(&list)).collect::<Result<_>>()?;
+        if let Some(Files(sheets)) = &mut hashed.dictionary.reviews {
+            *sheets = sheets.iter().flat_map(|path| ReviewSheet::paths(path)).collect();
+        }
         for (_, path) in hashed.inputs() {
             *path = self.hash(path).map_err(|error| plan.with_key(error))?.into();
         }
@@ -63,7 +67,7 @@ fn stamp(folder: &Path, fingerprint: &str) -> Result<String> {
 
 pub(super) fn write(folder: &Path, fingerprint: &str) -> Result<()> {
     // Another shard may be replacing the same cell.
-    let _turn = at(folder, &[]).take_turn()?;
+    let _turn = at(folder, &[], false).take_turn()?;
     Output::new(&folder.join(STAMP), Vec::new())?
         .write_bytes(stamp(folder, fingerprint)?.as_bytes())
 }

@@ -6,11 +6,13 @@ use lexmap_core::error::Result;
 use lexmap_evaluation::{ResultsFile, Scores, Training};
 
 use super::cell::cell_folder;
-use super::index::SEED;
 use crate::config::Sweep;
 use crate::report::html;
 use crate::report::metric::Figure;
 use crate::report::sweep_table::{SweepRow, SweepTable};
+
+/// The axis that tables take means over.
+pub(crate) const SEED: &str = "seed";
 
 pub(super) const FILES: [&str; 4] = ["sweep.csv", "sweep.md", "sweep.tex", "report.html"];
 
@@ -21,6 +23,7 @@ pub(super) fn files(table: &SweepTable) -> Result<Vec<(String, Vec<u8>)>> {
 
 /// What the table needs of a cell's results.
 pub(super) struct Finished {
+    pub signature: String,
     test: Option<Scores>,
     train: Option<Training>,
     warnings: Vec<String>,
@@ -28,7 +31,13 @@ pub(super) struct Finished {
 
 impl Finished {
     pub fn of(record: ResultsFile) -> Self {
-        Self { warnings: record.all_warnings(), test: record.test, train: record.train }
+        Self {
+            warnings: record.all_warnings(),
+            test: record.test,
+            // The pairs that a text's run is fitted on are mostly links, and no seeds.
+            train: record.train.filter(|_| record.corpus.is_none()),
+            signature: record.signature,
+        }
     }
 }
 
@@ -39,6 +48,7 @@ enum Metric {
     Mrr(usize),
     R2,
     Overlap(usize),
+    Unmapped(usize),
 }
 
 impl Metric {
@@ -49,6 +59,7 @@ impl Metric {
             Self::Mrr(k) => format!("mrr_at.{k}"),
             Self::R2 => "r2".to_owned(),
             Self::Overlap(k) => format!("neighbor_overlap_at.{k}"),
+            Self::Unmapped(k) => format!("source_overlap_at.{k}"),
         }
     }
 
@@ -59,6 +70,7 @@ impl Metric {
             Self::Mrr(k) => *scores.mrr_at.get(&k)?,
             Self::R2 => scores.r2,
             Self::Overlap(k) => *scores.neighbor_overlap_at.get(&k)?,
+            Self::Unmapped(k) => *scores.source_overlap_at.get(&k)?,
         }
     }
 }
@@ -72,7 +84,10 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Finished>]) -> SweepTable {
     metrics.extend(cutoffs.last().copied().map(Metric::Mrr));
     metrics.push(Metric::R2);
     if sweep.cells.iter().any(|cell| cell.plan.dictionary.shared.is_some()) {
-        metrics.extend(cutoffs.last().copied().map(Metric::Overlap));
+        // With few held-out items, the largest cut-off has no value.
+        let tests = results.iter().flatten().flat_map(|cell| &cell.test);
+        let k = tests.filter_map(Scores::overlap_cutoff).min().or(cutoffs.last().copied());
+        metrics.extend(k.into_iter().flat_map(|k| [Metric::Overlap(k), Metric::Unmapped(k)]));
     }
 
     let unseeded = |labels: &[String]| -> Vec<String> {
@@ -86,15 +101,20 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Finished>]) -> SweepTable {
         groups[place].push(number);
     }
 
+    let seed_key = sweep.keys.iter().position(|key| key == SEED);
     let row = |cells: &Vec<usize>| {
         let (mut finished, mut folders, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut seed_labels = Vec::new();
         for &cell in cells {
             match &results[cell] {
                 Ok(result) => {
                     finished.push(result);
+                    seed_labels.extend(seed_key.map(|key| sweep.cells[cell].labels[key].clone()));
                     folders.push(cell_folder(&sweep.keys, &sweep.cells[cell].labels));
                 }
-                Err(error) => errors.push(error.to_string()),
+                Err(error) => {
+                    errors.push(sweep.cells[cell].plan.without_folders(&error.to_string()))
+                }
             }
         }
         errors.dedup();
@@ -111,6 +131,7 @@ pub(super) fn table(sweep: &Sweep, results: &[Result<Finished>]) -> SweepTable {
             runs: folders.len(),
             figures: metrics.iter().map(|m| figure(&|cell| m.of(cell.test.as_ref()?))).collect(),
             folders,
+            seeds: seed_labels,
             errors,
             seed_words: seeds(|train| train.words),
             seed_pairs: seeds(|train| train.pairs),

@@ -111,7 +111,7 @@ fn paired(
     let mut sums = BTreeMap::<&str, (f64, f64)>::new();
     for (seed, run) in &runs {
         for (_, baseline) in baselines.iter().filter(|other| !share_seeds || other.0 == *seed) {
-            for (word, before, after) in baseline.paired_with(run)?.words {
+            for (word, before, after) in baseline.paired_with(run, true)?.words {
                 let (sum, count) = sums.entry(word).or_default();
                 *sum += after.score(k, reciprocal) - before.score(k, reciprocal);
                 *count += 1.0;

@@ -1,6 +1,6 @@
 //! Sorts a sweep's runs, and any added ones, into rows and columns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
@@ -9,16 +9,14 @@ use lexmap_core::origin::quoted;
 use lexmap_core::progress::{Progress, WarnOnce};
 use serde_json::Value;
 
-use crate::experiment::sweep::index::{SEED, SweepIndex};
-use crate::experiment::tested::{record, test_scores};
-use crate::report::text::percent;
+use crate::experiment::sweep::index::SweepIndex;
+use crate::experiment::sweep::summary::SEED;
+use crate::experiment::tested::{Tested, record, test_scores};
 
 /// A key that every run has, though no sweep varies it: each of `evaluation.thresholds`.
 const THRESHOLD: &str = "threshold";
 /// Stands for the seed of a run from outside the sweep.
 const ADDED: &str = "added";
-/// Precisions over covered words are doubtful to compare if coverage differs by more than this.
-const COVERAGE_GAP: f64 = 0.05;
 
 /// Which runs go where.
 pub(crate) struct Selection {
@@ -114,7 +112,9 @@ impl Grid {
                 progress.warn("some of the sweep's cells failed, and are missing from the table");
                 continue;
             };
-            for (threshold, scores) in grid.parts(scores(&folder, progress)?) {
+            for (threshold, scores) in
+                grid.parts(scores(&folder, cell.signature.as_deref(), progress)?)
+            {
                 let value = |&key: &usize| cell.values.get(key).unwrap_or(&threshold).clone();
                 let labels = shown.each_ref().map(|own| own.iter().map(value).collect());
                 let seed = seed.as_ref().map(value).unwrap_or_default();
@@ -123,7 +123,7 @@ impl Grid {
         }
         selection.added.iter().try_for_each(|added| grid.add(added, progress))?;
         ensure!(!grid.places.is_empty(), "no cell has results; mend the sweep and run it again");
-        grid.warn_of_coverage(progress);
+        grid.score_on_the_same_words(progress)?;
         Ok(grid)
     }
 
@@ -175,34 +175,68 @@ impl Grid {
             taken.iter().all(|member| member.seed == ADDED),
             "`--add`: the sweep already has a figure in that row and column; choose another name"
         );
-        let scores = scores(folder, progress)?;
+        let scores = scores(folder, None, progress)?;
         self.insert(labels, Member { seed: ADDED.into(), folder: folder.clone(), scores });
         Ok(())
     }
 
-    /// A system that skips the hard words looks better than it is.
-    fn warn_of_coverage(&self, progress: &dyn Progress) {
-        for column in (0..self.lines[1].len()).filter(|_| !self.has_thresholds) {
-            let members = || (0..self.lines[0].len()).flat_map(|row| self.at([row, column]));
-            let coverage = |member: &Member| member.figure("coverage").unwrap_or(1.0);
-            let most = members().map(coverage).fold(0.0, f64::max);
-            for member in members().filter(|member| member.seed == ADDED) {
-                if coverage(member) < most - COVERAGE_GAP {
-                    progress.warn(&format!(
-                        "{} covers {} of the test words and another run in its column {}, so their \
-                         precisions are over different words; `score --missing wrong` counts all",
-                        member.folder.display(),
-                        percent(Some(coverage(member))),
-                        percent(Some(most))
-                    ));
+    /// A system that skips the hard words would look better than it is. So all runs of one test are
+    /// scored on the words that any of them covers, and a word without an answer is wrong.
+    fn score_on_the_same_words(&mut self, progress: &dyn Progress) -> Result<()> {
+        let counts = |member: &Member| {
+            ["words", "covered"].map(|name| member.figure(name).unwrap_or(0.0) as usize)
+        };
+        let sizes: BTreeSet<[usize; 2]> = self.members().map(counts).collect();
+        let may_differ = |member: &&mut Member| {
+            let [words, covered] = counts(member);
+            covered < words
+                && (member.seed == ADDED || sizes.range([words, 0]..[words + 1, 0]).count() > 1)
+        };
+        if self.has_thresholds
+            || !self.places.values_mut().flatten().any(|member| may_differ(&member))
+        {
+            return Ok(());
+        }
+        let mut tests: Vec<Vec<(&mut Member, Tested)>> = Vec::new();
+        for member in self.places.values_mut().flatten() {
+            let tested = Tested::read(&member.folder)?;
+            match tests.iter_mut().find(|runs| runs[0].1.is_like(&tested)) {
+                Some(runs) => runs.push((member, tested)),
+                None => tests.push(vec![(member, tested)]),
+            }
+        }
+        for runs in tests {
+            let mut by_any = Vec::from_iter(runs[0].1.covered());
+            for (_, tested) in &runs {
+                by_any.iter_mut().zip(tested.covered()).for_each(|(any, own)| *any |= own);
+            }
+            let words = by_any.iter().filter(|&&any| any).count();
+            for (member, tested) in runs.into_iter().filter(|run| counts(run.0)[1] < words) {
+                progress.warn(&format!(
+                    "runs that cover only {} of the {words} test words that others answer are counted as \
+                     wrong on the rest",
+                    counts(member)[1]
+                ));
+                for &k in &tested.cutoffs {
+                    for (name, reciprocal) in [("precision_at", false), ("mrr_at", true)] {
+                        member.scores[name][k.to_string()] =
+                            (tested.total(k, reciprocal) / words as f64).into();
+                    }
                 }
             }
         }
+        Ok(())
     }
 }
 
-fn scores(folder: &Path, progress: &dyn Progress) -> Result<Value> {
+/// `signature` is that of the run which must be in the folder, if that is known.
+fn scores(folder: &Path, signature: Option<&str>, progress: &dyn Progress) -> Result<Value> {
     let record = record(folder)?;
+    if signature.is_some_and(|signature| signature != record.signature) {
+        let message =
+            "another run has replaced the one that the sweep made here; run `lexmap sweep` again";
+        return Err(Error::in_file(folder, message));
+    }
     let warnings = record.warnings.iter().chain(&record.data_warnings);
     warnings.for_each(|text| progress.warn(&format!("a run in the table warns: {text}")));
     Ok(serde_json::to_value(test_scores(record, folder)?).unwrap_or_default())

@@ -7,6 +7,7 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 
 use super::numbers::short;
+use crate::report::text::count;
 
 /// The most ticks that plotters may choose.
 const TICKS: usize = 8;
@@ -38,9 +39,11 @@ impl ChartAxis {
             let room = if size > 0.0 { size / 10.0 } else { 1.0 };
             (low, high) = (if low == 0.0 { 0.0 } else { low - room }, high + room);
         }
-        let ticks = RangedCoordf64::from(low..high).key_points(TICKS);
+        // Ticks are sums of steps, and miss zero by a rounding error.
+        let snapped = |tick: f64| if tick.abs() < 1e-9 * (high - low) { 0.0 } else { tick };
+        let ticks = RangedCoordf64::from(low..high).key_points(TICKS).into_iter().map(snapped);
         let room = (high - low) / 50.0;
-        Self::bare(title, [low - room, high + room]).with_ticks(ticks.into_iter())
+        Self::bare(title, [low - room, high + room]).with_ticks(ticks)
     }
 
     /// For shares, labelled in percent. It never passes 100%.
@@ -76,6 +79,14 @@ impl ChartAxis {
         let ticks = LogCoord::from((range[0]..range[1]).log_scale()).key_points(TICKS).into_iter();
         let title = format!("{title} (log scale)");
         Self { logarithmic: true, ..Self::bare(&title, range) }.with_ticks(ticks)
+    }
+
+    /// For counts that double, with a tick at each. A linear axis would flatten the curve's end.
+    pub fn doubling(title: &str, counts: Vec<f64>) -> Self {
+        let [low, high] = extent(counts.iter().copied());
+        let ticks = counts.into_iter().map(|tick| (tick, count(tick as usize))).collect();
+        let bare = Self::bare(&format!("{title} (log scale)"), [low / 1.2, high * 1.2]);
+        Self { logarithmic: true, ticks, ..bare }
     }
 
     /// One place for each name, at 0, 1, 2 and so on.
@@ -141,6 +152,11 @@ mod tests {
         assert_eq!(labels(ChartAxis::percent("", [0.62, 1.0])), "60% 70% 80% 90% 100%");
         assert_eq!(labels(ChartAxis::fitting("", [0.01, 100.0])), "0.01 0.1 1 10 100");
         assert_eq!(labels(ChartAxis::counting("", 3)), "1 2 3");
+        for (low, high) in (1..40).flat_map(|low| (1..40).map(move |high| (low, high))) {
+            let labels =
+                labels(ChartAxis::linear("", [-0.03 * f64::from(low), 0.03 * f64::from(high)]));
+            assert!(!labels.contains('e'), "{labels}");
+        }
     }
 
     #[test]

@@ -1,12 +1,16 @@
 //! One figure under many settings: the plot of a sweep or of tuning.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::axis::ChartAxis;
-use super::plot::{Ink, Mark, Plot, Point, clipped};
+use super::plot::{Ink, LINE_COLUMNS, LINE_HEIGHT, Mark, Plot, Point, wrapped};
 use crate::report::metric::{heading, is_share};
 
 /// The most rows of a plot of points; the best are shown.
 const ROWS: usize = 30;
 const ROW_HEIGHT: f64 = 24.0;
+/// A longer name goes above its row, since a cut one could be taken for another.
+const MARGIN_COLUMNS: usize = 28;
 
 pub(super) struct Comparisons<'a> {
     pub keys: &'a [String],
@@ -22,7 +26,6 @@ pub(super) struct ComparedRun {
     pub spread: Option<f64>,
 }
 
-/// The usual name of a metric of results.json.
 impl Comparisons<'_> {
     /// Lines along a numeric key if there is one, or else points. `None` without entries.
     pub fn plot(&self) -> Option<Plot> {
@@ -39,7 +42,9 @@ impl Comparisons<'_> {
                 None => series.push((name, vec![(place, entry)])),
             }
         }
-        if series.len() > Ink::SERIES.len() {
+        if series.len() > Ink::SERIES.len()
+            || series.iter().any(|(name, _)| name.width() > LINE_COLUMNS)
+        {
             return None;
         }
         let mut plot =
@@ -63,16 +68,33 @@ impl Comparisons<'_> {
         let best = entries[0].mean;
         // The axis runs upwards.
         entries.reverse();
-        let names = entries.iter().map(|entry| clipped(&self.name(entry, None), 34)).collect();
-        let mut plot = Plot::new(self.axis(entries.iter().copied()), ChartAxis::named("", names));
+        let names: Vec<String> = entries.iter().map(|entry| self.name(entry, None)).collect();
+        let is_long = names.iter().any(|name| name.width() > MARGIN_COLUMNS);
+        let captions: Vec<Vec<String>> = match is_long {
+            true => names.iter().map(|name| wrapped(name, LINE_COLUMNS)).collect(),
+            false => Vec::new(),
+        };
+        let lines = captions.iter().map(Vec::len).max().unwrap_or(0) as f64;
+        let mut rows = ChartAxis::named("", names);
+        rows.ticks.retain(|_| !is_long);
+        let mut plot = Plot::new(self.axis(entries.iter().copied()), rows);
         if entries.len() < self.entries.len() {
             plot.x.title += &format!(" (best {ROWS} of {})", self.entries.len());
         }
-        plot.height = ROW_HEIGHT * entries.len().max(3) as f64;
-        for (row, entry) in (0..).map(f64::from).zip(entries) {
+        let row_height = ROW_HEIGHT + lines * LINE_HEIGHT;
+        plot.height = row_height * entries.len().max(if is_long { 1 } else { 3 }) as f64;
+        // The marks move down by half the room that the captions take.
+        let drop = lines * LINE_HEIGHT / row_height / 2.0;
+        for (place, entry) in entries.into_iter().enumerate() {
+            let row = place as f64 - drop;
             let ink = if entry.mean == best { Ink::Orange } else { Ink::Blue };
             plot.add(ink, Mark::Line(entry.ends().map(|end| (end, row)).into()));
             plot.add(ink, Mark::Dot((entry.mean, row), 4.5));
+            let (left, down) = (plot.margins().left, plot.place((entry.mean, row)).1);
+            for (above, line) in (1..).zip(captions.get(place).into_iter().flatten().rev()) {
+                let place = (left, down - LINE_HEIGHT * f64::from(above));
+                plot.add(Ink::Text, Mark::Caption(place, line.clone()));
+            }
         }
         plot
     }

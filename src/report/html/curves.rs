@@ -1,7 +1,7 @@
 //! The curves that a run has only under some settings.
 
 use lexmap_core::error::Result;
-use lexmap_evaluation::{ResultsFile, Trial, Tuning};
+use lexmap_evaluation::{CurvePoint, ResultsFile, Scores, Trial, Tuning};
 use lexmap_learn::training::SelfLearningLog;
 use serde_json::Value;
 
@@ -34,27 +34,25 @@ pub(super) fn calibration(record: &ResultsFile) -> Result<Option<Panel>> {
 }
 
 /// Overlap at the largest cut-off that has a value, against the number of training pairs.
-pub(super) fn learning(record: &ResultsFile) -> Result<Option<Panel>> {
-    let Some(scores) = record.test.as_ref().or(record.dev.as_ref()) else { return Ok(None) };
-    let Some((k, _)) = scores.neighbor_overlap_at.iter().rfind(|(_, share)| share.is_some()) else {
-        return Ok(None);
+pub(super) fn learning(scores: &Scores, advice: &str) -> Result<Option<Panel>> {
+    let Some(k) = scores.overlap_cutoff() else { return Ok(None) };
+    let figures = |point: &CurvePoint| {
+        let place = (point.pairs as f64, (*point.neighbor_overlap_at.get(&k)?)?);
+        Some((place, (*point.neighbor_overlap_interval_at.get(&k)?)?))
     };
-    let curve = scores.learning_curve.iter();
-    let points: Vec<Point> = curve
-        .filter_map(|point| Some((point.pairs as f64, point.neighbor_overlap_at[k]?)))
-        .collect();
-    let unmapped = scores.source_overlap_at[k].unwrap_or_default();
+    let (points, intervals): (Vec<Point>, Vec<[f64; 2]>) =
+        scores.learning_curve.iter().filter_map(figures).unzip();
+    let unmapped = scores.source_overlap_at[&k].unwrap_or_default();
     let flat: Vec<Point> = points.iter().map(|point| (point.0, unmapped)).collect();
-    let shares = ChartAxis::percent(
-        &format!("overlap@{k}"),
-        points.iter().chain(&flat).map(|point| point.1),
-    );
-    let mut plot =
-        Plot::new(ChartAxis::fitting("training pairs", points.iter().map(|point| point.0)), shares);
-    plot.series(Ink::Blue, "mapped vectors", &points);
+    let ends = intervals.iter().flatten().copied().chain([unmapped]);
+    let pairs = ChartAxis::doubling("training pairs", points.iter().map(|point| point.0).collect());
+    let mut plot = Plot::new(pairs, ChartAxis::percent(&format!("overlap@{k}"), ends));
+    for (&(x, _), [low, high]) in points.iter().zip(intervals) {
+        plot.add(Ink::Blue, Mark::Thread((x, low), (x, high)));
+    }
+    plot.series(Ink::Blue, "mapped vectors, with 95% intervals", &points);
     plot.series(Ink::Muted, "the source space, with no map", &flat);
-    let note = "If the curve still rises at its end, more pairs will give a better map.";
-    Panel::new("learning-curve", "Learning curve", note, &plot).map(Some)
+    Panel::new("learning-curve", "Learning curve", advice, &plot).map(Some)
 }
 
 pub(super) fn training(record: &ResultsFile, names: [&str; 2]) -> Result<Vec<Panel>> {

@@ -14,8 +14,8 @@ use super::plot::{Ink, Mark, Plot};
 use crate::report::text;
 
 const HUBS: usize = 8;
-/// More rows than this make a browser slow. translations.tsv has them all.
-const ERROR_ROWS: usize = 5000;
+/// The most candidates that are listed for a word. translations.tsv has them all.
+const RIVALS: usize = 10;
 
 /// Plots the precision at the smallest cut-off, if there are any bands.
 pub(super) fn by_frequency(bands: &[Band]) -> Result<Option<Panel>> {
@@ -70,7 +70,8 @@ struct Miss<'a> {
     word: &'a str,
     status: WordStatus,
     expected: &'a [String],
-    proposed: Option<&'a str>,
+    /// The candidates that beat the right one, best first.
+    proposed: Vec<&'a str>,
     cosine: Option<f32>,
     confidence: Option<f32>,
     /// Of the first right candidate.
@@ -85,7 +86,6 @@ pub(super) fn errors(words: &[WordOutcome]) -> Errors<'_> {
     rows.sort_by(|a, b| sureness(b).total_cmp(&sureness(a)));
     let uncovered = words.iter().filter(|word| !word.is_covered()).count();
     let wrong = rows.len().saturating_sub(uncovered);
-    rows.truncate(ERROR_ROWS);
     let has_confidence = rows.iter().any(|miss| miss.confidence.is_some());
     Errors { wrong, uncovered, has_confidence, rows }
 }
@@ -93,11 +93,12 @@ pub(super) fn errors(words: &[WordOutcome]) -> Errors<'_> {
 impl<'a> Miss<'a> {
     fn new(word: &'a WordOutcome) -> Self {
         let first = word.candidates.first();
+        let wrong = word.candidates.iter().take_while(|guess| !guess.correct);
         Self {
             word: &word.word,
             status: word.status,
             expected: &word.expected,
-            proposed: first.map(|guess| guess.word.as_str()),
+            proposed: wrong.take(RIVALS).map(|guess| guess.word.as_str()).collect(),
             cosine: first.map(|guess| guess.cosine),
             confidence: first.and_then(|guess| guess.confidence),
             rank: word.rank(),

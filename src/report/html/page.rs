@@ -19,9 +19,11 @@ pub(super) fn render(template: &str, page: Value) -> Result<String> {
         engine.add_filter("percent", numbers::percent);
         engine.add_filter("decimal", numbers::decimal);
         engine.add_filter("grouped", crate::report::text::count);
+        engine.add_filter("points", crate::report::text::points);
+        engine.add_filter("threshold", crate::report::text::threshold);
         engine.add_filter("link", link);
         let pages = templates!("page.html", "parts.html", "run.html", "items.html", "sweep.html");
-        let sections = templates!("results.html", "mistakes.html", "training.html");
+        let sections = templates!("results.html", "spaces.html", "mistakes.html", "training.html");
         for (name, source) in pages.into_iter().chain(sections) {
             engine.add_template(name, source)?;
         }

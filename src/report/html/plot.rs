@@ -9,6 +9,8 @@ pub(super) const FONT_SIZE: f64 = 12.5;
 pub(super) const LINE_HEIGHT: f64 = 18.0;
 /// The room in a legend for a colour's dot.
 pub(super) const SWATCH: f64 = 14.0;
+/// How many letters fit on a line across the plot.
+pub(super) const LINE_COLUMNS: usize = 56;
 /// The most points of a line that are worth their bytes.
 const DETAIL: usize = 400;
 
@@ -65,6 +67,8 @@ pub(super) enum Mark {
     Bar(Point, Point),
     /// Centred on a place in pixels.
     Label(Point, String),
+    /// Starting at a place in pixels.
+    Caption(Point, String),
 }
 
 pub(super) struct Plot {
@@ -105,20 +109,39 @@ impl Plot {
             self.marks.extend(points.into_iter().map(|point| (ink, Mark::Dot(point, 3.5))));
         }
         if !name.is_empty() {
-            self.legend.push((ink, clipped(name, 60)));
+            self.legend.push((ink, clipped(name, LINE_COLUMNS)));
         }
     }
 
     pub fn margins(&self) -> Margins {
         let title = |axis: &ChartAxis| if axis.title.is_empty() { 0.0 } else { LINE_HEIGHT + 2.0 };
-        let widest = self.y.ticks.iter().map(|tick| text_width(&tick.1) + 8.0).fold(2.0, f64::max);
+        let widest = self.y.ticks.iter().map(|tick| text_width(&tick.1) + 12.0).fold(2.0, f64::max);
         let ticks = !self.x.ticks.is_empty();
+        let overhang = |tick: Option<&(f64, String)>| {
+            tick.map_or(2.0, |tick| (text_width(&tick.1) / 2.0).max(20.0))
+        };
         Margins {
-            left: title(&self.y) + widest,
-            right: if ticks { 20.0 } else { 2.0 },
+            left: (title(&self.y) + widest).max(overhang(self.x.ticks.first())),
+            right: overhang(self.x.ticks.last()),
             top: 10.0 + LINE_HEIGHT * self.legend.len() as f64,
             bottom: title(&self.x) + if ticks { LINE_HEIGHT + 6.0 } else { 2.0 },
         }
+    }
+
+    /// The x axis with every second or third label left out, if they would run together.
+    pub fn legible_x(&self) -> ChartAxis {
+        let extent = |tick: &(f64, String)| {
+            let (middle, half) = (self.place((tick.0, 0.0)).0, text_width(&tick.1) / 2.0 + 5.0);
+            [middle - half, middle + half]
+        };
+        let is_clear = |stride: &usize| {
+            let extents: Vec<[f64; 2]> = self.x.ticks.iter().step_by(*stride).map(extent).collect();
+            extents.windows(2).all(|pair| pair[0][1] <= pair[1][0])
+        };
+        let stride = (1..).find(is_clear).unwrap_or(1);
+        let mut axis = self.x.clone();
+        axis.ticks = axis.ticks.into_iter().step_by(stride).collect();
+        axis
     }
 
     /// Where a point is drawn, from the top left corner.
@@ -131,7 +154,7 @@ impl Plot {
 
 /// An estimate, as the reader's fonts are unknown.
 pub(super) fn text_width(text: &str) -> f64 {
-    text.width() as f64 * FONT_SIZE * 0.56
+    text.width() as f64 * FONT_SIZE * 0.62
 }
 
 /// At most so many columns wide.
@@ -145,4 +168,20 @@ pub(super) fn clipped(text: &str, columns: usize) -> String {
         used < columns
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// The whole text in lines of at most so many columns, broken after a separator where there is one.
+pub(super) fn wrapped(text: &str, columns: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    let parts = text.split_inclusive([' ', '/']).flat_map(|part| match part.width() > columns {
+        true => part.split_inclusive(|_| true).collect(),
+        false => vec![part],
+    });
+    for part in parts {
+        match lines.last_mut().filter(|line| line.width() + part.width() <= columns) {
+            Some(line) => line.push_str(part),
+            None => lines.push(part.to_owned()),
+        }
+    }
+    lines
 }

@@ -49,7 +49,7 @@ fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
         .margin_right(units(right))
         .x_label_area_size(units(bottom))
         .y_label_area_size(units(left))
-        .build_cartesian_2d(plot.x.clone(), plot.y.clone())?;
+        .build_cartesian_2d(plot.legible_x(), plot.y.clone())?;
     let mut mesh = chart.configure_mesh();
     if !plot.x.grid {
         mesh.disable_x_mesh();
@@ -89,6 +89,10 @@ fn draw_chart(plot: &Plot, root: &DrawingArea<SVGBackend, Shift>) -> Drawn<()> {
             Mark::Bar(from, to) => area.draw(&Rectangle::new([*from, *to], color.filled())),
             Mark::Label(place, text) => {
                 let style = font(*ink).pos(Pos::new(HPos::Center, VPos::Center));
+                root.draw_text(&legible(text), &style, at(*place))
+            }
+            Mark::Caption(place, text) => {
+                let style = font(*ink).pos(Pos::new(HPos::Left, VPos::Center));
                 root.draw_text(&legible(text), &style, at(*place))
             }
         }?;

@@ -31,7 +31,7 @@ pub struct Printed {
 
 impl Scratch {
     /// `enN` translates to `deN`. Words 0 to 199 are in train.tsv, 200 to 299 in dev.tsv and the
-    /// rest in test.tsv; all.tsv has them all. exp.yaml is [`BASE`].
+    /// rest in test.tsv; all.tsv has them all. exp.yaml has [`BASE`].
     pub fn new() -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
         scratch.write("en.vec", space("en", DIMENSION, 0, 0.0));
@@ -49,9 +49,11 @@ impl Scratch {
         scratch
     }
 
-    /// Writes exp.yaml, which saves to runs/exp.
+    /// Writes exp.yaml, which saves to runs/exp. Unless `more` says otherwise, its map is the quickest.
     pub fn config(&self, more: &str) {
-        self.write("exp.yaml", format!("{BASE}{more}"));
+        let mapping = if more.contains("mapping") { "" } else { "mapping: linear\n" };
+        let end = if more.is_empty() || more.ends_with('\n') { "" } else { "\n" };
+        self.write("exp.yaml", format!("{BASE}{more}{end}{mapping}"));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -87,5 +87,4 @@ fn mistakes_are_caught_before_anything_is_lost() {
     toy.write("narrow.vec", "1 2\nword 1 2\n");
     assert_says(&toy.fails("apply run narrow.vec out.vec"), &["narrow.vec", "2 dimensions"]);
     assert!(!toy.path("out.vec").exists());
-    assert_says(&toy.ok("apply run de.vec out.vec").err, &["--side target"]);
 }

@@ -87,7 +87,7 @@ fn precision_keeps_the_most_confident_pairs_and_says_what_it_rests_on() {
 }
 
 #[test]
-fn every_export_works_as_the_next_seed() {
+fn every_export_reads_back_but_never_as_seeds() {
     let toy = Toy::trained("");
     let starts = [
         ("tsv", "source\t"),
@@ -100,9 +100,11 @@ fn every_export_works_as_the_next_seed() {
         let file = format!("out/pairs.{extension}");
         assert_eq!(toy.ok(&format!("induce run --words 50 -o {file}")).out, "");
         assert!(toy.read(&file).starts_with(start));
-        let next =
-            toy.ok(&format!("run config.yaml --set dictionary.train={file} --out next --json"));
-        assert_eq!(next.json()["train"]["pairs"], 50);
+        assert_eq!(toy.ok(&format!("inspect {file} --json")).json()["pairs"], 50);
+        assert_says(
+            &toy.fails(&format!("run config.yaml --set dictionary.train={file}")),
+            &["lexmap review"],
+        );
     }
     assert_eq!(toy.ok("induce run --words 50 --format muse").out, toy.read("out/pairs.txt"));
 }

@@ -1,6 +1,7 @@
 //! The commands that read a saved run, through the real binary.
 
 mod apply;
+mod book;
 mod explore;
 mod headwords;
 mod induce;

@@ -127,3 +127,28 @@ fn candidates_from_the_cache_give_what_a_first_call_gives() {
         }
     }
 }
+
+#[test]
+fn the_cache_tells_two_matrices_of_one_file_apart() {
+    let toy = Toy::new();
+    let values =
+        |turn| Vec::from_iter(vectors(turn, 0.0).iter().flat_map(|value| value.to_le_bytes()));
+    let size = values(0).len();
+    let tensor = |start| serde_json::json!({ "dtype": "F32", "shape": [WORDS, DIMENSION], "data_offsets": [start, start + size] });
+    let header = serde_json::json!({ "x": tensor(0), "y": tensor(size) }).to_string().into_bytes();
+    toy.write(
+        "m.safetensors",
+        [(header.len() as u64).to_le_bytes().into(), header, values(0), values(3)].concat(),
+    );
+    toy.write("m.vocab", (0..WORDS).map(|n| word("en", n) + "\n").collect::<String>());
+    let sides =
+        "source: { path: m.safetensors, tensor: x }\ntarget: { path: m.safetensors, tensor: y }\n";
+    toy.write(
+        "config.yaml",
+        format!("{sides}dictionary: {{ test: test.tsv }}\nmapping: identity\noutput: run\n"),
+    );
+    toy.dictionary("test.tsv", ["en", "en"], 0..SEEDS);
+    toy.ok("run config.yaml");
+    let call = format!("translate run {} --no-confidence", word("en", 1));
+    assert_eq!(toy.ok(&call).out, finish(toy.command(&call).env("LEXMAP_CACHE_MB", "0"), 0).out);
+}

@@ -21,15 +21,13 @@ fn a_sheet_skips_seeds_and_what_has_been_reviewed() {
 }
 
 #[test]
-fn learning_asks_about_the_doubtful_words() {
-    let toy = Toy::trained("--set mapping=auto");
-    let all = toy.ok("induce run").rows();
-    let certainty = |aim: &str| {
-        let sheet = toy.ok(&format!("review run -n 40 --aim {aim} -o -")).rows();
-        let asked = all.iter().filter(|row| column(&sheet, "source").contains(&&*row["source"]));
-        asked.map(|row| (number(row, "confidence") - 0.5).abs()).sum::<f64>() / 40.0
-    };
-    assert!(certainty("learn") < certainty("measure") - 0.1);
+fn a_sheet_of_the_aim_learn_is_obeyed_and_measures_nothing() {
+    let toy = Toy::trained("");
+    toy.ok("review run -n 40 -o sheet.tsv");
+    toy.answer("sheet.tsv");
+    toy.write("sheet.tsv", toy.read("sheet.tsv").replace("measure", "learn"));
+    let induced = toy.ok("induce run --with-known --reviews sheet.tsv --json").json();
+    assert!(induced["known"] == SEEDS + 40 && induced["measured_precision"].is_null());
 }
 
 #[test]
@@ -128,7 +126,7 @@ fn no_command_overwrites_verdicts() {
         "apply run en.vec sheet.txt",
     ];
     for call in calls {
-        assert_says(&toy.fails(call), &["holds verdicts"]);
+        assert_says(&toy.fails(call), &["--force"]);
     }
     assert_eq!([toy.read("sheet.tsv"), toy.read("sheet.txt")], [begun.clone(), begun]);
 }

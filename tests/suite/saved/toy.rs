@@ -56,7 +56,7 @@ impl Toy {
         toy.language("de.vec", "de", vectors(1, 0.6));
         toy.dictionary("train.tsv", ["en", "de"], 0..SEEDS);
         toy.dictionary("test.tsv", ["en", "de"], SEEDS..2 * SEEDS);
-        let config = "source: en.vec\ntarget: de.vec\noutput: run\n\
+        let config = "source: en.vec\ntarget: de.vec\noutput: run\nmapping: linear\n\
                       dictionary: { train: train.tsv, test: test.tsv }\n";
         toy.write("config.yaml", config);
         toy

@@ -106,22 +106,23 @@ fn a_reviewed_test_word_is_overlap_and_test_scores_are_the_models_own() {
     let toy = Toy::trained("");
     let before = toy.results()["test"].clone();
     toy.write("sheet.tsv", format!("{HEADER}{}\t{}\tno\t\n", en(SEEDS), first_target(&toy, SEEDS)));
-    let printed = toy.ok("run config.yaml --set dictionary.reviews=sheet.tsv");
+    let printed = toy.ok(
+        "run config.yaml --set dictionary.reviews=sheet.tsv --set dictionary.drop_overlap=false",
+    );
     assert_says(&printed.err, &["1 test words are in the training pairs"]);
     assert_eq!(toy.results()["test"], before);
 }
 
 #[test]
-fn an_unreviewed_export_trains_but_is_never_truth() {
+fn of_an_export_only_the_known_pairs_train() {
     let toy = Toy::trained("--set mapping=auto");
     toy.ok("induce run --with-known -o export.csv");
     let before = toy.ok("induce run").rows();
     let printed = toy.ok("run config.yaml --set mapping=auto --set dictionary.train=export.csv --set dictionary.test=");
-    assert_says(&printed.err, &["400 training pairs are unreviewed", "`confidence`"]);
+    assert_says(&printed.err, &["unreviewed pairs, left out: 400"]);
     let results = toy.results();
-    assert_eq!([&results["train"]["pairs"], &results["calibration"]["words"]], [WORDS, SEEDS]);
+    assert_eq!([&results["train"]["pairs"], &results["calibration"]["words"]], [SEEDS; 2]);
     assert!(toy.entry(0, "")[0].ends_with("seed") && toy.entry(500, "")[0].ends_with("induced"));
-    // Having been trained on makes a pair no surer.
     let after = toy.ok("induce run").rows();
     assert_eq!(column(&after, "confidence"), column(&before, "confidence"));
 }
@@ -145,15 +146,15 @@ fn confidence_comes_to_mean_what_the_reviewer_accepts() {
         (&"150 verdicts".into(), &150.into())
     );
 
-    // Entries that were picked for teaching count for neither figure, whatever their verdicts.
-    toy.ok("review run -n 50 --aim learn --reviews sheet.tsv -o learn.tsv");
-    toy.answer("learn.tsv");
-    let [with, without] = ["--reviews learn.tsv", ""].map(induced);
+    // Entries that were picked to be proofread count for neither figure, whatever their verdicts.
+    toy.ok("review run -n 50 --aim proof --reviews sheet.tsv -o proof.tsv");
+    toy.answer("proof.tsv");
+    let [with, without] = ["--reviews proof.tsv", ""].map(induced);
     for key in ["estimate", "reviewed"] {
         assert_eq!(with["measured_precision"][key], without["measured_precision"][key]);
     }
     assert_eq!(with["basis"], without["basis"]);
-    assert!(toy.ok("induce run --json --reviews learn.tsv").json()["measured_precision"].is_null());
+    assert!(toy.ok("induce run --json --reviews proof.tsv").json()["measured_precision"].is_null());
 
     let lenient = toy.read("sheet.tsv").replace("\tno\t", "\tyes\t");
     let before = induced("")["estimated_precision"].as_f64().unwrap();
@@ -183,4 +184,63 @@ fn the_library_closes_the_loop() {
     assert_eq!((induced.kept, induced.measured_precision.unwrap().reviewed), (WORDS, 30));
     run.export(&induced, toy.path("all.lift"), &Silent).unwrap();
     assert_eq!(toy.ok("inspect all.lift --json").json()["pairs"], WORDS);
+}
+
+#[test]
+fn a_row_that_is_answered_again_withdraws_its_correction() {
+    let toy = Toy::trained("");
+    let row = format!("{HEADER}{}\t{}\t", en(450), first_target(&toy, 450));
+    toy.write("sheets/round-2.tsv", format!("{row}no\tfalsch\n"));
+    toy.write("sheets/round-10.tsv", format!("{row}no\trichtig\n"));
+    let entry = toy.entry(450, "--reviews sheets");
+    assert!(entry[0] == "richtig review" && entry[1].ends_with("induced"), "{entry:?}");
+    toy.ok("run config.yaml --set dictionary.reviews=sheets/round-2.tsv");
+    assert_eq!(toy.entry(450, "--reviews sheets/round-10.tsv")[..2], entry[..2]);
+}
+
+#[test]
+fn a_correction_of_capitals_accepts_the_pair_as_it_is_typed() {
+    let toy = Toy::trained("");
+    let first = first_target(&toy, 450);
+    toy.write("sheet.tsv", format!("{HEADER}{}\t{first}\tno\t{}\n", en(450), first.to_uppercase()));
+    let entry = toy.entry(450, "--reviews sheet.tsv");
+    assert!(
+        entry[0] == format!("{} review", first.to_uppercase()) && entry[1].ends_with("induced")
+    );
+}
+
+#[test]
+fn only_a_random_sample_measures_and_only_its_own_range() {
+    let toy = Toy::trained("--set confidence=true");
+    toy.ok("review run --words 80 -n 40 -o sheet.tsv");
+    toy.answer("sheet.tsv");
+    let part = toy.ok("induce run --reviews sheet.tsv --json").json();
+    assert!(
+        part["measured_precision"].is_null() && part["measured_part"]["pairs"].as_u64() < Some(110)
+    );
+    assert_eq!(part["measured_part"]["precision"]["reviewed"], 40);
+
+    toy.write("picked.tsv", toy.read("sheet.tsv").replace("\tmeasure", "\t"));
+    let picked = toy.ok("induce run --words 80 --reviews picked.tsv --json").json();
+    assert!(picked["measured_precision"].is_null() && picked["measured_part"].is_null());
+    assert!(!picked["basis"].as_str().unwrap().contains("verdicts"));
+
+    toy.write("swapped.tsv", toy.read("sheet.tsv").replacen("source\ttarget", "target\tsource", 1));
+    assert_says(
+        &toy.fails("induce run --reviews swapped.tsv"),
+        &["swapped.tsv", "wrong way round"],
+    );
+}
+
+#[test]
+fn an_excluded_word_is_not_even_a_hint() {
+    let toy = Toy::trained("");
+    let excluded: Vec<String> = (0..WORDS).step_by(2).flat_map(|n| [en(n), de(n)]).collect();
+    toy.write("excluded.txt", excluded.join("\n"));
+    toy.ok("review run --exclude excluded.txt -o sheet.html");
+    let page = toy.read("sheet.html");
+    assert!(
+        page.contains(&en(451))
+            && excluded.iter().all(|word| !page.contains(&format!("\"{word}\"")))
+    );
 }

@@ -1,6 +1,7 @@
 //! Vector files as people bring them, through the public API.
 
 mod binary;
+mod lists;
 mod packing;
 mod tables;
 mod text;

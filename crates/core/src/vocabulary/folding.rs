@@ -8,6 +8,8 @@ use hashbrown::HashMap;
 use regex_syntax::hir::{Class, Hir, HirKind};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::variants::{has_movable_tone, unified};
+
 /// The form in which lenient matching compares words: trimmed, lower case, NFC, joined by `_`.
 ///
 /// `Dictionary::split` hashes this form, so a change would move words between train and test.
@@ -27,6 +29,8 @@ pub fn fold(word: &str) -> String {
 pub(crate) enum Leniency {
     /// Characters that show nothing.
     Invisible,
+    /// Letters that are typed in two ways.
+    Variants,
     /// Vowel points and stress marks, which dictionaries print and running text leaves out.
     OptionalMarks,
     /// The dots of `ё` and the zero-width joiners, which careful writers do use.
@@ -35,13 +39,17 @@ pub(crate) enum Leniency {
 
 impl Leniency {
     /// The strictest comes first, so that the closest spelling wins.
-    pub const ALL: [Self; 3] = [Self::Invisible, Self::OptionalMarks, Self::OptionalSpelling];
+    pub const ALL: [Self; 4] =
+        [Self::Invisible, Self::Variants, Self::OptionalMarks, Self::OptionalSpelling];
 
     /// The word without what this step overlooks, unless nothing would be left of it.
     pub fn strip(self, word: &str) -> Option<String> {
         let (marks, spelling) = (self >= Self::OptionalMarks, self >= Self::OptionalSpelling);
         let mut bare = String::with_capacity(word.len());
-        for character in word.chars().filter(|&character| !is_invisible(character)).nfc() {
+        let visible: String =
+            word.chars().filter(|&character| !is_invisible(character)).nfc().collect();
+        let visible = if self >= Self::Variants { unified(&visible) } else { visible };
+        for character in visible.chars() {
             match character {
                 '\u{200C}' | '\u{200D}' if spelling => {}
                 'ё' if spelling => bare.push('е'),
@@ -112,8 +120,10 @@ pub(crate) fn loose_rows<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<St
             bare.is_none_or(|bare| caseless_keys(&bare).ne([fold(&alone)]))
         }),
     };
-    let special: Vec<(&str, u32)> =
-        words.zip(0..).filter(|(word, _)| word.chars().any(&mut is_special)).collect();
+    let special: Vec<(&str, u32)> = words
+        .zip(0..)
+        .filter(|(word, _)| word.chars().any(&mut is_special) || has_movable_tone(word))
+        .collect();
 
     let mut rows = HashMap::new();
     for leniency in Leniency::ALL {
@@ -160,6 +170,15 @@ mod tests {
             ("שָׁלוֹם", "שלום"),
             ("Молоко\u{301}", "молоко"),
             ("ёлка", "Елка"),
+            ("ماهی", "ماهي"),
+            ("کتاب", "كتاب"),
+            ("oʻqituvchi", "o'qituvchi"),
+            ("ng'ombe", "Ng’ombe"),
+            ("țară", "ţară"),
+            ("hòa", "hoà"),
+            ("thủy_thủ", "thuỷ thủ"),
+            ("ガス", "ｶﾞｽ"),
+            ("അവൻ", "അവന്\u{200D}"),
         ];
         for (one, other) in alike {
             assert_eq!(found(&["x", one], other), Some(one));
@@ -180,6 +199,9 @@ mod tests {
             ("कुल", "कल"),
             ("سأل", "سال"),
             ("がき", "かき"),
+            ("അവന്", "അവന്\u{200D}"),
+            ("على", "علي"),
+            ("hòa", "hóa"),
             ("\u{200B}", "\u{AD}"),
         ];
         for (one, other) in apart {

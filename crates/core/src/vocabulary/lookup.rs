@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::annotations::readings;
 use super::folding::{self, Leniency, fold};
 use super::suggestions::SpellingSuggester;
 
@@ -17,7 +18,8 @@ use super::suggestions::SpellingSuggester;
 #[serde(rename_all = "snake_case")]
 pub enum Match {
     /// The exact spelling first; then without surrounding spaces, in NFC and lower case, and with
-    /// a phrase joined by `_`; then without invisible characters and optional marks.
+    /// a phrase joined by `_`; then without invisible characters and optional marks, and with
+    /// letters that are typed in two ways; then without an article or a note in brackets.
     #[default]
     Lenient,
     /// The exact spelling only.
@@ -113,6 +115,25 @@ impl Vocabulary {
         }
         let loosely = |leniency| self.find_loosely(word, leniency);
         self.find_folded(word).or_else(|| Leniency::ALL.into_iter().find_map(loosely))
+    }
+
+    /// As [`Self::find`], for a word that may have an article, a tag or a note in brackets.
+    /// `markers` are further words that stand before headwords, in lower case.
+    pub fn find_headword(&self, typed: &str, matching: Match, markers: &[String]) -> Option<u32> {
+        let found = self.find(typed, matching);
+        if found.is_some() || matching == Match::Exact {
+            return found;
+        }
+        readings(typed, markers).iter().find_map(|word| self.find(word, matching))
+    }
+
+    /// The first row, and so the commonest, of those that differ from this one only in case.
+    pub fn commonest_case(&self, row: u32) -> u32 {
+        let folded = fold(self.word(row));
+        [self.folded().get(&folded).copied(), self.row(&folded)]
+            .into_iter()
+            .flatten()
+            .fold(row, u32::min)
     }
 
     fn find_loosely(&self, word: &str, leniency: Leniency) -> Option<u32> {

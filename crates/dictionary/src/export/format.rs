@@ -8,14 +8,20 @@ use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::quoted;
 use lexmap_core::progress::Progress;
 
+use super::book::BookTable;
 use super::lift::Lift;
 use super::muse::Muse;
+use super::page::BookPage;
 use super::tables::{Csv, Jsonl, Tsv, Xlsx};
 use super::tbx::Tbx;
 use super::tei::Tei;
 use super::writer::Exporter;
+use super::writer::{ExportRow, Preamble};
 use super::xml::{Markup, XmlExport};
 use crate::languages::language_tag;
+use crate::table::sheet::SheetFormat;
+use crate::table::workbook::Workbook;
+use lexmap_io::output::Output;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum ExportFormat {
@@ -35,6 +41,8 @@ pub enum ExportFormat {
     Lift,
     /// For FreeDict's tools.
     Tei,
+    /// A book to search and to print.
+    Html,
 }
 
 impl ExportFormat {
@@ -47,16 +55,63 @@ impl ExportFormat {
         }
     }
 
-    /// Writes the header. Only the XML formats record the languages.
-    pub fn start<'a>(
+    /// The format that a file's name asks for. Without an extension it is TSV.
+    pub fn of_file(file: Option<&Path>) -> Result<Self> {
+        let Some(path) = file.filter(|path| path.extension().is_some()) else {
+            return Ok(Self::Tsv);
+        };
+        Self::from_path(path).ok_or_else(|| {
+            let message = "the name does not tell the format; end it in .tsv, .csv, .xlsx, .html, .jsonl, .txt, \
+                           .tbx, .lift or .tei, or give --format";
+            Error::in_file(path, message)
+        })
+    }
+
+    /// Writes the rows that `produce` hands over.
+    pub fn write(
+        self,
+        output: &Output,
+        heading: Preamble,
+        produce: impl FnOnce(&mut dyn FnMut(&ExportRow) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let failed = &output.failed();
+        output.write(|out| {
+            let mut exporter = self.start(out, heading).map_err(failed)?;
+            produce(&mut |row| {
+                // These formats hold nothing but pairs.
+                if row.target.is_empty() && matches!(self, Self::Muse | Self::Jsonl) {
+                    return Ok(());
+                }
+                if self == Self::Muse && row.origin == "induced" {
+                    output.note_guesses();
+                }
+                exporter.write(row).map_err(failed)
+            })?;
+            exporter.finish().map_err(failed)
+        })
+    }
+
+    pub(crate) fn start<'a>(
         self,
         out: &'a mut dyn Write,
-        languages: [&str; 2],
+        heading: Preamble<'a>,
     ) -> io::Result<Box<dyn Exporter + 'a>> {
+        let Preamble { languages, has_details, book } = heading;
+        let table = [
+            (Self::Tsv, SheetFormat::Tsv),
+            (Self::Csv, SheetFormat::Csv),
+            (Self::Xlsx, SheetFormat::Xlsx),
+        ];
+        if let Some((earlier, (_, format))) =
+            book.zip(table.into_iter().find(|table| table.0 == self))
+        {
+            return Ok(Box::new(BookTable { out, format, languages, earlier, rows: Vec::new() }));
+        }
         Ok(match self {
-            Self::Tsv => Box::new(Tsv::start(out)?),
-            Self::Csv => Box::new(Csv::start(out)?),
-            Self::Xlsx => Box::new(Xlsx::start(out)?),
+            Self::Html => Box::new(BookPage::start(out, languages)?),
+            Self::Tsv => Box::new(Tsv::start(out, has_details)?),
+            Self::Csv => Box::new(Csv::start(out, has_details)?),
+            Self::Xlsx => Box::new(Xlsx::start(out, has_details)?),
             Self::Jsonl => Box::new(Jsonl(out)),
             Self::Muse => Box::new(Muse::start(out)),
             Self::Tbx => Box::new(XmlExport::start(out, &Tbx, languages)?),
@@ -65,12 +120,17 @@ impl ExportFormat {
         })
     }
 
+    /// Fails if the format cannot hold so many pairs.
+    pub fn check_rows(self, rows: usize) -> io::Result<()> {
+        if self == Self::Xlsx { Workbook::check_rows(rows) } else { Ok(()) }
+    }
+
     fn markup(self) -> Option<&'static dyn Markup> {
         match self {
             Self::Tbx => Some(&Tbx),
             Self::Lift => Some(&Lift),
             Self::Tei => Some(&Tei),
-            Self::Tsv | Self::Jsonl | Self::Muse | Self::Csv | Self::Xlsx => None,
+            Self::Tsv | Self::Jsonl | Self::Muse | Self::Csv | Self::Xlsx | Self::Html => None,
         }
     }
 
@@ -81,7 +141,7 @@ impl ExportFormat {
         if let Some(markup) = self.markup().filter(|_| !unknown.is_empty()) {
             progress.warn(&format!(
                 "{} needs language codes, so `und` (undetermined) is written for {}; set \
-                 `source.name` and `target.name` to codes such as en or pt-BR, and run again",
+                 `source.name` and `target.name` to codes such as en or pt-BR and run again, or give `convert` --languages",
                 markup.name(),
                 unknown.join(" and ")
             ));
@@ -102,8 +162,9 @@ impl FromStr for ExportFormat {
             "xlsx" => Ok(Self::Xlsx),
             "lift" => Ok(Self::Lift),
             "tei" => Ok(Self::Tei),
+            "html" | "htm" => Ok(Self::Html),
             _ => Err(Error::invalid(format!(
-                "unknown dictionary format `{name}`; use tsv, jsonl, muse, csv, xlsx, tbx, lift or tei"
+                "unknown dictionary format `{name}`; use tsv, jsonl, muse, csv, xlsx, html, tbx, lift or tei"
             ))),
         }
     }

@@ -1,8 +1,10 @@
 //! Writing an induced dictionary in forms that read back as the same pairs.
 
+mod book;
 mod format;
 mod lift;
 mod muse;
+mod page;
 mod tables;
 mod tbx;
 mod tei;
@@ -10,4 +12,4 @@ mod writer;
 mod xml;
 
 pub use format::ExportFormat;
-pub use writer::{ExportRow, Exporter};
+pub use writer::{ExportRow, Preamble};

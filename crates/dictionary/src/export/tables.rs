@@ -1,18 +1,36 @@
 //! Writing a row of figures for each pair: TSV, CSV, JSON Lines or a workbook.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+
+use lexmap_core::details::Details;
+use serde::Serialize;
 
 use super::writer::{COLUMNS, ExportRow, Exporter};
 use crate::table::csv_writer::spreadsheet_csv;
 use crate::table::guard::{csv_field, tsv_field};
 use crate::table::workbook::{Cell, Workbook};
 
-pub(super) struct Tsv<'a>(&'a mut dyn Write);
+fn columns(has_details: bool) -> Vec<(&'static str, f64)> {
+    let details = Details::COLUMNS.into_iter().filter(|_| has_details).map(|name| (name, 16.0));
+    COLUMNS.into_iter().chain(details).collect()
+}
+
+fn details(row: &ExportRow, has_details: bool) -> impl Iterator<Item = String> {
+    has_details.then(|| row.details.cells()).into_iter().flatten()
+}
+
+/// Each table has a switch for the columns of details.
+pub(super) struct Tsv<'a>(&'a mut dyn Write, bool);
 
 impl<'a> Tsv<'a> {
-    pub fn start(out: &'a mut dyn Write) -> io::Result<Self> {
-        writeln!(out, "{}", COLUMNS.map(|(name, _)| name).join("\t"))?;
-        Ok(Self(out))
+    pub fn start(out: &'a mut dyn Write, has_details: bool) -> io::Result<Self> {
+        writeln!(
+            out,
+            "{}",
+            Vec::from_iter(columns(has_details).iter().map(|column| column.0)).join("\t")
+        )?;
+        Ok(Self(out, has_details))
     }
 }
 
@@ -21,7 +39,9 @@ impl Exporter for Tsv<'_> {
         let [source, target] = [row.source, row.target].map(tsv_field);
         let [cosine, score, confidence] = row.figures().map(decimals);
         let ExportRow { rank, origin, .. } = row;
-        writeln!(self.0, "{source}\t{rank}\t{target}\t{cosine}\t{score}\t{confidence}\t{origin}")
+        write!(self.0, "{source}\t{rank}\t{target}\t{cosine}\t{score}\t{confidence}\t{origin}")?;
+        details(row, self.1).try_for_each(|cell| write!(self.0, "\t{}", tsv_field(&cell)))?;
+        writeln!(self.0)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
@@ -29,13 +49,13 @@ impl Exporter for Tsv<'_> {
     }
 }
 
-pub(super) struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
+pub(super) struct Csv<'a>(csv::Writer<&'a mut dyn Write>, bool);
 
 impl<'a> Csv<'a> {
-    pub fn start(out: &'a mut dyn Write) -> io::Result<Self> {
+    pub fn start(out: &'a mut dyn Write, has_details: bool) -> io::Result<Self> {
         let mut writer = spreadsheet_csv(out)?;
-        writer.write_record(COLUMNS.map(|(name, _)| name))?;
-        Ok(Self(writer))
+        writer.write_record(columns(has_details).iter().map(|column| column.0))?;
+        Ok(Self(writer, has_details))
     }
 }
 
@@ -44,15 +64,10 @@ impl Exporter for Csv<'_> {
         let [source, target] = [row.source, row.target].map(csv_field);
         let [cosine, score, confidence] = row.figures().map(decimals);
         let rank = row.rank.to_string();
-        Ok(self.0.write_record([
-            &*source,
-            &rank,
-            &target,
-            &cosine,
-            &score,
-            &confidence,
-            row.origin,
-        ])?)
+        for cell in [&*source, &rank, &target, &cosine, &score, &confidence, row.origin] {
+            self.0.write_field(cell)?;
+        }
+        Ok(self.0.write_record(details(row, self.1).map(|cell| csv_field(&cell).into_owned()))?)
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
@@ -64,7 +79,19 @@ pub(super) struct Jsonl<'a>(pub &'a mut dyn Write);
 
 impl Exporter for Jsonl<'_> {
     fn write(&mut self, row: &ExportRow) -> io::Result<()> {
-        serde_json::to_writer(&mut *self.0, row)?;
+        #[derive(Serialize)]
+        struct Line<'a> {
+            #[serde(flatten)]
+            row: &'a ExportRow<'a>,
+            #[serde(flatten)]
+            details: BTreeMap<&'a str, String>,
+        }
+        let details = Details::COLUMNS
+            .into_iter()
+            .zip(row.details.cells())
+            .filter(|cell| !cell.1.is_empty())
+            .collect();
+        serde_json::to_writer(&mut *self.0, &Line { row, details })?;
         writeln!(self.0)
     }
 
@@ -76,17 +103,21 @@ impl Exporter for Jsonl<'_> {
 pub(super) struct Xlsx<'a> {
     out: &'a mut dyn Write,
     workbook: Workbook,
+    has_details: bool,
 }
 
 impl<'a> Xlsx<'a> {
-    pub fn start(out: &'a mut dyn Write) -> io::Result<Self> {
-        Ok(Self { out, workbook: Workbook::new("Dictionary", &COLUMNS)? })
+    pub fn start(out: &'a mut dyn Write, has_details: bool) -> io::Result<Self> {
+        Ok(Self { out, workbook: Workbook::new("Dictionary", &columns(has_details))?, has_details })
     }
 }
 
 impl Exporter for Xlsx<'_> {
     fn write(&mut self, row: &ExportRow) -> io::Result<()> {
-        self.workbook.row(&cells(row))
+        let details = Vec::from_iter(details(row, self.has_details));
+        let details =
+            details.iter().map(|text| if text.is_empty() { Cell::Empty } else { Cell::Text(text) });
+        self.workbook.row(&Vec::from_iter(cells(row).into_iter().chain(details)))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {

@@ -2,15 +2,17 @@
 
 use std::io;
 
+use lexmap_core::details::Details;
+
 use super::writer::ExportRow;
-use super::xml::{Markup, Position, XmlWriter};
+use super::xml::{Markup, Position, Tag, XmlWriter};
 
 const NOTES: &str = "Each translation has a note on its origin: seed, review or induced. A note on \
                      its confidence gives the estimated chance that it is right.";
 
 pub(super) struct Tei;
 
-/// The licence is left open, because it is for the dictionary's maker to choose.
+/// It has no `availability`, which must name a licence: that is for the dictionary's maker to choose.
 fn describe_file(xml: &mut XmlWriter, place: &Position) -> io::Result<()> {
     let Position { languages: [source, target], entry: entries, .. } = place;
     xml.open(&[("fileDesc", &[]), ("titleStmt", &[])])?;
@@ -25,13 +27,9 @@ fn describe_file(xml: &mut XmlWriter, place: &Position) -> io::Result<()> {
     xml.end_line();
     xml.open(&[("publicationStmt", &[])])?;
     xml.text(&[("publisher", &[])], "Unpublished")?;
-    xml.text(
-        &[("availability", &[("status", "unknown")]), ("p", &[])],
-        "No licence has been stated.",
-    )?;
     xml.close(1)?;
     xml.end_line();
-    xml.text(&[("sourceDesc", &[]), ("p", &[])], "Induced by lexmap from word embeddings.")?;
+    xml.text(&[("sourceDesc", &[]), ("p", &[])], "Induced by lexmap.")?;
     xml.close(1)
 }
 
@@ -63,9 +61,9 @@ impl Markup for Tei {
         if place.entry == 0 { xml.text(&[("p", &[])], "") } else { Ok(()) }
     }
 
-    fn open_entry(&self, xml: &mut XmlWriter, place: &Position, headword: &str) -> io::Result<()> {
-        xml.open(&[("entry", &[("xml:id", &format!("e{}", place.entry))])])?;
-        xml.text(&[("form", &[]), ("orth", &[])], headword)
+    fn open_entry(&self, xml: &mut XmlWriter, place: &Position, row: &ExportRow) -> io::Result<()> {
+        xml.open(&[("entry", &[("xml:id", &format!("e-{}", place.guids[0]))])])?;
+        xml.text(&[("form", &[]), ("orth", &[])], row.source)
     }
 
     /// Each translation is a sense, since nothing says that two of them are synonyms.
@@ -75,14 +73,37 @@ impl Markup for Tei {
         place: &Position,
         row: &ExportRow,
     ) -> io::Result<()> {
-        let Position { languages: [_, language], translation, .. } = place;
-        xml.open(&[("sense", &[("n", &translation.to_string())])])?;
-        xml.open(&[("cit", &[("type", "trans"), ("xml:lang", language)])])?;
-        xml.text(&[("quote", &[])], row.target)?;
-        if let Some(confidence) = row.confidence {
-            xml.text(&[("note", &[("type", "confidence")])], &format!("{confidence:.4}"))?;
+        let Position { languages: [_, language], translation, guids: [_, guid], .. } = place;
+        let Details { pos, gender, sense, target_gender, comment, examples, .. } = row.details;
+        xml.open(&[(
+            "sense",
+            &[("n", &translation.to_string()), ("xml:id", &format!("s-{guid}"))],
+        )])?;
+        if !pos.is_empty() || !gender.is_empty() {
+            xml.open(&[("gramGrp", &[])])?;
+            xml.optional(&[("pos", &[])], pos)?;
+            xml.optional(&[("gen", &[])], gender)?;
+            xml.close(1)?;
         }
-        xml.text(&[("note", &[("type", "origin"), ("xml:lang", "en")])], row.origin)?;
-        xml.close(2)
+        xml.optional(&[("usg", &[("type", "hint")])], sense)?;
+        let translated: Tag = ("cit", &[("type", "trans"), ("xml:lang", language)]);
+        if !row.target.is_empty() {
+            xml.open(&[translated])?;
+            xml.text(&[("quote", &[])], row.target)?;
+            xml.optional(&[("gramGrp", &[]), ("gen", &[])], target_gender)?;
+            if let Some(confidence) = row.confidence {
+                xml.text(&[("note", &[("type", "confidence")])], &format!("{confidence:.4}"))?;
+            }
+            xml.text(&[("note", &[("type", "origin"), ("xml:lang", "en")])], row.origin)?;
+            xml.close(1)?;
+        }
+        for example in examples {
+            xml.open(&[("cit", &[("type", "example")])])?;
+            xml.marked(&[("quote", &[])], ("hi", &[]), example.parts(0))?;
+            xml.marked(&[translated, ("quote", &[])], ("hi", &[]), example.parts(1))?;
+            xml.close(1)?;
+        }
+        xml.optional(&[("note", &[])], comment)?;
+        xml.close(1)
     }
 }

@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
+use uuid::Uuid;
+
 use super::writer::{ExportRow, Exporter};
+use crate::guid::Guids;
 use crate::languages::language_tag;
 
 /// Where the writing stands.
@@ -15,6 +18,8 @@ pub(super) struct Position {
     /// The number of the latest entry, and of the latest translation in it. Both count from 1.
     pub entry: usize,
     pub translation: usize,
+    /// The ids of those two.
+    pub guids: [Uuid; 2],
 }
 
 /// The elements of one format.
@@ -25,16 +30,28 @@ pub(super) trait Markup {
     fn counts_entries(&self) -> bool {
         false
     }
+    fn needs_entries(&self) -> bool {
+        false
+    }
     /// All that comes before the first entry. It leaves open the elements that hold the entries.
     fn head(&self, xml: &mut XmlWriter, place: &Position) -> io::Result<()>;
     /// Leaves open the elements that hold the translations.
-    fn open_entry(&self, xml: &mut XmlWriter, place: &Position, headword: &str) -> io::Result<()>;
+    fn open_entry(&self, xml: &mut XmlWriter, place: &Position, row: &ExportRow) -> io::Result<()>;
+    /// The row's translation is empty where there is none yet.
     fn translation(&self, xml: &mut XmlWriter, place: &Position, row: &ExportRow)
     -> io::Result<()>;
 }
 
 /// An element's name and attributes.
 pub(super) type Tag<'a> = (&'static str, &'a [(&'a str, &'a str)]);
+
+/// XML has no way at all to write most control characters.
+fn allowed(text: &str) -> String {
+    text.replace(
+        |c: char| (c < ' ' && !"\t\n\r".contains(c)) || "\u{FFFE}\u{FFFF}".contains(c),
+        "\u{FFFD}",
+    )
+}
 
 /// A part of a document in memory, which knows its open elements.
 pub(super) struct XmlWriter {
@@ -50,7 +67,10 @@ impl XmlWriter {
     /// Opens each element within the one before it.
     pub fn open(&mut self, tags: &[Tag]) -> io::Result<()> {
         for &(name, attributes) in tags {
-            let start = BytesStart::new(name).with_attributes(attributes.iter().copied());
+            let mut start = BytesStart::new(name);
+            attributes
+                .iter()
+                .for_each(|&(key, value)| start.push_attribute((key, &*allowed(value))));
             self.writer.write_event(Event::Start(start))?;
             self.open.push(name);
         }
@@ -67,13 +87,34 @@ impl XmlWriter {
 
     /// A text within nested elements.
     pub fn text(&mut self, tags: &[Tag], text: &str) -> io::Result<()> {
-        // XML has no way at all to write most control characters.
-        let forbidden =
-            |c: char| (c < ' ' && !"\t\n\r".contains(c)) || "\u{FFFE}\u{FFFF}".contains(c);
         self.open(tags)?;
-        self.writer
-            .write_event(Event::Text(BytesText::new(&text.replace(forbidden, "\u{FFFD}"))))?;
+        self.writer.write_event(Event::Text(BytesText::new(&allowed(text))))?;
         self.close(tags.len())
+    }
+
+    /// As [`Self::text`], but nothing for an empty text.
+    pub fn optional(&mut self, tags: &[Tag], text: &str) -> io::Result<()> {
+        if text.is_empty() { Ok(()) } else { self.text(tags, text) }
+    }
+
+    /// A sentence within the `tags`, whose word is in the element `mark`.
+    pub fn marked(
+        &mut self,
+        tags: &[Tag],
+        mark: Tag,
+        [before, word, after]: [&str; 3],
+    ) -> io::Result<()> {
+        self.open(tags)?;
+        self.text(&[], before)?;
+        self.optional(&[mark], word)?;
+        self.text(&[], after)?;
+        self.close(tags.len())
+    }
+
+    pub fn doctype(&mut self, content: &str) -> io::Result<()> {
+        self.writer.write_event(Event::DocType(BytesText::from_escaped(content)))?;
+        self.end_line();
+        Ok(())
     }
 
     pub fn end_line(&mut self) {
@@ -101,6 +142,7 @@ pub(super) struct XmlExport<'a> {
     place: Position,
     /// The word whose entry is open.
     headword: Option<String>,
+    guids: Guids,
     /// The head, and the elements that it leaves open.
     frame: XmlWriter,
     entries: XmlWriter,
@@ -120,9 +162,10 @@ impl<'a> XmlExport<'a> {
                 language.push_str(side);
             }
         }
-        let place = Position { languages, entry: 0, translation: 0 };
+        let place = Position { languages, entry: 0, translation: 0, guids: Default::default() };
         let (frame, entries) = (XmlWriter::new(), XmlWriter::new());
-        let mut export = Self { out, markup, place, headword: None, frame, entries };
+        let mut export =
+            Self { out, markup, place, headword: None, guids: Guids::default(), frame, entries };
         if !markup.counts_entries() {
             export.write_head()?;
         }
@@ -145,14 +188,23 @@ impl Exporter for XmlExport<'_> {
             self.headword = Some(row.source.to_owned());
             self.place.entry += 1;
             self.place.translation = 0;
-            self.markup.open_entry(&mut self.entries, &self.place, row.source)?;
+            self.place.guids[0] = self.guids.entry(row.source, &row.details.guid);
+            self.markup.open_entry(&mut self.entries, &self.place, row)?;
         }
+        self.place.guids[1] = self.guids.sense(self.place.guids[0], row.target);
         self.place.translation += 1;
         self.markup.translation(&mut self.entries, &self.place, row)?;
         if self.markup.counts_entries() { Ok(()) } else { self.entries.move_to(self.out) }
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
+        if self.place.entry == 0 && self.markup.needs_entries() {
+            let message = format!(
+                "no pair was kept, and {} cannot be empty; keep more pairs, or write a .tsv file",
+                self.markup.name()
+            );
+            return Err(io::Error::other(message));
+        }
         if self.markup.counts_entries() {
             self.write_head()?;
         }

@@ -2,19 +2,41 @@
 
 use std::path::Path;
 
-use hashbrown::HashSet;
+use lexmap_core::details::Details;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::{Repairs, quoted};
 
 use super::tabular::Distinct;
-use crate::languages::{covers, language_tag, listed, normalized};
-use crate::pairs::WordPair;
+use crate::Dictionary;
+use crate::languages::{commonest_first, covers, language_tag, listed, normalized};
 use crate::table::options::{Column, TableOptions};
 
+#[derive(Default)]
 pub(crate) struct LexiconWord {
     /// Normalized. It is empty where the file does not say, and the word then suits any language.
     pub language: String,
     pub text: String,
+    /// For a translation, what its sense says.
+    pub about: Option<Box<About>>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct About {
+    pub details: Details,
+    /// It is `induced` if lexmap proposed the translation, and nobody has accepted it.
+    pub origin: String,
+    pub confidence: Option<f32>,
+}
+
+impl About {
+    /// Adds the pair with all of this.
+    pub fn offer(&self, words: [&str; 2], pairs: &mut Distinct, path: &Path) -> Result<()> {
+        // Senses often share a translation, so a repeated pair is no fault here.
+        pairs.offer(words, self.origin == "induced", path, &mut Repairs::default())?;
+        pairs.note(words, &self.details);
+        pairs.describe(words, &self.origin, self.confidence);
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -22,6 +44,8 @@ pub(crate) struct LexiconEntry {
     pub headwords: Vec<LexiconWord>,
     /// The translations of each sense.
     pub senses: Vec<Vec<LexiconWord>>,
+    /// What its senses say, if none of them has a translation.
+    pub details: Details,
 }
 
 pub(crate) struct Entries(pub Vec<LexiconEntry>);
@@ -41,22 +65,22 @@ struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    fn words<'w>(&self, words: &'w [LexiconWord]) -> Vec<&'w str> {
+    fn words<'w>(&self, words: &'w [LexiconWord]) -> Vec<&'w LexiconWord> {
         let suits = |word: &&LexiconWord| {
             word.language.is_empty() || self.languages.contains(&word.language.as_str())
         };
-        words.iter().filter(suits).map(|word| word.text.as_str()).collect()
+        words.iter().filter(suits).collect()
     }
 }
 
-/// The languages of a file, in the order in which they appear.
+/// The languages of a file, the commonest first.
 struct Languages<'a> {
     headwords: Vec<&'a str>,
     translations: Vec<&'a str>,
 }
 
 impl Entries {
-    /// Pairs the first language of the headwords with the first of the translations, unless
+    /// Pairs the commonest language of the headwords with that of the translations, unless
     /// `columns` chooses others.
     pub fn pairs(
         &self,
@@ -64,7 +88,7 @@ impl Entries {
         path: &Path,
         repairs: &mut Repairs,
         advice: &mut Vec<String>,
-    ) -> Result<Vec<WordPair>> {
+    ) -> Result<Dictionary> {
         let languages = Languages {
             headwords: languages_of(&mut self.0.iter().flat_map(|entry| &entry.headwords)),
             translations: languages_of(&mut self.0.iter().flat_map(|e| &e.senses).flatten()),
@@ -77,8 +101,7 @@ impl Entries {
             advice.extend(languages.advice());
         }
 
-        // Senses often share a translation, so a repeated pair is no fault here.
-        let (mut pairs, mut repeats) = (Distinct::default(), Repairs::default());
+        let mut pairs = Distinct::default();
         for entry in &self.0 {
             let headwords = sides.each_ref().map(|side| side.words(&entry.headwords));
             let mut paired = false;
@@ -90,25 +113,41 @@ impl Entries {
                 });
                 for target in targets {
                     for source in sources {
-                        pairs.add([source, target], path, &mut repeats)?;
+                        let mut about = target
+                            .about
+                            .as_deref()
+                            .or(source.about.as_deref())
+                            .cloned()
+                            .unwrap_or_default();
+                        if sides[0].role == Role::Translation {
+                            about.details.reverse();
+                        }
+                        about.offer([&source.text, &target.text], &mut pairs, path)?;
                         paired = true;
                     }
                 }
             }
-            if !paired {
+            if let Some(word) = headwords[0]
+                .first()
+                .filter(|_| !paired && options.keeps_all && sides[0].role == Role::Headword)
+            {
+                pairs.note([&word.text, ""], &entry.details);
+            } else if !paired {
                 let word = entry.headwords.iter().chain(entry.senses.iter().flatten()).next();
                 let shown = || quoted(word.map_or("", |word| &word.text));
                 repairs.note("entries without both words, skipped", shown);
             }
         }
-        Ok(pairs.pairs)
+        let [source, target] =
+            sides.map(|side| side.languages.first().map(|&code| code.to_owned()));
+        Ok(Dictionary { languages: source.zip(target).map(Into::into), ..pairs.into_dictionary() })
     }
 }
 
 fn languages_of<'a>(words: &mut dyn Iterator<Item = &'a LexiconWord>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    let languages = words.map(|word| word.language.as_str());
-    languages.filter(|language| !language.is_empty() && seen.insert(*language)).collect()
+    commonest_first(
+        words.map(|word| word.language.as_str()).filter(|language| !language.is_empty()),
+    )
 }
 
 impl<'a> Languages<'a> {

@@ -1,4 +1,6 @@
-//! Finding the translations among Wiktionary's English glosses, most of which are definitions.
+//! Finding the translations among a dictionary's glosses, most of which are definitions.
+
+use lexmap_core::vocabulary::without_brackets;
 
 /// A longer piece of a gloss describes a word rather than translating it.
 const MAX_WORDS: usize = 3;
@@ -41,20 +43,6 @@ fn synonyms(list: &str, part_of_speech: &str) -> Option<Vec<String>> {
         found.push(words.join(" "));
     }
     Some(found)
-}
-
-fn without_brackets(gloss: &str) -> String {
-    let mut depth = 0_usize;
-    let is_outside = |character: &char| {
-        let before = depth;
-        match character {
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        before == 0 && depth == 0
-    };
-    gloss.chars().filter(is_outside).collect()
 }
 
 #[cfg(test)]

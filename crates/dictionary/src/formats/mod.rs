@@ -1,5 +1,6 @@
 //! A reader for each format of dictionary.
 
+mod book;
 pub(crate) mod dix;
 pub(crate) mod entries;
 pub(crate) mod glosses;
@@ -9,4 +10,5 @@ pub(crate) mod sniff;
 pub(crate) mod tabular;
 pub(crate) mod tbx;
 pub(crate) mod tei;
+pub(crate) mod toolbox;
 pub(crate) mod wiktionary;

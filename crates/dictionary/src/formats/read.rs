@@ -7,8 +7,10 @@ use lexmap_core::origin::{Origin, Repairs, quoted};
 use lexmap_core::progress::Progress;
 use lexmap_io::input::Input;
 
-use super::{dix, lift, tabular, tbx, tei, wiktionary};
+use super::{dix, lift, tabular, tbx, tei, toolbox, wiktionary};
+use crate::memory;
 use crate::pairs::{WordPair, note_comment};
+use crate::review::read::ReviewSheet;
 use crate::table::file::TableFile;
 use crate::table::options::TableOptions;
 use crate::{Dictionary, xml};
@@ -36,11 +38,23 @@ impl Dictionary {
         let file = TableFile::read(input, options, &mut repairs)?;
         let path = file.path();
         let (format, dictionary) = if let Some(text) = file.xml() {
-            let (format, pairs) = read_xml(text, options, path, &mut repairs, &mut advice)?;
-            (format, Self { pairs, ..Self::default() })
+            read_xml(text, options, path, &mut repairs, &mut advice)?
+        } else if let Some(text) = file.text().filter(|text| toolbox::recognizes(text)) {
+            ("toolbox", toolbox::read(text).pairs(options, path, &mut repairs, &mut advice)?)
         } else {
             let mut table = file.table(options, &mut advice)?;
-            (table.format(), tabular::read(&mut table, options, path, &mut repairs)?)
+            let is_book = table.named(memory::COLUMN).is_some();
+            match options.swaps_sides().filter(|_| is_book) {
+                Some(swaps) => {
+                    let mut book =
+                        Self::of_book(ReviewSheet::of_table(&mut table, path, &mut repairs)?)?;
+                    if swaps {
+                        book.reverse();
+                    }
+                    (table.format(), book)
+                }
+                None => (table.format(), tabular::read(&mut table, options, path, &mut repairs)?),
+            }
         };
         if dictionary.pairs.is_empty() {
             let message = "no word pairs were found; put a word and its translation on each line, \
@@ -72,16 +86,16 @@ fn read_xml(
     path: &Path,
     repairs: &mut Repairs,
     advice: &mut Vec<String>,
-) -> Result<(&'static str, Vec<WordPair>)> {
+) -> Result<(&'static str, Dictionary)> {
     let root = xml::root(text).unwrap_or_default();
-    let (format, pairs) = match root.to_lowercase().as_str() {
+    let (format, dictionary) = match root.to_lowercase().as_str() {
         "martif" | "tbx" => ("tbx", tbx::read(text, options, path, repairs)?),
         "tei" | "tei.2" | "teicorpus" => {
             ("tei", tei::read(text, path)?.pairs(options, path, repairs, advice)?)
         }
         "lift" => ("lift", lift::read(text, path)?.pairs(options, path, repairs, advice)?),
         "dictionary" if text.contains("<section") => {
-            ("dix", dix::read(text, options, path, repairs)?)
+            ("dix", Dictionary::of_pairs(dix::read(text, options, path, repairs)?))
         }
         _ => {
             // A file that was cut short may lack what would tell its kind.
@@ -94,10 +108,10 @@ fn read_xml(
             return Err(Error::in_file(path, message));
         }
     };
-    if pairs.is_empty() {
+    if dictionary.pairs.is_empty() {
         let message = "no word pairs were found: no entry has both a word and its translation; \
                        check `dictionary.columns`, and that this is a bilingual dictionary";
         return Err(Error::in_file(path, message));
     }
-    Ok((format, pairs))
+    Ok((format, dictionary))
 }

@@ -5,7 +5,9 @@ use lexmap_core::limits::MAX_TABLE_BYTES;
 use lexmap_core::origin::Repairs;
 use lexmap_io::input::{HEAD_BYTES, Input, decode};
 
-use super::wiktionary;
+use super::{toolbox, wiktionary};
+use crate::table::aligners::AlignerTable;
+use crate::table::anki::AnkiNotes;
 use crate::table::header;
 use crate::table::options::TableOptions;
 use crate::table::row::Rows;
@@ -42,7 +44,11 @@ pub fn is_dictionary(input: &mut Input) -> Result<bool> {
     // The head may end within a character, and its layout shows in any encoding.
     let text =
         decode(input.peek(HEAD_BYTES)?, Some(encoding_rs::UTF_8), &path, &mut Repairs::default());
-    Ok(text.is_ok_and(|(text, _)| xml::recognizes(&text) || has_pairs(&text)))
+    Ok(text.is_ok_and(|(text, _)| {
+        let is_marked =
+            AlignerTable::open(&text).is_some() || AnkiNotes::open(&text, &path).is_some();
+        is_marked || toolbox::recognizes(&text) || xml::recognizes(&text) || has_pairs(&text)
+    }))
 }
 
 fn has_pairs(text: &str) -> bool {

@@ -5,16 +5,19 @@ use std::path::Path;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
+use lexmap_core::details::{Details, Effect, Note};
 use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::limits::{MAX_TABLE_BYTES, MAX_TABLE_LINES};
 use lexmap_core::memory::has_room;
 use lexmap_core::origin::{Repairs, quoted};
 
 use crate::pairs::WordPair;
-use crate::review::answer::Answer;
+use crate::review::answer::{Answer, corrections_in};
+use crate::table::details::DetailColumns;
+use crate::table::jsonl::NEXT_ITEM;
 use crate::table::layout::Layout;
 use crate::table::records::Table;
-use crate::table::row::{CellKind, is_number};
+use crate::table::row::{CellKind, Row, is_number, number};
 use crate::table::{delimited, header, separator};
 use crate::{Dictionary, TableOptions};
 
@@ -26,6 +29,10 @@ const BYTES_PER_PAIR: usize = 350;
 #[derive(Default)]
 pub(crate) struct Distinct {
     pub pairs: Vec<WordPair>,
+    /// Those of them that were only ever offered as a program's guesses.
+    guesses: HashSet<WordPair>,
+    notes: Vec<Note>,
+    figures: HashMap<WordPair, (&'static str, Option<f32>)>,
     places: HashTable<usize>,
     hasher: DefaultHashBuilder,
     offered: usize,
@@ -35,6 +42,46 @@ pub(crate) struct Distinct {
 }
 
 impl Distinct {
+    /// As [`Self::add`], for a pair that may be a guess. It is known if any of its rows says so.
+    pub fn offer(
+        &mut self,
+        words: [&str; 2],
+        is_guess: bool,
+        path: &Path,
+        repairs: &mut Repairs,
+    ) -> Result<()> {
+        let (before, pair) = (self.pairs.len(), || words.map(str::to_owned).into());
+        self.add(words, path, repairs)?;
+        if is_guess && self.pairs.len() > before {
+            self.guesses.insert(pair());
+        } else if !is_guess && !self.guesses.is_empty() {
+            self.guesses.remove(&pair());
+        }
+        Ok(())
+    }
+
+    pub fn note(&mut self, words: [&str; 2], details: &Details) {
+        if !details.is_empty() || words[1].is_empty() {
+            self.bytes += details.cells().iter().map(String::len).sum::<usize>();
+            self.notes.push(Note {
+                words: words.map(str::to_owned),
+                details: details.clone(),
+                effect: Effect::Adds,
+            });
+        }
+    }
+
+    pub fn describe(&mut self, words: [&str; 2], origin: &str, confidence: Option<f32>) {
+        let origin = ["review", "induced"].into_iter().find(|known| *known == origin);
+        self.figures
+            .extend(origin.map(|origin| (words.map(str::to_owned).into(), (origin, confidence))));
+    }
+
+    pub fn into_dictionary(self) -> Dictionary {
+        let Self { pairs, guesses, notes, figures, .. } = self;
+        Dictionary { pairs, guesses, notes, figures, ..Dictionary::default() }
+    }
+
     pub fn add(&mut self, words: [&str; 2], path: &Path, repairs: &mut Repairs) -> Result<()> {
         let pair_at = |&place: &usize| [self.pairs[place].0.as_str(), &self.pairs[place].1];
         let entry = self.places.entry(
@@ -80,7 +127,7 @@ pub(crate) fn read(
             let locate = |column| table.column(column, "dictionary.columns");
             [locate(source)?, locate(target)?]
         }
-        _ => table.layout.word_columns(),
+        _ => table.word_columns()?,
     };
     ensure!(columns[0] != columns[1], "`dictionary.columns` must name two different columns");
     if table.format() == delimited::SPACED && options.columns.is_none() {
@@ -88,46 +135,95 @@ pub(crate) fn read(
     }
 
     let (mut pairs, mut tagged) = (Distinct::default(), Distinct::default());
-    let [confidence, cosine, origin, verdict] =
-        ["confidence", "cosine", "origin", "verdict"].map(|name| table.named(name));
+    let [confidence, cosine, origin, verdict, correction, rank] =
+        ["confidence", "cosine", "origin", "verdict", "correction", "rank"]
+            .map(|name| table.named(name));
+    if verdict.is_none() && is_sheet(&table.layout) {
+        let message = "this is a review sheet whose columns have been renamed; call the first four \
+                       `source`, `target`, `verdict` and `correction` again";
+        return Err(Error::at_line(path, 1, message));
+    }
+    let marks = ["correct", "ok", "accepted", "valid"].map(|name| table.named(name));
     let cosine = cosine.filter(|_| confidence.is_some());
-    let verdict = verdict.filter(|_| table.named("target").is_some());
-    let wanted = [Some(columns[0]), Some(columns[1]), confidence, cosine, origin, verdict];
-    let mut unreviewed = HashMap::new();
+    let verdict = verdict.filter(|verdict| !columns.contains(verdict));
+    let correction = correction.filter(|_| verdict.is_some());
+    let score = rank.or(table.score_column(columns));
+    let is_ranked = rank.is_some() || (score.is_some() && score == table.named_score());
+    let [source, target] = columns.map(Some);
+    let wanted = [source, target, confidence, cosine, origin, verdict, correction, score];
+    let name = |column| table.layout.header.as_ref().map_or("", |row| row.cell(column));
+    let details = DetailColumns::new(&Vec::from_iter((0..table.layout.width()).map(name)), columns);
+    let (mut scores, mut dropped) = (Vec::new(), HashSet::new());
     table.read(wanted, repairs, |record, repairs| {
-        let [source, target, confidence, cosine, origin, answer] = record.cells;
-        let words = [source, target];
-        let answer = verdict.and_then(|_| Answer::of(answer));
-        if answer == Some(Answer::No) {
+        let [source, target, confidence, cosine, origin, answer, correction, figure] = record.cells;
+        if record.commented {
+            let is_pair = !source.is_empty() && !target.is_empty();
+            return if is_pair {
+                tagged.add([source, target], path, &mut Repairs::default())
+            } else {
+                Ok(())
+            };
+        }
+        let answer = verdict.map(|_| Answer::in_row(answer, [target, correction], record.line));
+        let answer =
+            answer.transpose().map_err(|fault| Error::at_line(path, record.line, fault))?;
+        let is_vouched = answer == Some(Answer::Yes) || ["seed", "review"].contains(&origin);
+        let is_proposed = origin == "induced"
+            || number(confidence).is_some_and(|share| (0.0..1.0).contains(&share))
+            || is_number(cosine)
+            || answer == Some(Answer::Unreviewed)
+            || marks
+                .iter()
+                .flatten()
+                .any(|&mark| Answer::of(record.cell(mark)) == Some(Answer::No));
+        let mut targets: Vec<_> =
+            target.split(NEXT_ITEM).map(|word| (word, is_proposed && !is_vouched)).collect();
+        dropped.extend((answer == Some(Answer::Drop)).then(|| source.to_owned()));
+        if matches!(answer, Some(Answer::No | Answer::Drop)) {
             let kind = "pairs with the verdict no, skipped (`dictionary.reviews` learns from them)";
             repairs.note(kind, || record.shown());
-            return Ok(());
+            targets.clear();
         }
-        let confidence =
-            confidence.replacen(',', ".", 1).parse().ok().filter(|c| (0.0..=1.0).contains(c));
-        let proposed =
-            confidence.is_some() || is_number(cosine) || answer == Some(Answer::Unreviewed);
-        let vouched = answer == Some(Answer::Yes) || ["seed", "review"].contains(&origin);
-        match (words.contains(&""), record.commented) {
-            (false, false) => {
-                let before = pairs.pairs.len();
-                pairs.add(words, path, repairs)?;
-                let pair = || (source.to_owned(), target.to_owned());
-                if proposed && !vouched && pairs.pairs.len() > before {
-                    unreviewed.insert(pair(), confidence);
-                } else if (vouched || !proposed) && !unreviewed.is_empty() {
-                    unreviewed.remove(&pair());
+        targets.extend(corrections_in(correction).into_iter().map(|word| (word, false)));
+        let said = details.read(|column| record.cell(column));
+        for source in source.split(NEXT_ITEM) {
+            for &(target, is_guess) in &targets {
+                if source.is_empty() || (target.is_empty() && !options.keeps_all) {
+                    repairs.note("lines without both words, skipped", || record.shown());
+                    continue;
+                }
+                if !target.is_empty() {
+                    pairs.offer([source, target], is_guess, path, repairs)?;
+                }
+                if !target.is_empty() || targets.len() == 1 {
+                    pairs.note([source, target], &said);
+                }
+                if options.keeps_all {
+                    let confidence = number(confidence).map(|share| share as f32);
+                    pairs.describe(
+                        [source, target],
+                        if is_guess { "induced" } else { origin },
+                        confidence,
+                    );
                 }
             }
-            (false, true) => tagged.add(words, path, &mut Repairs::default())?,
-            (true, false) => repairs.note("lines without both words, skipped", || record.shown()),
-            (true, true) => {}
+        }
+        if score.is_some() {
+            let figure = number(figure).map(|figure| if rank.is_some() { -figure } else { figure });
+            scores.resize(pairs.pairs.len(), figure.map_or(f32::MIN, |figure| figure as f32));
         }
         Ok(())
     })?;
-    let (mut pairs, mut tagged) = (pairs.pairs, tagged.pairs);
-    if pairs.is_empty() {
-        pairs = tagged.extract_if(.., |pair| pair.1.starts_with('#')).collect();
+    let (mut dictionary, mut tagged) = (pairs.into_dictionary(), tagged.pairs);
+    dictionary.pairs.retain(|pair| !dropped.contains(&pair.0));
+    if dictionary.pairs.is_empty() {
+        dictionary.pairs = tagged.extract_if(.., |pair| pair.1.starts_with('#')).collect();
+    }
+    let is_ranked = is_ranked && scores.len() == dictionary.pairs.len();
+    // A whole number before the words is a line's number.
+    let are_whole = scores.iter().all(|score| score.fract() == 0.0);
+    if !is_ranked && are_whole && score.is_some_and(|column| column < columns[1]) {
+        scores.clear();
     }
     let guessed = table.layout.header.as_ref().filter(|row| {
         let words = columns.map(|column| row.cell(column));
@@ -136,13 +232,19 @@ pub(crate) fn read(
     let doubtful_header =
         guessed.map(|row| columns.map(|column| row.cell(column).to_owned()).into());
     Ok(Dictionary {
-        pairs,
-        unreviewed,
+        scores,
+        is_ranked,
         tagged,
         doubtful_header,
         columns: Some(columns),
-        ..Dictionary::default()
+        ..dictionary
     })
+}
+
+/// Whether the fifth column has the aims of a review sheet, whatever the header says.
+fn is_sheet(layout: &Layout) -> bool {
+    let has_aim = |row: &Row| ["measure", "gaps", "proof", "learn"].contains(&row.cell(4));
+    layout.top.len() > 1 && layout.top.iter().skip(1).all(has_aim)
 }
 
 /// Three words between spaces may be three columns, or a phrase and its translation. They are

@@ -5,11 +5,11 @@ use std::path::Path;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::{Repairs, quoted};
 
+use super::entries::About;
 use super::tabular::Distinct;
-use crate::languages::{covers, listed, normalized};
-use crate::pairs::WordPair;
+use crate::languages::{commonest_first, covers, listed, normalized};
 use crate::xml::{self, Element};
-use crate::{Column, TableOptions};
+use crate::{Column, Dictionary, TableOptions};
 
 /// The statuses of terms that must not be used. TBX-Basic adds `Term-admn-sts` to the first two.
 const REJECTED: [&str; 4] = ["deprecated", "superseded", "notrecommended", "obsolete"];
@@ -19,16 +19,21 @@ const STATUS_TYPES: [&str; 3] = ["administrativeStatus", "normativeAuthorization
 struct Terms {
     /// In lower case, with hyphens.
     language: String,
-    terms: Vec<String>,
+    terms: Vec<Term>,
 }
 
-/// Pairs the first two languages that an entry has, unless `columns` chooses others.
+struct Term {
+    text: String,
+    about: About,
+}
+
+/// Pairs the two commonest languages, unless `columns` chooses others.
 pub(crate) fn read(
     text: &str,
     options: &TableOptions,
     path: &Path,
     repairs: &mut Repairs,
-) -> Result<Vec<WordPair>> {
+) -> Result<Dictionary> {
     let entries = entries(text, path, repairs)?;
     let Some(usual) = usual_languages(&entries) else {
         let message = "this XML has no TBX entry with two languages; export it as TBX or CSV";
@@ -73,23 +78,44 @@ pub(crate) fn read(
             });
         if sources.is_empty() || targets.is_empty() {
             let term = entry.iter().flat_map(|set| &set.terms).next();
-            repairs.note("entries without both words, skipped", || quoted(term.map_or("", |t| t)));
+            repairs.note("entries without both words, skipped", || {
+                quoted(term.map_or("", |t| &t.text))
+            });
         }
         for source in sources {
-            targets.iter().try_for_each(|target| pairs.add([source, target], path, repairs))?;
+            for target in &targets {
+                let mut about = target.about.clone();
+                about.details.target_gender = std::mem::take(&mut about.details.gender);
+                about.details.fill_from(&source.about.details);
+                about.origin = if source.about.origin.is_empty() {
+                    about.origin
+                } else {
+                    source.about.origin.clone()
+                };
+                about.offer([&source.text, &target.text], &mut pairs, path)?;
+            }
         }
     }
-    Ok(pairs.pairs)
+    Ok(Dictionary {
+        languages: Some([first, second].map(String::clone)),
+        ..pairs.into_dictionary()
+    })
 }
 
-/// The languages of the first entry that has two. Regions count only in a file of one language.
-fn usual_languages(entries: &[Vec<Terms>]) -> Option<Vec<&str>> {
-    let without_regions = entries.iter().find_map(|entry| {
-        let mut seen = hashbrown::HashSet::new();
-        let languages = entry.iter().filter_map(|set| set.language.split('-').next());
-        Some(languages.filter(|name| seen.insert(*name)).collect::<Vec<_>>())
-            .filter(|all| all.len() >= 2)
-    });
+/// The languages, the two commonest first. Regions count only in a file of one language.
+fn usual_languages<'a>(entries: &'a [Vec<Terms>]) -> Option<Vec<&'a str>> {
+    let codes =
+        |entry: &'a Vec<Terms>| entry.iter().filter_map(|set| set.language.split('-').next());
+    let entries_of_two = || entries.iter().filter(|entry| entry.len() >= 2);
+    let mut languages = commonest_first(entries_of_two().flat_map(codes));
+    // How common they are says nothing of which is the source.
+    if let [first, second, ..] = languages[..]
+        && entries_of_two().flat_map(codes).find(|code| [first, second].contains(code))
+            == Some(second)
+    {
+        languages.swap(0, 1);
+    }
+    let without_regions = Some(languages).filter(|all| all.len() >= 2);
     without_regions.or_else(|| {
         let entry = entries.iter().find(|entry| entry.len() >= 2)?;
         Some(entry.iter().map(|set| set.language.as_str()).collect())
@@ -116,7 +142,7 @@ fn entries(text: &str, path: &Path, repairs: &mut Repairs) -> Result<Vec<Vec<Ter
 /// `terms` is the one that a status would be about.
 fn gather(
     parent: &Element,
-    terms: &mut Vec<String>,
+    terms: &mut Vec<Term>,
     open: &mut bool,
     repairs: &mut Repairs,
 ) -> Result<()> {
@@ -126,14 +152,18 @@ fn gather(
         if child.is(&["term"]) {
             let term = child.text(&[])?;
             *open = !term.is_empty();
-            terms.extend(open.then_some(term));
+            terms.extend(open.then_some(Term { text: term, about: About::default() }));
+        } else if child.is(&["note", "termNote", "descrip"]) && !is_status {
+            if let Some(term) = terms.last_mut().filter(|_| *open) {
+                describe(&mut term.about, child);
+            }
         } else if is_status {
             let status = child.text(&[])?.to_lowercase();
             if REJECTED.iter().any(|rejected| status.starts_with(rejected))
                 && std::mem::take(open)
                 && let Some(term) = terms.pop()
             {
-                repairs.note("deprecated terms, skipped", || quoted(&term));
+                repairs.note("deprecated terms, skipped", || quoted(&term.text));
             }
         } else {
             *open &= !child.is(&["tig", "ntig", "termSec"]);
@@ -141,4 +171,24 @@ fn gather(
         }
     }
     Ok(())
+}
+
+fn describe(about: &mut About, element: &Element) {
+    let text = element.prose();
+    match &*element.attribute("type").unwrap_or_default() {
+        "partOfSpeech" => about.details.pos = text,
+        "grammaticalGender" => about.details.gender = text,
+        "explanation" | "definition" => about.details.sense = text,
+        // The note is lexmap's own if it begins as those of its exports do.
+        "" if text.starts_with("rank ") => {
+            let figure = |name: &str| text.split(", ").find_map(|part| part.strip_prefix(name));
+            about.origin = figure("origin ")
+                .or(figure("cosine ").map(|_| "induced"))
+                .unwrap_or_default()
+                .to_owned();
+            about.confidence = figure("confidence ").and_then(|figure| figure.parse().ok());
+        }
+        "" => about.details.remark(&text),
+        _ => {}
+    }
 }

@@ -24,7 +24,7 @@ const SAMPLE_LINES: u64 = 20_000;
 /// Wiktionary has some thousands of languages, so a file with more is not worth a full count.
 const MAX_COUNTED: usize = 100_000;
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// A string that is borrowed from the line unless it has escapes, even inside an `Option`.
 #[derive(Deserialize)]
@@ -36,8 +36,10 @@ struct WiktionaryLine<'a> {
     #[serde(borrow)]
     word: Option<Text<'a>>,
     lang_code: Option<Text<'a>>,
+    /// The language's name, in the language of the edition.
+    lang: Option<Text<'a>>,
     pos: Option<Text<'a>>,
-    /// Only the editions in other languages than English have this.
+    /// Most editions in other languages than English have this.
     pos_title: Option<IgnoredAny>,
     senses: Option<Vec<Sense<'a>>>,
     translations: Option<Vec<Translation<'a>>>,
@@ -78,6 +80,18 @@ impl Sense<'_> {
 type VisitPair<'a> = &'a mut dyn FnMut([&str; 2], [&str; 2]) -> Result<()>;
 
 impl WiktionaryLine<'_> {
+    /// The language of the glosses, where its script or its fields give it away.
+    fn edition(&self) -> Option<&'static str> {
+        let glosses = self.senses.iter().flatten().flat_map(|sense| sense.glosses.iter().flatten());
+        let sample = self.lang.iter().chain(glosses).next()?;
+        match sample.0.chars().find(|letter| letter.is_alphabetic())? {
+            'А'..='я' => Some("ru"),
+            'Ά'..='ώ' => Some("el"),
+            letter if letter < '\u{370}' && self.pos_title.is_none() => Some("en"),
+            _ => None,
+        }
+    }
+
     /// Gives `visit` the languages and the words of each pair, with the headword first.
     fn pairs(&self, visit: VisitPair) -> Result<()> {
         let (Some(word), Some(language)) = (text(&self.word), text(&self.lang_code)) else {
@@ -96,13 +110,15 @@ impl WiktionaryLine<'_> {
             }
         }
         // An edition has tables of translations for its own language, in which it glosses too.
-        if has_table || self.pos_title.is_some() || ["en", "mul"].contains(&language) {
+        let Some(edition) =
+            self.edition().filter(|&own| !has_table && own != language && language != "mul")
+        else {
             return Ok(());
-        }
+        };
         for sense in senses().filter(|sense| !sense.is_reference()) {
             let Some(gloss) = sense.glosses.iter().flatten().next_back() else { continue };
             for other in glosses::translations(&gloss.0, text(&self.pos).unwrap_or_default()) {
-                visit([language, "en"], [word, &other])?;
+                visit([language, edition], [word, &other])?;
             }
         }
         Ok(())
@@ -205,7 +221,7 @@ fn named_languages(options: &TableOptions) -> Result<Option<[String; 2]>> {
 }
 
 /// False at the end of the file.
-fn next_line(input: &mut Input, line: &mut Vec<u8>, number: u64) -> Result<bool> {
+pub(crate) fn next_line(input: &mut Input, line: &mut Vec<u8>, number: u64) -> Result<bool> {
     line.clear();
     let read = input.by_ref().take(MAX_WIKTIONARY_LINE_BYTES as u64 + 1).read_until(b'\n', line);
     if read.map_err(|error| input.fault(error))? > MAX_WIKTIONARY_LINE_BYTES {
@@ -219,7 +235,7 @@ fn next_line(input: &mut Input, line: &mut Vec<u8>, number: u64) -> Result<bool>
 }
 
 /// serde's own message is not used, since it would quote the file and call every line the first.
-fn broken(error: &serde_json::Error) -> String {
+pub(crate) fn broken(error: &serde_json::Error) -> String {
     if error.is_eof() {
         return "the entry is truncated; download or copy the file again".to_owned();
     }

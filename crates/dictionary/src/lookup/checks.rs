@@ -8,6 +8,7 @@ use lexmap_core::origin::quoted;
 use lexmap_core::progress::Progress;
 use lexmap_core::vocabulary::{Match, Vocabulary};
 
+use super::direction::seem_swapped;
 use crate::{Counts, Dictionary, Resolved};
 
 /// A dictionary's file, and the vectors that its words are looked up in.
@@ -26,7 +27,7 @@ impl Dictionary {
         let Lookup { path, vocabularies: [source, target], matching, may_miss } = lookup;
         let mut resolved = self.resolve(source, target, matching);
         let mut warnings: Vec<String> = resolved.repairs.iter().map(ToString::to_string).collect();
-        if let Some(message) = self.swapped(resolved.counts, lookup) {
+        if let Some(message) = self.swapped(lookup) {
             return Err(Error::in_file(path, message));
         }
         match self.losses(resolved.counts, lookup) {
@@ -38,7 +39,6 @@ impl Dictionary {
         warnings.extend(self.lost_first_pair(lookup));
         for side in [0, 1] {
             warnings.extend(too_few_words(&resolved, side, lookup.vocabularies[side]));
-            warnings.extend(self.rare_lower_case(side, lookup.vocabularies[side]));
         }
         for warning in &warnings {
             progress.warn(&format!("{}: {warning}", path.display()));
@@ -47,20 +47,14 @@ impl Dictionary {
         Ok(resolved)
     }
 
-    fn swapped(&self, Counts { pairs, usable, .. }: Counts, lookup: Lookup) -> Option<String> {
-        if usable > 0 && 3 * usable >= 2 * pairs {
-            return None;
-        }
-        // Large vocabularies hold many foreign words, so a swapped file still matches in part.
-        let [source, target] = lookup.vocabularies;
-        let swapped = self.resolve(target, source, lookup.matching).counts.usable;
-        let far_more = 2 * swapped > 3 * usable && (usable == 0 || swapped >= usable + 3);
+    fn swapped(&self, Lookup { vocabularies, matching, .. }: Lookup) -> Option<String> {
+        let pairs = self.pairs.iter().map(|pair| [pair.0.as_str(), &pair.1]);
         let [first, second] = self.columns.unwrap_or([0, 1]).map(|column| column + 1);
-        (far_more && 20 * swapped >= pairs).then(|| {
+        seem_swapped(pairs, vocabularies, matching).then(|| {
             format!(
-                "the columns seem to be the wrong way round: {usable} of {pairs} pairs have \
-                 vectors, and {swapped} would if they were swapped; swap them in the file, or for \
-                 all dictionaries set `dictionary.columns: [{second}, {first}]`"
+                "the columns seem to be the wrong way round, since each has the words of the other \
+                 language; swap them in the file, or for all dictionaries set \
+                 `dictionary.columns: [{second}, {first}]`"
             )
         })
     }
@@ -104,34 +98,6 @@ impl Dictionary {
              true if it is not",
             quoted(&format!("{source} {target}"))
         ))
-    }
-
-    /// In cased vectors, `tag` is a rare slip for `Tag`, and its vector is poor.
-    fn rare_lower_case(&self, side: usize, vocabulary: &Vocabulary) -> Option<String> {
-        let has_capital = |word: &&str| word.chars().any(char::is_uppercase);
-        if 50 * self.words(side).filter(has_capital).count() > self.pairs.len() {
-            return None;
-        }
-        let rows: HashSet<u32> = self.words(side).filter_map(|word| vocabulary.row(word)).collect();
-        let earlier = vocabulary.iter().zip(0..*rows.iter().max()?);
-        let (mut shadowed, mut example) = (HashSet::new(), None);
-        for (usual, row) in earlier.filter(|(word, _)| has_capital(word)) {
-            let rare = vocabulary.row(&usual.to_lowercase());
-            if let Some(rare) = rare.filter(|rare| *rare > row && rows.contains(rare)) {
-                shadowed.insert(rare);
-                example = example.or(Some([vocabulary.word(rare), usual]));
-            }
-        }
-        let ([rare, usual], name) = (example?.map(quoted), SIDES[side]);
-        (10 * shadowed.len() >= rows.len()).then(|| {
-            format!(
-                "its {name} words are in lower case, but {} of {} are more usual with a capital in \
-                 the vectors, so {rare} is used in place of {usual}; set `{name}.lowercase: true` \
-                 (--lowercase for `evaluate`)",
-                shadowed.len(),
-                rows.len()
-            )
-        })
     }
 
     fn words(&self, side: usize) -> impl Iterator<Item = &str> {

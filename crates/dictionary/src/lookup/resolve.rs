@@ -1,10 +1,12 @@
 //! Matching a dictionary's words to rows.
 
 use hashbrown::{HashMap, HashSet};
+use lexmap_core::details::Note;
 use lexmap_core::origin::{Repair, Repairs, quoted};
-use lexmap_core::vocabulary::{Match, Vocabulary};
+use lexmap_core::vocabulary::{Match, Vocabulary, is_annotation};
 use serde::{Deserialize, Serialize};
 
+use super::habits::Habits;
 use crate::Dictionary;
 use crate::pairs::{key, note_comment};
 
@@ -13,6 +15,8 @@ pub struct Resolved {
     /// One for each distinct source word, in the file's order.
     pub entries: Vec<ResolvedWord>,
     pub counts: Counts,
+    /// The dictionary's notes, on each of the pairs that a cell lists.
+    pub notes: Vec<Note>,
     /// What only the vectors could settle: cells that list several words, and lines with `#`.
     pub(crate) repairs: Vec<Repair>,
     /// What the lookup has warned of.
@@ -26,10 +30,22 @@ pub struct ResolvedWord {
     pub source: Option<u32>,
     /// The distinct rows of its translations, whether or not the word itself has a row.
     pub targets: Vec<u32>,
+    pub listed: Vec<ListedPair>,
+}
+
+/// A pair as it was typed. Two spellings of a word, such as `light` and `to light`, share an entry.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct ListedPair {
+    pub words: [String; 2],
+    /// The row of the translation.
+    pub target: Option<u32>,
+}
+
+impl ResolvedWord {
     /// Its translations as typed, with or without a row.
-    pub listed: Vec<String>,
-    /// Those of `listed` that have no row, in the same order.
-    pub missing: Vec<String>,
+    pub fn translations(&self) -> impl Iterator<Item = &String> {
+        self.listed.iter().map(|pair| &pair.words[1])
+    }
 }
 
 /// Pairs, counting once those that differ only in case or spacing. One can be missing on both sides.
@@ -54,18 +70,42 @@ impl Resolved {
             .collect()
     }
 
-    /// The source words, as first typed.
-    pub fn words(&self) -> Vec<&str> {
-        self.entries.iter().map(|entry| entry.word.as_str()).collect()
+    /// The source words as the `vocabulary` spells them, or else as first typed.
+    pub fn words<'a>(&'a self, vocabulary: &'a Vocabulary) -> Vec<&'a str> {
+        let spelled =
+            |entry: &'a ResolvedWord| entry.source.map_or(&*entry.word, |row| vocabulary.word(row));
+        self.entries.iter().map(spelled).collect()
     }
 
-    /// How many source words share a row with a word of `other` that is spelled differently.
-    /// Comparing the files' words, as [`Dictionary::without_sources_of`] does, cannot find these.
-    pub fn respelled_in(&self, other: &Self, matching: Match) -> usize {
-        let spelling = |entry: &ResolvedWord| Some((entry.source?, key(&entry.word, matching)));
-        let theirs: HashMap<u32, String> = other.entries.iter().filter_map(spelling).collect();
-        let ours = self.entries.iter().filter_map(spelling);
-        ours.filter(|(row, word)| theirs.get(row).is_some_and(|other| other != word)).count()
+    /// Leaves out the source words that `other` has too, however it spells them, and counts them.
+    pub fn drop_words_of(&mut self, other: &Self, matching: Match) -> usize {
+        // A spelling can have two rows, if only one of the dictionaries has capitals.
+        let rows: HashSet<u32> = other.entries.iter().filter_map(|entry| entry.source).collect();
+        let words: HashSet<String> =
+            other.entries.iter().map(|entry| key(&entry.word, matching)).collect();
+        let before = self.entries.len();
+        self.entries.retain(|entry| {
+            !entry.source.is_some_and(|row| rows.contains(&row))
+                && !words.contains(&key(&entry.word, matching))
+        });
+        self.counts = Counts::of(&self.entries);
+        before - self.entries.len()
+    }
+}
+
+impl Counts {
+    fn of(entries: &[ResolvedWord]) -> Self {
+        let rows = || {
+            entries
+                .iter()
+                .flat_map(|entry| entry.listed.iter().map(|pair| [entry.source, pair.target]))
+        };
+        Self {
+            pairs: rows().count(),
+            usable: rows().filter(|rows| !rows.contains(&None)).count(),
+            missing_source: rows().filter(|rows| rows[0].is_none()).count(),
+            missing_target: rows().filter(|rows| rows[1].is_none()).count(),
+        }
     }
 }
 
@@ -74,7 +114,16 @@ impl Dictionary {
     pub fn resolve(&self, source: &Vocabulary, target: &Vocabulary, matching: Match) -> Resolved {
         let (mut resolved, mut repairs) = (Resolved::default(), Repairs::default());
         let (mut places, mut seen, mut linked) = (HashMap::new(), HashSet::new(), HashSet::new());
-        let mut add = |(word, source): Found, (translation, target): Found| {
+        let mut notes = HashMap::<[&str; 2], Vec<&Note>>::new();
+        self.notes.iter().for_each(|note| {
+            notes.entry(note.words.each_ref().map(String::as_str)).or_default().push(note)
+        });
+        let mut add = |cells: [&str; 2], (word, source): Found, (translation, target): Found| {
+            let retyped = |&note: &&Note| Note {
+                words: [word, translation].map(str::to_owned),
+                ..note.clone()
+            };
+            resolved.notes.extend(notes.get(&cells).into_iter().flatten().map(retyped));
             let spellings = [word, translation].map(|word| key(word, matching));
             // A word is known by its row or, lacking one, by its spelling.
             let place =
@@ -90,35 +139,31 @@ impl Dictionary {
             if !seen.insert((place, target, spellings)) {
                 return;
             }
-            let (entry, counts) = (&mut resolved.entries[place], &mut resolved.counts);
+            let entry = &mut resolved.entries[place];
             entry.targets.extend(target.filter(|&row| linked.insert((place, row))));
-            entry.listed.push(translation.to_owned());
-            entry.missing.extend(target.is_none().then(|| translation.to_owned()));
-            counts.pairs += 1;
-            counts.usable += usize::from(source.is_some() && target.is_some());
-            counts.missing_source += usize::from(source.is_none());
-            counts.missing_target += usize::from(target.is_none());
+            entry.listed.push(ListedPair { words: [word, translation].map(str::to_owned), target });
         };
 
+        let sides = [
+            Habits::of(self.pairs.iter().map(|pair| pair.0.as_str()), source, matching),
+            Habits::of(self.pairs.iter().map(|pair| pair.1.as_str()), target, matching),
+        ];
         for (word, translation) in &self.pairs {
-            let cells = [(word, source), (translation, target)];
-            let whole = cells.map(|(cell, words)| (cell.as_str(), words.find(cell, matching)));
-            let lists = [0, 1].map(|side| match whole[side] {
-                (cell, None) => listed_in(cell, cells[side].1, matching),
-                _ => None,
-            });
+            let cells = [word.as_str(), translation];
+            let lists = [0, 1].map(|side| listed_in(cells[side], &sides[side]));
+            let whole = [0, 1].map(|side| (cells[side], sides[side].headword(cells[side])));
             let listing = match lists {
                 [None, Some(parts)] => {
-                    parts.into_iter().for_each(|part| add(whole[0], part));
+                    parts.into_iter().for_each(|part| add(cells, whole[0], part));
                     translation
                 }
                 [Some(parts), None] => {
-                    parts.into_iter().for_each(|part| add(part, whole[1]));
+                    parts.into_iter().for_each(|part| add(cells, part, whole[1]));
                     word
                 }
                 // Commas on both sides are those of a phrase, or of forms as in `go, went, gone`.
                 _ => {
-                    add(whole[0], whole[1]);
+                    add(cells, whole[0], whole[1]);
                     continue;
                 }
             };
@@ -128,12 +173,12 @@ impl Dictionary {
             let rows = [source.find(word, matching), target.find(translation, matching)];
             // No comment has a second `#`, but MUSE's dictionaries have pairs like `#the #der`.
             if (word.starts_with('#') && translation.starts_with('#')) || !rows.contains(&None) {
-                add((word, rows[0]), (translation, rows[1]));
+                add([word, translation], (word, rows[0]), (translation, rows[1]));
             } else {
                 note_comment(pair, &mut repairs);
             }
         }
-        Resolved { repairs: repairs.into_list(), ..resolved }
+        Resolved { repairs: repairs.into_list(), counts: Counts::of(&resolved.entries), ..resolved }
     }
 }
 
@@ -163,9 +208,16 @@ pub(crate) fn parts_of(cell: &str) -> Vec<&str> {
 }
 
 /// The words of a cell, if it lists several.
-fn listed_in<'a>(cell: &'a str, words: &Vocabulary, matching: Match) -> Option<Vec<Found<'a>>> {
-    let parts = parts_of(cell);
-    let find = |part: &'a str| (part, words.find(part, matching));
+fn listed_in<'a>(cell: &'a str, side: &Habits) -> Option<Vec<Found<'a>>> {
+    let mut parts = parts_of(cell);
+    if (parts.len() < 2 && !cell.contains('/')) || side.whole(cell).is_some() {
+        return None;
+    }
+    // `der, die, das` lists articles, but `Hund, der` only gives a gender.
+    if parts.first().is_some_and(|first| !is_annotation(first)) {
+        parts.retain(|part| !is_annotation(part));
+    }
+    let find = |part: &'a str| (part, side.headword(part));
     if parts.len() > 1 {
         return Some(parts.into_iter().map(find).collect());
     }

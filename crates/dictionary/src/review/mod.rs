@@ -1,5 +1,8 @@
 //! The sheets on which a speaker judges translations.
 
 pub(crate) mod answer;
+mod edits;
+mod pasted;
 pub(crate) mod read;
+pub(crate) mod row;
 pub(crate) mod write;

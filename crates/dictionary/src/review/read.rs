@@ -1,138 +1,255 @@
 //! Reading a review sheet, however a spreadsheet has sorted and saved it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use hashbrown::HashSet;
 use lexmap_core::error::{Error, Result};
-use lexmap_core::limits::MAX_WORD_BYTES;
-use lexmap_core::origin::{Origin, Repairs, quoted};
+use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::Progress;
-use lexmap_io::input::{HEAD_BYTES, Input};
-use memchr::memmem;
+use lexmap_core::vocabulary::{Match, Vocabulary};
+use lexmap_io::paths::natural_order;
 
 use super::answer::Answer;
-use crate::lookup::resolve::parts_of;
+use super::pasted;
+use super::row::ReviewedRow;
+use crate::lookup::direction::seem_swapped;
+use crate::table::delimited::SPACED;
 use crate::table::file::TableFile;
 use crate::table::guard::Guards;
 use crate::table::options::TableOptions;
 use crate::table::records::Table;
 
-/// The columns that are read. The first three must be there.
-pub const SHEET_COLUMNS: [&str; 5] = ["source", "target", "verdict", "correction", "aim"];
+use super::edits::Remembered;
+use crate::memory::{self, EarlierVerdict};
+use crate::table::details::DetailColumns;
+use crate::table::row::number;
 
-/// A reviewer's answers.
+/// A reviewer's answers, or a book that its editor has handed back.
+#[derive(Default)]
 pub struct ReviewSheet {
     pub path: PathBuf,
-    /// The rows that were answered, in the sheet's order.
+    /// Of a sheet, the rows that were answered. Of a book, those that are gone and then all the others.
     pub rows: Vec<ReviewedRow>,
+    /// The names of the languages, which only a book has.
+    pub languages: Option<[String; 2]>,
     pub origin: Origin,
-}
-
-pub struct ReviewedRow {
-    pub line: u64,
-    pub source: String,
-    /// Empty in a row that a reviewer added only to give a translation.
-    pub target: String,
-    pub accepted: bool,
-    pub corrections: Vec<String>,
-    /// Whether the row was drawn at random, if the sheet tells.
-    pub random: Option<bool>,
+    remembered: Remembered,
 }
 
 impl ReviewSheet {
-    pub fn read(path: &Path, progress: &dyn Progress) -> Result<Self> {
-        let (mut repairs, mut advice, mut rows) = (Repairs::default(), Vec::new(), Vec::new());
+    /// A sheet's own path, or those of the sheets in a folder, with `round-2` before `round-10`.
+    pub fn paths(path: &Path) -> Vec<PathBuf> {
+        if !path.is_dir() {
+            return vec![path.to_owned()];
+        }
+        let is_sheet = |file: &PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            // Excel's lock files begin with `~$`.
+            let ends = [".tsv", ".csv", ".txt", ".xlsx", ".xls", ".ods"];
+            !name.starts_with(['.', '~']) && ends.iter().any(|end| name.ends_with(end))
+        };
+        let files = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut sheets: Vec<PathBuf> = files.filter(is_sheet).collect();
+        sheets
+            .sort_by_cached_key(|sheet| (natural_order(&sheet.with_extension("")), sheet.clone()));
+        sheets
+    }
+
+    /// Reads these sheets, and every sheet in those that are folders.
+    pub fn read_all(given: &[PathBuf], progress: &dyn Progress) -> Result<Vec<Self>> {
+        let mut sheets = Vec::new();
+        for path in given {
+            let paths = Self::paths(path);
+            if paths.is_empty() {
+                let message = "this folder holds no sheet; put the .tsv, .csv or .xlsx files in it";
+                return Err(Error::in_file(path, message));
+            }
+            for path in paths {
+                sheets.push(Self::read(&path, progress)?);
+            }
+        }
+        for place in 0..sheets.len() {
+            let Self { path, rows, remembered, .. } = &sheets[place];
+            let others = sheets.iter().map(|sheet| &sheet.remembered);
+            let others: Vec<&Remembered> =
+                others.filter(|other| remembered.complements(other)).collect();
+            if !remembered.is_whole(&others) {
+                progress.warn(&format!(
+                    "{}: it has less than half of its book's rows, so it is taken for an excerpt, and the \
+                     others stay in the book; to take them out, keep them with the verdict drop",
+                    path.display()
+                ));
+            }
+            let gone = remembered.removals(rows, &others);
+            sheets[place].rows.splice(..0, gone);
+        }
+        Ok(sheets)
+    }
+
+    pub fn is_book(&self) -> bool {
+        self.remembered.is_book()
+    }
+
+    /// The verdicts of random samples that a book has brought along.
+    pub fn sample(&self) -> impl Iterator<Item = EarlierVerdict> {
+        self.remembered.sample()
+    }
+
+    /// Fails if the sheet's words are those of the other direction.
+    pub fn check_direction(&self, vocabularies: [&Vocabulary; 2], matching: Match) -> Result<()> {
+        let pairs = self.rows.iter().map(|row| [row.source.as_str(), &row.target]);
+        if seem_swapped(pairs, vocabularies, matching) {
+            let message = "its `source` and `target` columns seem to be the wrong way round; swap \
+                           their names in the header, or give it to the run that it was made for";
+            return Err(Error::in_file(&self.path, message));
+        }
+        Ok(())
+    }
+
+    fn read(path: &Path, progress: &dyn Progress) -> Result<Self> {
+        let (mut repairs, mut advice) = (Repairs::default(), Vec::new());
         let file = TableFile::open(path, &as_they_stand(), &mut repairs)
             .map_err(|e| not_the_page(path, e))?;
-        let path = file.path().to_owned();
-        let mut table = file.table(&as_they_stand(), &mut advice)?;
-        let format = table.format();
-        let found = each_row(&mut table, &mut |line, cells| {
-            let row = ReviewedRow::of(line, cells, &mut repairs);
-            rows.extend(row.map_err(|message| Error::at_line(&path, line, message))?);
-            Ok(())
-        })?;
-        if !found {
-            let message = "this is not a review sheet, which has columns called `source`, `target` \
-                           and `verdict`; `lexmap review` writes one";
-            return Err(Error::at_line(&path, 1, message));
-        }
-        if rows.is_empty() {
+        let mut sheet = Self { path: file.path().to_owned(), ..Self::default() };
+        let format = match file.text().filter(|text| pasted::recognizes(text)) {
+            Some(text) => {
+                pasted::each_row(text, file.path(), &mut |line, cells| {
+                    sheet.add(line, cells).map(drop)
+                })?;
+                sheet.rows.retain(ReviewedRow::says_anything);
+                SPACED
+            }
+            None => {
+                let mut table = file.table(&as_they_stand(), &mut advice)?;
+                sheet.add_rows(&mut table, &mut repairs)?;
+                table.format()
+            }
+        };
+        if sheet.rows.is_empty() {
             advice.push(
                 "no row has a verdict yet; write yes or no under `verdict`, and save it".into(),
             );
         }
-        drop(table);
-        Ok(Self { origin: file.finish(format, repairs, &advice, progress)?, path, rows })
+        Ok(Self { origin: file.finish(format, repairs, &advice, progress)?, ..sheet })
     }
-}
 
-impl ReviewedRow {
-    fn of(line: u64, cells: [&str; 5], repairs: &mut Repairs) -> Result<Option<Self>, String> {
-        let [source, target, verdict, correction, aim] = cells;
-        let answer = Answer::of(verdict).ok_or_else(|| {
-            format!(
-                "the verdict {} in row {line} is neither yes nor no; write yes, no or nothing, and \
-                 put translations under `correction`",
-                quoted(verdict)
-            )
-        })?;
-        let corrections: Vec<String> =
-            parts_of(correction).into_iter().map(str::to_owned).collect();
-        let accepted = match answer {
-            Answer::Unreviewed if corrections.is_empty() => return Ok(None),
-            Answer::Unreviewed => {
-                if !target.is_empty() {
-                    repairs.note("corrections without a verdict, taken for a no", || {
-                        format!("row {line}")
-                    });
-                }
-                false
+    /// A book that is read by itself.
+    pub(crate) fn of_table(table: &mut Table, path: &Path, repairs: &mut Repairs) -> Result<Self> {
+        let mut sheet = Self { path: path.to_owned(), ..Self::default() };
+        sheet.add_rows(table, repairs)?;
+        let gone = sheet.remembered.removals(&sheet.rows, &[]);
+        sheet.rows.splice(..0, gone);
+        Ok(sheet)
+    }
+
+    fn add(&mut self, line: u64, cells: [&str; 5]) -> Result<&mut ReviewedRow> {
+        let row = ReviewedRow::of(line, cells)
+            .map_err(|message| Error::at_line(&self.path, line, message))?;
+        let place = self.rows.len();
+        self.rows.push(row);
+        Ok(&mut self.rows[place])
+    }
+
+    /// Sorting may have moved the header anywhere, and joining sheets may have repeated it.
+    fn add_rows(&mut self, table: &mut Table, repairs: &mut Repairs) -> Result<()> {
+        let (mut header, mut filled_above) = (None, HashSet::new());
+        table.every_row(&mut |line, cells| {
+            header = header.take().or_else(|| Some((line, Columns::of(cells)?)));
+            if header.is_none() {
+                filled_above.extend((0..cells.len()).filter(|&at| !cells[at].trim().is_empty()));
             }
-            answer => answer == Answer::Yes,
-        };
-        let accepted = accepted || corrections.iter().any(|word| word == target);
-        if source.is_empty() || (target.is_empty() && corrections.is_empty()) {
-            let column = if source.is_empty() { "source" } else { "target" };
-            return Err(format!(
-                "row {line} has an answer but no `{column}`; fill it in, or remove the row"
-            ));
-        }
-        if cells.iter().any(|cell| cell.len() > MAX_WORD_BYTES) {
-            return Err(format!(
-                "row {line} has a cell of over {MAX_WORD_BYTES} bytes; shorten it"
-            ));
-        }
-        let random = (!aim.is_empty()).then(|| aim.eq_ignore_ascii_case("measure"));
-        let (source, target) = (source.to_owned(), target.to_owned());
-        Ok(Some(Self { line, source, target, accepted, corrections, random }))
-    }
-}
-
-/// Fails if the file is a sheet that somebody has begun to fill in, even in a way that cannot be read.
-pub fn spare_verdicts(path: &Path) -> Result<()> {
-    /// A larger file that does not mention the column at its top is not worth parsing.
-    const SMALL_BYTES: u64 = 4 << 20;
-    let holds = || -> Result<bool> {
-        let mut input = Input::open(path)?;
-        let named =
-            memmem::find(&input.peek(HEAD_BYTES)?.to_ascii_lowercase(), b"verdict").is_some();
-        if !named && !input.is_spreadsheet() && input.total_steps() > SMALL_BYTES {
-            return Ok(false);
-        }
-        let file = TableFile::open(path, &as_they_stand(), &mut Repairs::default())?;
-        let mut answered = false;
-        each_row(&mut file.table(&as_they_stand(), &mut Vec::new())?, &mut |_, cells| {
-            answered |= !cells[2].is_empty() || !cells[3].is_empty();
             Ok(())
         })?;
-        Ok(answered)
-    };
-    if path.is_file() && holds().unwrap_or(false) {
-        let message =
-            "this sheet holds verdicts, and lexmap never overwrites those; choose another name";
-        return Err(Error::in_file(path, message));
+        let Some((header_line, mut columns)) = header else {
+            let message = "this is not a review sheet, which has columns called `source`, `target` \
+                           and `verdict`; `lexmap review` and `lexmap induce --entries` write such files";
+            return Err(Error::at_line(&self.path, 1, message));
+        };
+        // What stands above the header is a title, unless sorting has put the table's own rows there.
+        let is_sorted = columns.own[2..].iter().flatten().any(|own| filled_above.contains(own));
+        let guards = if table.has_plain_words() { Guards::None } else { Guards::All };
+        table.every_row(&mut |line, cells| {
+            if line < header_line && !is_sorted {
+                repairs.note("lines above the header, skipped", || format!("line {line}"));
+                return Ok(());
+            }
+            if let Some(again) = Columns::of(cells) {
+                columns = again;
+                return Ok(());
+            }
+            let cell =
+                |column: usize| guards.remove(cells.get(column).map_or("", |cell| cell.trim()));
+            let [source, target, verdict, correction, aim, origin, confidence, memory] =
+                columns.own.map(|column| column.map_or("", cell));
+            let row = self.add(line, [source, target, verdict, correction, aim])?;
+            row.details = columns.details.read(cell);
+            row.confidence = number(confidence).map(|share| share as f32);
+            row.is_noted = !row.details.comment.is_empty();
+            // Where every row that lexmap wrote has an origin, one without any is a person's.
+            if columns.own[5].is_some()
+                && origin.is_empty()
+                && verdict.is_empty()
+                && !target.is_empty()
+                && memory.is_empty()
+            {
+                row.answer = Answer::Yes;
+            }
+            self.remembered.add(memory);
+            Ok(())
+        })?;
+        if self.is_book() {
+            self.remembered
+                .find_edits(&mut self.rows, columns.details.named.map(|column| column.is_some()));
+            self.languages = self.remembered.languages.clone();
+            if let Some(row) =
+                self.rows.iter().find(|row| row.source.is_empty() && !row.target.is_empty())
+            {
+                let message = "this row has a translation but no `source`; give its headword, or remove the row";
+                return Err(Error::at_line(&self.path, row.line, message));
+            }
+            self.rows.retain(|row| !row.source.is_empty());
+        } else {
+            self.rows.retain(ReviewedRow::says_anything);
+            // The examples on a sheet are only there to help its reviewer.
+            self.rows.iter_mut().for_each(|row| row.details.examples.clear());
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+struct Columns {
+    /// The first five columns of a sheet, and then a book's origin, confidence and memory.
+    own: [Option<usize>; 8],
+    details: DetailColumns,
+}
+
+impl Columns {
+    fn of(header: &[&str]) -> Option<Self> {
+        let named =
+            |name: &str| header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
+        let [source, target, verdict] = [named("source")?, named("target")?, named("verdict")?];
+        let [correction, aim, origin, confidence, memory] =
+            ["correction", "aim", "origin", "confidence", memory::COLUMN].map(named);
+        // Between its two neighbours, the column of corrections is known under any name.
+        let is_between = [aim, named("comment")].contains(&Some(verdict + 2))
+            && DetailColumns::new(&header[verdict + 1..verdict + 2], [1, 1]).is_of_no_known_kind();
+        let correction = correction.or(named("corrections")).or(is_between.then_some(verdict + 1));
+        let names = header.iter().enumerate();
+        let names =
+            names.map(|(at, &name)| if Some(at) == correction { "correction" } else { name });
+        let own = [
+            Some(source),
+            Some(target),
+            Some(verdict),
+            correction,
+            aim,
+            origin,
+            confidence,
+            memory,
+        ];
+        Some(Self { own, details: DetailColumns::new(&Vec::from_iter(names), [source, target]) })
+    }
 }
 
 fn as_they_stand() -> TableOptions {
@@ -145,36 +262,4 @@ fn not_the_page(path: &Path, error: Error) -> Error {
     let message = "this is the page for the reviewer, which keeps its answers in their browser; \
                    give the .tsv file that its Download button saves";
     if is_page && path.is_file() { Error::in_file(path, message) } else { error }
-}
-
-/// Visits the [`SHEET_COLUMNS`] of every row, and says whether there is a header. Sorting may have
-/// moved the header anywhere, and joining sheets may have repeated it.
-fn each_row(
-    table: &mut Table,
-    visit: &mut dyn FnMut(u64, [&str; 5]) -> Result<()>,
-) -> Result<bool> {
-    let columns_in = |cells: &[&str]| {
-        let named =
-            |name: &str| cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
-        let mut columns = SHEET_COLUMNS.map(named);
-        columns[3] = columns[3].or_else(|| named("corrections"));
-        columns[..3].iter().all(Option::is_some).then_some(columns)
-    };
-    let mut header = None;
-    table.every_row(&mut |_, cells| {
-        header = header.or_else(|| columns_in(cells));
-        Ok(())
-    })?;
-    let Some(mut columns) = header else { return Ok(false) };
-    let guards = if table.has_plain_words() { Guards::None } else { Guards::All };
-    table.every_row(&mut |line, cells| {
-        if let Some(again) = columns_in(cells) {
-            columns = again;
-            return Ok(());
-        }
-        let cell =
-            |column: Option<usize>| column.and_then(|c| cells.get(c)).map_or("", |c| c.trim());
-        visit(line, columns.map(|column| guards.remove(cell(column))))
-    })?;
-    Ok(true)
 }

@@ -1,288 +1,245 @@
-const $ = (id) => document.getElementById(id);
-const { id, name, languages, columns, entries } = JSON.parse($("data").textContent);
-const SKIPPED = { verdict: "", correction: "" };
-const KEYS = {
-  y: "yes", n: "no", s: "skip", a: "add", c: "correct", u: "undo", Backspace: "undo",
-  d: "download", t: "copy", l: "list", r: "retry", Escape: "resume",
-  1: "pick-1", 2: "pick-2", 3: "pick-3", 4: "pick-4",
-};
+// What the buttons do. This follows sheet-store.js, sheet-draw.js and sheet-input.js in one script.
 
-// The entry on show, or -1 for the summary.
-let current = -1;
 // What follows an answer: the next "new" entry, the next "skipped" one, or the "list".
 let route = "new";
-// The verdict that goes with the text being typed, or null while the field is closed.
-let typing = null;
-let exported = true;
-const steps = [];
-// Answers that the browser refused to store.
-const unsaved = new Map();
 
-// Each entry has a key of its own, so that two tabs never write over each other's entries.
-const storageKey = (index) => `lexmap-review:${id}:${index}`;
-
-// Returns null for an entry that has been neither answered nor skipped.
-function load(index) {
-  if (unsaved.has(index)) return unsaved.get(index);
-  try {
-    return JSON.parse(localStorage.getItem(storageKey(index)));
-  } catch {
-    return null;
-  }
-}
-
-function store(index, answer) {
-  exported = false;
-  try {
-    if (answer) localStorage.setItem(storageKey(index), JSON.stringify(answer));
-    else localStorage.removeItem(storageKey(index));
-    unsaved.delete(index);
-  } catch {
-    unsaved.set(index, answer);
-    warn();
-  }
-}
-
-function warn() {
-  $("warning").hidden = false;
-  document.querySelector("footer").hidden = true;
-}
-
-const loadAll = () => entries.map((_, index) => load(index));
-const nextSkipped = (after) => loadAll().findIndex((a, index) => index > after && a && !a.verdict);
-
-function nextNew(after) {
-  const answers = loadAll();
-  const later = answers.indexOf(null, after + 1);
-  return later >= 0 ? later : answers.indexOf(null);
-}
-
-// Strings become text nodes, so no word is ever read as markup.
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-// Longer labels are left alone: "new" is more likely a corpus than Newari.
-const codes = languages.map((label) => (/^[a-z]{2}(-[A-Z]{2})?$/.test(label) ? label : ""));
-
-function languageName(side) {
-  if (!codes[side] || !Intl.DisplayNames) return languages[side];
-  return new Intl.DisplayNames("en", { type: "language" }).of(codes[side]);
-}
-
-const word = (text, side) => element("bdi", { lang: codes[side], translate: false }, text);
-const pair = (index) => [word(entries[index].source, 0), " → ", word(entries[index].target, 1)];
-const say = (...parts) => $("status").replaceChildren(...parts);
-
-function describe(answer) {
-  if (!answer) return ["not seen yet"];
-  if (!answer.correction) return [answer.verdict || "skipped"];
-  return [answer.verdict === "yes" ? "yes, also " : "no, it is ", word(answer.correction, 1)];
-}
-
-function drawEntry(answer) {
-  const { source, target, others, neighbors } = entries[current];
-  $("source").textContent = source;
-  $("target").textContent = target;
-  $("hint").hidden = neighbors.length === 0;
-  $("neighbors").replaceChildren(...neighbors.flatMap((near) => [", ", word(near, 0)]).slice(1));
-  $("earlier").replaceChildren(...(answer ? ["Your answer: ", ...describe(answer)] : []));
-  $("picks").hidden = others.length === 0;
-  $("others").replaceChildren(...others.map((other, place) => {
-    const key = `${place + 1}`;
-    const onclick = () => record(corrected("no", other));
-    const hint = element("kbd", { ariaHidden: "true" }, key);
-    const properties = { id: `pick-${key}`, ariaKeyShortcuts: key, onclick };
-    return element("button", properties, word(other, 1), hint);
-  }));
-  $("choices").hidden = typing !== null;
-  $("form").hidden = typing === null;
-  // Long words shrink to fit, because the box cannot grow without moving the buttons.
-  for (const scale of [1, 0.8, 0.65, 0.5]) {
-    $("pair").style.setProperty("--scale", scale);
-    if ($("pair").scrollHeight <= $("pair").clientHeight) break;
-  }
-}
-
-function drawSummary(answers) {
-  const count = (verdict) => answers.filter((answer) => answer?.verdict === verdict).length;
-  const left = answers.filter((answer) => !answer).length;
-  $("heading").textContent = left ? `${left} still to check` : "Finished. Thank you!";
-  $("tally").textContent = `${count("yes")} yes, ${count("no")} no, ${count("")} skipped`;
-  $("resume").hidden = left === 0;
-  $("retry").hidden = count("") === 0;
-  $("unfinished").hidden = left + count("") === 0;
-  $("rows").replaceChildren(...entries.map(({ source, target }, index) => {
-    const answer = answers[index];
-    const verdict = element("span", { className: answer?.verdict ?? "" }, ...describe(answer));
-    const properties = { id: `row-${index}`, onclick: () => go(index, "list") };
-    const row = element("button", properties, word(source, 0), word(target, 1), verdict);
-    return element("li", {}, row);
-  }));
-}
-
-function draw() {
-  const answers = loadAll();
-  const done = answers.filter(Boolean).length;
-  const summary = current < 0;
-  Object.assign($("progress"), { max: entries.length, value: done });
-  $("count").textContent = `${done} of ${entries.length} done`;
-  $("entry").hidden = $("list").hidden = summary;
-  $("summary").hidden = $("answers").hidden = !summary;
-  $("download").classList.toggle("primary", summary);
-  $("undo").disabled = steps.length === 0;
-  // Text left on show would lack the newest answers.
-  $("text").hidden = true;
-  if (summary) drawSummary(answers);
-  else drawEntry(answers[current]);
-}
-
-function go(index, nextRoute) {
+function go(index, nextRoute, { reopen = true } = {}) {
   const from = current;
   const wasListed = route === "list";
   const focused = document.activeElement;
-  [current, route, typing] = [index, nextRoute, null];
+  [current, route, typing, commenting, leftField] = [index, nextRoute, null, false, false];
+  if (index >= 0 && !entries[index].target) typing = "given";
+  else if (index >= 0 && reopen) typing = drafts.get(index)?.verdict ?? null;
+  // Text left on show would lack the newest answers.
+  $("text").hidden = true;
   draw();
   $("spoken").replaceChildren(...(index < 0 ? [] : pair(index)));
-  if (index < 0) (wasListed && from >= 0 ? $(`row-${from}`) : $("summary")).focus();
-  else if (from < 0 || !focused.offsetParent || focused.disabled) $("entry").focus();
+  if (index < 0) {
+    ((wasListed && $(`row-${from}`)) || $("summary")).focus();
+    return;
+  }
+  $("stage").scrollTop = 0;
+  if (index !== from) scrollTo(0, 0);
+  // On a phone the keyboard would hide the word before it has been read.
+  if (typing !== null && !byTouch) focusField();
+  else if (!focused.matches("#yes, #skip, #drop, #undo") || !focused.offsetParent || focused.disabled) {
+    $("entry").focus({ preventScroll: true });
+  }
 }
 
-function record(answer) {
-  steps.push({ index: current, route, before: load(current), after: answer });
-  store(current, answer);
-  say(...pair(current), ": ", ...describe(answer));
+function advance() {
   if (route === "list") go(-1, "new");
   else go(route === "skipped" ? nextSkipped(current) : nextNew(current), route);
 }
 
-// Naming the proposed translation, alone or among several, accepts it.
-function corrected(verdict, text) {
-  const same = (part) => part.trim().normalize() === entries[current].target.normalize();
-  const parts = text.split(/[,;]/).filter((part) => part.trim());
-  if (same(text) || (parts.length > 0 && parts.every(same))) {
-    return { verdict: "yes", correction: "" };
+function record(answer, { keepsDraft = false } = {}) {
+  const before = answers.get(current);
+  // A tab that was asleep may not have heard of the answer that it would replace.
+  if (!same(before, shown) && !same(before, answer)) {
+    draw();
+    say("This was just answered in another tab. Answer again to change it.");
+    return;
   }
-  return { verdict: parts.some(same) ? "yes" : verdict, correction: text };
-}
-
-function openField(verdict) {
-  const answer = load(current);
-  typing = verdict;
-  draw();
-  $("prompt").textContent = verdict === "yes" ? "Yes, and it can also be:" : "No, it should be:";
-  $("field").value = answer?.verdict === verdict ? answer.correction : "";
-  $("field").focus();
+  tab.steps.push({ index: current, route, before, after: answer, draft: drafts.get(current) });
+  keepTab();
+  // The draft goes first, since another tab would take it for a reason to stay on this entry.
+  if (!keepsDraft) drafts.set(current, null);
+  answers.set(current, answer);
+  const was = before?.verdict && !same(before, answer) ? [" (was: ", ...describe(before), ")"] : [];
+  say(...pair(current), ": ", ...describe(answer), ...was);
+  advance();
 }
 
 function undo() {
-  const step = steps.pop();
+  const step = tab.steps.pop();
+  keepTab();
   // An answer that another tab has changed since is not this tab's to take back.
-  if (JSON.stringify(load(step.index)) === JSON.stringify(step.after)) {
-    store(step.index, step.before);
+  if (same(answers.get(step.index), step.after)) {
+    answers.set(step.index, step.before);
+    if (!drafts.get(step.index)) drafts.set(step.index, step.draft);
     say("Undone: ", ...pair(step.index));
   } else {
     say("Not undone: this answer was changed in another tab.");
   }
-  go(step.index, step.route);
+  // An open field would take the next U for a letter.
+  go(step.index, step.route, { reopen: false });
 }
 
-function table() {
-  const rows = entries.map(({ source, target, extra }, index) => {
-    const { verdict, correction } = load(index) ?? SKIPPED;
-    return [source, target, verdict, correction, ...extra];
-  });
-  const clean = (cell) => cell.replace(/\r\n|[\t\r\n]/g, " ");
-  return [columns, ...rows].map((row) => `${row.map(clean).join("\t")}\n`).join("");
+function keepDraft() {
+  const correction = $("field").value;
+  const isNew = correction !== (answers.get(current)?.correction ?? "");
+  drafts.set(current, isNew ? { verdict: typing, correction } : null);
+  $("text").hidden = true;
+}
+
+function openField(verdict) {
+  typing = verdict;
+  keepDraft();
+  draw();
+  // Most taps on No are followed by Save or a candidate, which a phone's keyboard would cover.
+  if (verdict === "yes" || !byTouch) focusField();
+  else $("entry").focus({ preventScroll: true });
+}
+
+function pick({ id: key, dataset }) {
+  const picked = dataset.word.normalize();
+  const parts = partsOf($("field").value);
+  if (key === "pick-0") {
+    typing = typing === "yes" ? "no" : "yes";
+  } else if (typing !== null && parts.includes(picked)) {
+    $("field").value = parts.filter((part) => part !== picked).join(", ");
+  } else {
+    $("field").value = [...new Set([...parts, picked])].join(", ");
+  }
+  typing ??= shown?.verdict === "yes" ? "yes" : "no";
+  keepDraft();
+  draw();
+  if (!document.activeElement.closest("#others")) $("entry").focus({ preventScroll: true });
+}
+
+function save(event) {
+  event.preventDefault();
+  if (typing === null) return;
+  const answer = corrected(current, typing, $("field").value.trim());
+  if (typing === "given" && !answer.correction) focusField();
+  else record(answer);
+}
+
+function cancel() {
+  if (route === "list" && (typing === null || typing === "given")) {
+    go(-1, "new");
+  } else if (typing !== null && typing !== "given") {
+    drafts.set(current, null);
+    go(current, route);
+  }
+}
+
+function changeSpeaker(speaker) {
+  Object.assign(tab, { speaker, steps: [] });
+  keepTab();
+  write("speaker", speaker);
+  $("search").value = "";
+  route = "new";
+  go(nextNew(-1), "new");
+}
+
+function startAfresh() {
+  const [earlier, speaker] = [tab.speaker, Math.max(read("speakers") ?? 1, tab.speaker) + 1];
+  write("speakers", speaker);
+  changeSpeaker(speaker);
+  say(`You are speaker ${speaker}. Speaker ${earlier}’s answers are kept, in the menu below.`);
+}
+
+function unsavedNote() {
+  const index = entries.findIndex((_, index) => drafts.get(index)?.correction.trim());
+  return index < 0 ? [] : ["Your words for ", word(entries[index].source, 0), " still need Save. "];
 }
 
 function download() {
-  const file = `${name}.reviewed.tsv`;
-  const blob = new Blob([table()], { type: "text/tab-separated-values;charset=utf-8" });
+  const file = `${name}${tab.speaker > 1 ? `.speaker-${tab.speaker}` : ""}.reviewed.tsv`;
+  const blob = new Blob([table("\t")], { type: "text/tab-separated-values;charset=utf-8" });
   element("a", { href: URL.createObjectURL(blob), download: file }).click();
   exported = true;
-  say("Send back ", element("bdi", {}, file), " from your downloads. No file? Copy as text.");
+  say(...unsavedNote(), "Send back ", element("bdi", {}, file), " from your downloads. No file? Copy as text.");
 }
 
 async function copy() {
-  Object.assign($("text"), { value: table(), hidden: false });
+  // Messages turn tabs into spaces.
+  Object.assign($("text"), { value: table(";"), hidden: false });
   $("text").focus();
   $("text").select();
   try {
     await navigator.clipboard.writeText($("text").value);
     exported = true;
-    say("Copied. Paste it into a message and send it back.");
+    say(...unsavedNote(), "Copied. Paste it into a message and send it back.");
   } catch {
-    say("Copy all the text below, paste it into a message and send it back.");
+    say(...unsavedNote(), "Copy all the text below, paste it into a message and send it back.");
   }
 }
 
-// The key's place stands in for its letter on layouts that have no Latin letter there.
-function keyName({ key, code }) {
-  if (/^[a-z0-9]$/i.test(key)) return key.toLowerCase();
-  return /^(?:Key|Digit)(.)$/.exec(code)?.[1].toLowerCase() ?? key;
+// An idle tab keeps up with the busy one, so that it does not ask for the same answer again.
+function onStorage() {
+  const isAnswered = current >= 0 && !shown?.verdict && answers.get(current)?.verdict;
+  const isWriting = commenting || (current >= 0 && drafts.get(current));
+  $("text").hidden = true;
+  if (isAnswered && !isWriting && route !== "list") advance();
+  else draw();
 }
 
-function onKey(event) {
-  // Safari ends a composition before its last key, which only the code 229 gives away.
-  if (event.isComposing || event.keyCode === 229) return;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.repeat) {
-    // A held Enter would press the focused button for one entry after another.
-    if (event.key === "Enter") event.preventDefault();
-    return;
-  }
-  if (event.key === "Escape" && current >= 0) {
-    if (route === "list" && typing === null) go(-1, "new");
-    else go(current, route);
-  } else if (typing === null) {
-    const button = $(KEYS[keyName(event)]);
-    if (!button?.offsetParent) return;
-    event.preventDefault();
-    button.click();
-  }
-}
-
-$("yes").onclick = () => record({ verdict: "yes", correction: "" });
-$("no").onclick = () => record({ verdict: "no", correction: "" });
-// Only an entry opened from the list loses its answer, which may otherwise be another tab's.
-$("skip").onclick = () => record((route !== "list" && load(current)) || SKIPPED);
+// A change of verdict keeps the words that were saved with the earlier one.
+const withWords = (verdict) => ({ verdict, correction: shown?.correction ?? "" });
+$("yes").onclick = () => record(withWords("yes"));
+$("drop").onclick = () => record(withWords("drop"), { keepsDraft: true });
+$("skip").onclick = () => record(answers.get(current) ?? SKIPPED, { keepsDraft: true });
+$("clear").onclick = () => record(SKIPPED);
+// People type the right word straight after No, so No opens the field for it.
+$("no").onclick = () => openField("no");
 $("add").onclick = () => openField("yes");
-$("correct").onclick = () => openField("no");
-$("cancel").onclick = () => go(current, route);
+$("form").onsubmit = save;
+$("cancel").onclick = cancel;
+$("field").oninput = () => {
+  keepDraft();
+  drawPicks();
+};
+$("others").onclick = ({ target }) => {
+  if (target.closest("button")) pick(target.closest("button"));
+};
+$("remark").onclick = () => {
+  commenting = true;
+  draw();
+  $("comment").focus();
+};
+$("comment").oninput = () => {
+  commenting = true;
+  $("text").hidden = true;
+  comments.set(current, $("comment").value);
+};
 $("undo").onclick = undo;
 $("download").onclick = download;
 $("copy").onclick = copy;
-$("list").onclick = () => go(-1, "new");
+$("list").onclick = () => {
+  $("search").value = "";
+  go(-1, "new");
+  if (!byTouch) $("search").focus();
+};
+$("search").oninput = drawRows;
+$("rows").onclick = ({ target }) => {
+  if (target.closest("button")) go(Number(target.closest("button").value), "list");
+};
 $("resume").onclick = () => go(nextNew(-1), "new");
 $("retry").onclick = () => go(nextSkipped(-1), "skipped");
-$("form").onsubmit = (event) => {
-  event.preventDefault();
-  const text = $("field").value.trim();
-  if (text) record(corrected(typing, text));
+$("afresh").onclick = startAfresh;
+$("speaker").onchange = () => {
+  changeSpeaker(Number($("speaker").value));
+  say(`These are speaker ${tab.speaker}’s answers.`);
 };
-addEventListener("keydown", onKey);
-addEventListener("storage", draw);
-addEventListener("resize", () => current >= 0 && drawEntry(load(current)));
+$("stage").onscroll = drawFade;
+addEventListener("storage", ({ key }) => key?.endsWith(":probe") || onStorage());
+// A phone's keyboard and address bar change only the height, which breaks no word differently.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth === width) drawFade();
+  else draw();
+  width = innerWidth;
+});
 addEventListener("beforeunload", (event) => {
   if (exported || unsaved.size === 0) return;
   event.preventDefault();
   event.returnValue = true;
 });
 
-try {
-  localStorage.setItem(storageKey("probe"), "1");
-  localStorage.removeItem(storageKey("probe"));
-} catch {
-  warn();
-}
+// This shows the warning at once if the browser stores nothing.
+write("probe", 1);
+write("probe", null);
 document.title = `Check translations: ${name}`;
 $("from").textContent = languageName(0);
 $("to").textContent = languageName(1);
 $("source").lang = codes[0];
 $("target").lang = $("field").lang = codes[1];
+$("stage").classList.toggle("tall", entries.some(({ examples }) => examples.length > 0));
 document.querySelector("main").hidden = false;
-current = nextNew(-1);
-draw();
+// Words that were being typed over an earlier answer come back first.
+const interrupted = entries.findIndex((_, index) => drafts.get(index) && ["yes", "no", "given"].includes(answers.get(index)?.verdict));
+go(interrupted >= 0 ? interrupted : nextNew(-1), "new");
+if (allAnswers().some(Boolean)) say("Welcome back. Not your answers? Start afresh, below.");
+else say("Skip if unsure. Drop names, foreign words, inflected forms and slips.");

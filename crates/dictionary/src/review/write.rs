@@ -1,45 +1,41 @@
 //! The sheets that a speaker fills in. None shows the model's confidence, which would bias them.
 
-use crate::table::csv_writer::spreadsheet_csv;
 use std::io::{self, Write};
-use std::path::Path;
 
-use lexmap_core::error::{Error, Result};
+use lexmap_core::details::SentencePair;
+use lexmap_core::error::Result;
 use lexmap_io::output::Output;
 use serde::Serialize;
 use serde_json::json;
 
-use super::read::SHEET_COLUMNS;
-use crate::table::guard::{csv_field, guarded_tsv_field};
-use crate::table::workbook::{Cell, Workbook};
+use super::row::SHEET_COLUMNS;
+use crate::lookup::resolve::parts_of;
+use crate::table::sheet::{SheetFormat, SheetTable};
 
 /// These follow the [`SHEET_COLUMNS`], and are only there to help the reviewer.
-const HINTS: [&str; 2] = ["other candidates", "similar words"];
+const HINTS: [&str; 4] = ["example", "example_translation", "other candidates", "similar words"];
 
-#[derive(Clone, Copy)]
-pub enum SheetFormat {
-    Tsv,
-    Csv,
-    Xlsx,
-    Html,
-}
+const SCRIPT: &str = concat!(
+    include_str!("sheet-store.js"),
+    include_str!("sheet-draw.js"),
+    include_str!("sheet-input.js"),
+    include_str!("sheet.js")
+);
 
-impl SheetFormat {
-    pub fn of(path: &Path) -> Result<Self> {
-        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "tsv" | "" => Ok(Self::Tsv),
-            "csv" => Ok(Self::Csv),
-            "xlsx" => Ok(Self::Xlsx),
-            "html" | "htm" => Ok(Self::Html),
-            _ => Err(Error::in_file(path, "a sheet's name must end in .tsv, .csv, .xlsx or .html")),
-        }
-    }
+/// Whether a word comes back from a sheet as it was.
+pub fn survives_a_sheet(word: &str) -> bool {
+    !word.contains(|c: char| c.is_control() || c == '\u{FEFF}')
+        && word.trim() == word
+        && !word.is_empty()
 }
 
 #[derive(Serialize)]
 pub struct SheetEntry {
     pub source: String,
     pub target: String,
+    /// Why it is asked about. Every row has this, so that it survives sorting and copying.
+    pub aim: &'static str,
+    pub examples: Vec<SentencePair>,
     /// Further candidates.
     pub others: Vec<String>,
     /// Words near the source word, as a hint of its sense.
@@ -48,8 +44,6 @@ pub struct SheetEntry {
 
 pub struct BlankSheet<'a> {
     pub languages: [String; 2],
-    /// `measure` or `learn`. Every row has it, so that it survives sorting and copying.
-    pub aim: &'a str,
     pub entries: &'a [SheetEntry],
 }
 
@@ -58,60 +52,45 @@ impl BlankSheet<'_> {
         let name = output.path().file_stem().unwrap_or_default().to_string_lossy();
         output.write(|out| {
             let written = match format {
-                SheetFormat::Tsv => self.tsv(out),
-                SheetFormat::Csv => self.csv(out),
-                SheetFormat::Xlsx => self.workbook(out),
                 SheetFormat::Html => out.write_all(self.page(&name).as_bytes()),
+                _ => self.table(out, format),
             };
             written.map_err(output.failed())
         })
     }
 
-    fn tsv(&self, out: &mut dyn Write) -> io::Result<()> {
-        for row in self.header_and_rows() {
-            let fields: Vec<_> = row.iter().map(|text| guarded_tsv_field(text)).collect();
-            writeln!(out, "{}", fields.join("\t"))?;
+    fn table(&self, out: &mut dyn Write, format: SheetFormat) -> io::Result<()> {
+        let has_examples = self.entries.iter().any(|entry| !entry.examples.is_empty());
+        let hints = HINTS.into_iter().skip(if has_examples { 0 } else { 2 });
+        let widths =
+            [22.0, 26.0, 10.0, 26.0, 10.0, 26.0].into_iter().chain(std::iter::repeat(60.0));
+        let columns: Vec<_> = SHEET_COLUMNS.into_iter().chain(hints).zip(widths).collect();
+        let row = |SheetEntry { source, target, aim, others, neighbors, examples }: &SheetEntry| {
+            let sentences = [0, 1].map(|side| {
+                examples.first().map(|example| example.marked(side)).unwrap_or_default()
+            });
+            let hints = sentences
+                .into_iter()
+                .filter(|_| has_examples)
+                .chain([others, neighbors].map(|words| words.join(", ")));
+            [source, target, "", "", aim, ""].map(str::to_owned).into_iter().chain(hints).collect()
+        };
+        SheetTable {
+            name: "Review",
+            columns: &columns,
+            rows: &Vec::from_iter(self.entries.iter().map(row)),
         }
-        Ok(())
-    }
-
-    fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = spreadsheet_csv(out)?;
-        for row in self.header_and_rows() {
-            writer.write_record(row.iter().map(|text| csv_field(text).into_owned()))?;
-        }
-        writer.flush()
-    }
-
-    fn header_and_rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let header = SHEET_COLUMNS.into_iter().chain(HINTS).map(str::to_owned).collect();
-        [header].into_iter().chain(self.rows())
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        self.entries.iter().map(|SheetEntry { source, target, others, neighbors }| {
-            let hints = [others, neighbors].map(|words| words.join(", "));
-            [source, target, "", "", self.aim].map(str::to_owned).into_iter().chain(hints).collect()
-        })
-    }
-
-    fn workbook(&self, out: &mut dyn Write) -> io::Result<()> {
-        let widths = [22.0, 26.0, 10.0, 26.0, 10.0, 60.0, 60.0];
-        let columns: Vec<_> = SHEET_COLUMNS.into_iter().chain(HINTS).zip(widths).collect();
-        let mut book = Workbook::new("Review", &columns)?;
-        for row in self.rows() {
-            let cells =
-                row.iter().map(|text| if text.is_empty() { Cell::Empty } else { Cell::Text(text) });
-            book.row(&cells.collect::<Vec<_>>())?;
-        }
-        book.choices(2, &["yes", "no"])?;
-        book.finish(out)
+        .write(out, format)
     }
 
     fn page(&self, name: &str) -> String {
-        let entry = |entry: &SheetEntry| {
+        let entry = |entry @ SheetEntry { others, examples, .. }: &SheetEntry| {
             let mut entry = json!(entry);
-            entry["extra"] = json!([self.aim]);
+            // A pick becomes a correction, in which a comma would part it in two.
+            entry["others"] =
+                json!(Vec::from_iter(others.iter().filter(|word| parts_of(word).len() == 1)));
+            let parts = |example: &SentencePair| json!({ "source": example.parts(0), "target": example.parts(1) });
+            entry["examples"] = examples.iter().map(parts).collect();
             entry
         };
         let entries: Vec<_> = self.entries.iter().map(entry).collect();
@@ -121,7 +100,7 @@ impl BlankSheet<'_> {
         // The words come last, so that no marker among them is ever replaced.
         include_str!("sheet.html")
             .replacen("/*STYLE*/", include_str!("sheet.css"), 1)
-            .replacen("/*SCRIPT*/", include_str!("sheet.js"), 1)
+            .replacen("/*SCRIPT*/", SCRIPT, 1)
             .replacen("/*DATA*/", &data.to_string().replace('<', "\\u003c"), 1)
     }
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::limits::MAX_COLUMNS;
 
-use super::fields::{cell, fields, kind, quoted_csv, split_at_spaces, split_at_tabs, unquoted};
+use super::fields::{
+    cell, fields, kind, quoted_csv, row_of_several_lines, split_at_spaces, split_at_tabs, unquoted,
+};
 use super::row::{CellKind, Row, Rows, SAMPLE_ROWS, Visit, is_integer, is_number};
 use super::{header, separator};
 use crate::{Column, TableOptions};
@@ -17,6 +19,7 @@ pub(crate) struct Delimited<'a> {
     text: &'a str,
     path: &'a Path,
     dialect: Dialect<'a>,
+    has_sentences: bool,
 }
 
 /// A line that splits into more than `width` fields is ambiguous.
@@ -49,7 +52,7 @@ impl<'a> Delimited<'a> {
                 return Err(Error::invalid(message));
             }
         };
-        Ok(Self { text, path, dialect })
+        Ok(Self { text, path, dialect, has_sentences: options.has_sentences })
     }
 
     pub fn name(&self) -> &'static str {
@@ -64,10 +67,22 @@ impl<'a> Delimited<'a> {
 
 impl Rows for Delimited<'_> {
     fn scan(&mut self, visit: Visit) -> Result<()> {
-        for (line, number) in self.text.lines().zip(1..) {
+        let columns = self.text.lines().next().unwrap_or_default().split('\t').count();
+        let (mut start, mut row_end) = (0, 0);
+        for (whole, number) in self.text.split_inclusive('\n').zip(1..) {
+            let (rest, is_continued) = (&self.text[start..], start < row_end);
+            start += whole.len();
+            if is_continued {
+                continue;
+            }
+            let mut line = whole.lines().next().unwrap_or_default();
+            if matches!(self.dialect, Dialect::Tabbed { literal: false }) && line.contains('"') {
+                line = row_of_several_lines(rest, columns).unwrap_or(line);
+                row_end = start - whole.len() + line.len();
+            }
             let (cells, width) = match self.dialect {
                 Dialect::Csv(delimiter) => {
-                    return quoted_csv(self.text, delimiter, self.path, visit);
+                    return quoted_csv(self.text, delimiter, self.has_sentences, self.path, visit);
                 }
                 Dialect::Tabbed { literal } => (split_at_tabs(line, literal), MAX_COLUMNS),
                 _ if line.trim().contains('\t') => (split_at_tabs(line.trim(), false), MAX_COLUMNS),

@@ -41,6 +41,20 @@ pub(crate) fn split_at_tabs(line: &str, literal: bool) -> Vec<Cow<'_, str>> {
     fields.map(|field| if literal { field.into() } else { cell(field) }).collect()
 }
 
+/// The row that begins the `text`, if it has `width` cells and quoted ones take it over several lines.
+pub(crate) fn row_of_several_lines(text: &str, width: usize) -> Option<&str> {
+    const MOST_LINES: usize = 20;
+    let is_open = |row: &str| {
+        let last = row.rsplit('\t').next().unwrap_or_default();
+        last.len() > 1 && last.starts_with('"') && last.matches('"').count() % 2 == 1
+    };
+    let ends = text.match_indices('\n').map(|(at, _)| at).chain([text.len()]).take(MOST_LINES);
+    let row = ends.map(|end| &text[..end]).find(|row| !is_open(row))?;
+    let is_sound = |field: &str| !field.contains('\n') || unquoted(field).is_some();
+    (row.contains('\n') && row.split('\t').count() == width && row.split('\t').all(is_sound))
+        .then_some(row)
+}
+
 /// Fields between runs of spaces. Quotes may hold a phrase together.
 pub(crate) fn split_at_spaces(line: &str) -> Vec<Cow<'_, str>> {
     let plain: Vec<&str> = fields(line).take(MAX_COLUMNS).collect();
@@ -63,7 +77,14 @@ pub(crate) fn split_at_spaces(line: &str) -> Vec<Cow<'_, str>> {
     cells
 }
 
-pub(crate) fn quoted_csv(text: &str, delimiter: char, path: &Path, visit: Visit) -> Result<()> {
+/// A cell that `has_sentences` may hold both a line break and the delimiter.
+pub(crate) fn quoted_csv(
+    text: &str,
+    delimiter: char,
+    has_sentences: bool,
+    path: &Path,
+    visit: Visit,
+) -> Result<()> {
     // A comment may hold a lone quotation mark, which would open a field.
     let is_risky = |line: &str| line.starts_with("# ") && line.matches('"').count() % 2 == 1;
     let lines = text.split_inclusive('\n').map(|line| if is_risky(line) { "\n" } else { line });
@@ -86,7 +107,7 @@ pub(crate) fn quoted_csv(text: &str, delimiter: char, path: &Path, visit: Visit)
         // A stray quote silently swallows the lines up to the next one.
         let swallows = |(column, field): (usize, &str)| {
             field.split_once('\n').is_some_and(|(_, rest)| rest.contains(delimiter))
-                && (column < 2 || raw.matches('"').count() % 2 == 1)
+                && ((column < 2 && !has_sentences) || raw.matches('"').count() % 2 == 1)
         };
         if record.iter().enumerate().any(swallows) {
             let message = "a quotation mark opens here and is not closed on this line; close it, \

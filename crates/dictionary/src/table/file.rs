@@ -10,6 +10,8 @@ use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::Progress;
 use lexmap_io::input::{Foreign, Input, decode, encoding_named};
 
+use super::aligners::AlignerTable;
+use super::anki::AnkiNotes;
 use super::delimited::Delimited;
 use super::jsonl::{self, JsonLines};
 use super::records::{Table, TableFormat};
@@ -59,17 +61,26 @@ impl TableFile {
         self.input.path()
     }
 
+    /// The text, unless this is a workbook.
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Content::Text(text, _) = &self.content { Some(text) } else { None }
+    }
+
     /// The text, if it is XML, which has no rows.
     pub(crate) fn xml(&self) -> Option<&str> {
-        match &self.content {
-            Content::Text(text, _) if xml::recognizes(text) => Some(text),
-            _ => None,
-        }
+        self.text().filter(|text| xml::recognizes(text))
     }
 
     /// Finds the delimiter or the sheet, and the header.
     pub fn table(&self, options: &TableOptions, advice: &mut Vec<String>) -> Result<Table<'_>> {
         let path = self.path();
+        let plain = |name, rows, has_header| TableFormat { name, rows, has_header, guarded: false };
+        if let Some(rows) = self.text().and_then(AlignerTable::open) {
+            return Table::new(plain(rows.name, Box::new(rows), true), options, path);
+        }
+        if let Some(rows) = self.text().and_then(|text| AnkiNotes::open(text, path)) {
+            return Table::new(plain("anki", Box::new(rows), false), options, path);
+        }
         let format = match &self.content {
             Content::Workbook(bytes) => {
                 let sheet = Sheet::open(bytes, options, path, advice)?;
@@ -84,12 +95,9 @@ impl TableFile {
             Content::Text(..) if self.xml().is_some() => {
                 return Err(self.input.error("this is XML, not a table; export it as CSV"));
             }
-            Content::Text(text, _) if jsonl::recognizes(text) => TableFormat {
-                name: "jsonl",
-                rows: Box::new(JsonLines::open(text, path)?),
-                has_header: true,
-                guarded: false,
-            },
+            Content::Text(text, _) if jsonl::recognizes(text) => {
+                plain("jsonl", Box::new(JsonLines::open(text, path)?), true)
+            }
             Content::Text(text, encoding) => {
                 let rows = Delimited::open(text, options, path)?;
                 // A tab-separated export has no guards, unless it is a CSV saved as "Unicode text".

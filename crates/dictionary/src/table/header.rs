@@ -1,13 +1,34 @@
 //! Recognising the row that names a table's columns.
 
+use crate::is_language;
+
 /// Names that settle which column is which, wherever it stands.
 const SOURCE: &[&str] = &["source", "src", "source word", "source term", "src word"];
-const TARGET: &[&str] =
-    &["target", "tgt", "trg", "target word", "target term", "tgt word", "trg word"];
+const TARGET: &[&str] = &[
+    "target",
+    "tgt",
+    "trg",
+    "target word",
+    "target term",
+    "tgt word",
+    "trg word",
+    "targets",
+    "tgts",
+    "trgs",
+];
+/// Other names for the two, the likeliest first. The last of each are those of CLDF word lists.
+const HEADWORD: &str = "word,term,headword,head word,lemma,lexeme,entry,vernacular,\
+    wort,mot,palabra,palavra,parola,слово,form";
+const TRANSLATION: &str = "translation,translations,gloss,glosses,meaning,meanings,equivalent,definition,\
+    übersetzung,traduction,traducción,tradução,traduzione,перевод,parameter id";
+/// Columns that hold neither.
+const DETAILS: &str = "pos,part of speech,word class,gender,sense,note,notes,comment,comments,example,examples,\
+    pronunciation,ipa,plural,tags,category,domain,id,date";
 
 const GENERAL: &str = "source src target tgt trg word words term terms translation translations \
     original lemma headword token language lang text label labels class category score value \
-    rating gold l1 l2 word1 word2 lang1 lang2 column col column1 column2";
+    rating gold l1 l2 word1 word2 lang1 lang2 column col column1 column2 \
+    lexeme gloss meaning definition vernacular";
 
 /// Each language by its codes and its names in English, German and itself.
 const LANGUAGES: &str = "en eng english englisch, de deu ger german deutsch, \
@@ -28,7 +49,7 @@ enum Name {
     Language(usize, bool),
 }
 
-fn words(cell: &str) -> Vec<String> {
+pub(crate) fn words(cell: &str) -> Vec<String> {
     let parts = cell.split(|character: char| !character.is_alphanumeric());
     parts.filter(|part| !part.is_empty()).map(str::to_lowercase).collect()
 }
@@ -47,6 +68,20 @@ fn name(cell: &str) -> Option<Name> {
         }
     }
     found
+}
+
+pub(crate) fn names_language(cell: &str) -> bool {
+    matches!(name(cell), Some(Name::Language(..)))
+}
+
+/// Whether a header's cell names the language that a side is called, in these or other words.
+pub(crate) fn names_side(cell: &str, side: &str) -> bool {
+    let language = |text: &str| match name(text) {
+        Some(Name::Language(language, _)) => Some(language),
+        _ => None,
+    };
+    let is_same = words(cell) == words(side) || is_language(side, cell);
+    !side.is_empty() && (is_same || language(cell).is_some_and(|own| Some(own) == language(side)))
 }
 
 /// Whether two cells name columns. `german deutsch` and `it es` are translations instead.
@@ -113,17 +148,24 @@ pub(crate) fn word_columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
     let languages = || {
         let cell = |column: usize| cells[column].as_ref();
         // Codes are left out: `id` is more often a row's number than Indonesian.
-        let is_language =
+        let is_named =
             |&column: &usize| matches!(name(cell(column)), Some(Name::Language(_, false)));
-        let mut languages = (0..cells.len()).filter(is_language);
+        let mut languages = (0..cells.len()).filter(is_named);
         let [first, second] = [languages.next()?, languages.next()?];
         names_columns(cell(first), cell(second)).then_some([first, second])
     };
     let translation = || {
-        let word = column_called(cells, &["word", "term", "headword", "lemma"])?;
-        Some([word, column_called(cells, &["translation", "translations"])?])
+        let first_of =
+            |names: &str| names.split(',').find_map(|name| column_called(cells, &[name]));
+        Some([first_of(HEADWORD)?, first_of(TRANSLATION)?])
     };
     source_and_target(cells).or_else(languages).or_else(translation)
+}
+
+/// Whether this names a column of notes, grammar or the like.
+pub(crate) fn names_detail(cell: &str) -> bool {
+    let name = words(cell).join(" ");
+    DETAILS.split(',').any(|detail| detail == name) || name.ends_with(" id")
 }
 
 /// The `rank` column, if these are the names of lexmap's own export.

@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 
 use super::row::{CellKind, Row, Rows, SAMPLE_ROWS, Visit};
 
+/// Parts the items of a list within one cell. It is ASCII's unit separator, which no word holds.
+pub(crate) const NEXT_ITEM: &str = "\u{1F}";
+
 /// Any JSON, so that other layouts get an error that names them. `{ }` is a pair of braces.
 pub(crate) fn recognizes(text: &str) -> bool {
     let text = text.trim_start_matches('\n');
@@ -64,6 +67,10 @@ impl Rows for JsonLines<'_> {
             let cells = self.keys.iter().map(|key| match object.get(key) {
                 Some(Value::String(word)) => word.into(),
                 Some(value @ (Value::Number(_) | Value::Bool(_))) => value.to_string().into(),
+                Some(Value::Array(items)) => {
+                    let words: Vec<&str> = items.iter().filter_map(Value::as_str).collect();
+                    words.join(NEXT_ITEM).into()
+                }
                 _ => Cow::default(),
             });
             if !visit(Row { line, cells: cells.collect(), kind: CellKind::Data })? {

@@ -47,11 +47,30 @@ impl Layout {
         self.top.iter().map(|row| row.cells.len()).max().unwrap_or(0)
     }
 
-    /// The columns that the header names as words, or else the first two that hold any.
-    pub fn word_columns(&self) -> [usize; 2] {
-        let Some(header) = &self.header else { return usual_columns(&self.top, false) };
+    /// The columns that the header names as words, or else the first two that hold any. There are
+    /// none if the header's names leave that open.
+    pub fn word_columns(&self) -> Option<[usize; 2]> {
+        let Some(header) = &self.header else { return Some(usual_columns(&self.top, false)) };
+        if let Some(named) = header::word_columns(&header.cells) {
+            return Some(named);
+        }
         let rows: Vec<Row> = [header].into_iter().chain(self.body()).cloned().collect();
-        header::word_columns(&header.cells).unwrap_or_else(|| usual_columns(&rows, true))
+        let usual = usual_columns(&rows, true);
+        let may_be_words = |&column: &usize| {
+            !header::names_detail(header.cell(column))
+                && self
+                    .body()
+                    .any(|row| !row.cell(column).is_empty() && !is_number(row.cell(column)))
+        };
+        let others: Vec<usize> = (0..self.width()).filter(may_be_words).collect();
+        let [first, second] = usual.map(|column| header.cell(column));
+        let is_clear = header::names_columns(first, second) || header::are_defaults(&header.cells);
+        match others[..] {
+            _ if is_clear || others.len() < 2 => Some(usual),
+            [source, target] => Some([source, target]),
+            // A spreadsheet's columns of words come first, unless a detail stands among them.
+            _ => usual.iter().all(|column| others.contains(column)).then_some(usual),
+        }
     }
 
     /// Lists of word norms have a handful of scores. Vectors have many more.
@@ -131,8 +150,36 @@ fn find_header<'r>(top: &'r [Row<'static>], options: &TableOptions) -> Option<&'
             && below.clone().count() >= 2
             && below.all(|row| is_number(row.cell(column)))
     };
-    let first_is_header = options.header == Some(true) || (1..first.cells.len()).any(heads_numbers);
+    let first_is_header = options.header == Some(true)
+        || (1..first.cells.len()).any(heads_numbers)
+        || is_unlike_the_rest(first, top);
     if names(first) { Some(first) } else { second.or(first_is_header.then_some(first)) }
+}
+
+/// Whether a row of three or more cells has names of its own: one of them names a detail, or it
+/// alone has a capital in every cell.
+fn is_unlike_the_rest(first: &Row, top: &[Row]) -> bool {
+    let below = || top.iter().filter(|row| row.line > first.line);
+    let columns = || (0..first.cells.len()).filter(|&column| !first.cell(column).is_empty());
+    let has_capital = |row: &Row, column| row.cell(column).starts_with(char::is_uppercase);
+    let is_lower_case = |&column: &usize| {
+        let lower = below().filter(|row| row.cell(column).starts_with(char::is_lowercase));
+        lower.count() >= 5 && !below().any(|row| has_capital(row, column))
+    };
+    // `note` or `date` may be the first pair's word, so a name must be capitalised or stand further on.
+    let names_detail = |column: usize| {
+        let cell = first.cell(column);
+        header::names_detail(cell)
+            && (column >= 2
+                || cell.contains([' ', '_'])
+                || columns().all(|c| has_capital(first, c)))
+            && below().all(|row| row.cell(column) != cell)
+            && below().next().is_some()
+    };
+    first.filled() >= 3
+        && (columns().any(names_detail)
+            || (columns().all(|c| has_capital(first, c))
+                && columns().filter(is_lower_case).count() >= 2))
 }
 
 /// The first two columns in use, passing over row numbers before the words and a column of

@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TableOptions {
+    /// Keep each pair's origin and confidence, and the headwords that have no translation.
+    #[serde(skip)]
+    pub keeps_all: bool,
+    /// The cells are sentences, which may have several lines.
+    #[serde(skip)]
+    pub has_sentences: bool,
     /// The columns of the source words and of their translations.
     pub columns: Option<[Column; 2]>,
     /// Whether the first row names the columns.

@@ -9,6 +9,7 @@ use lexmap_core::origin::{Repairs, quoted};
 use super::guard::Guards;
 use super::header;
 use super::layout::Layout;
+use super::numbers::is_numeric;
 use super::row::{CellKind, Row, Rows, is_number};
 use crate::{Column, TableOptions};
 
@@ -37,9 +38,15 @@ pub struct Record<'a, const N: usize> {
     /// The row begins with `#`, yet it has the shape of the others, as `#tag Marke` does.
     pub commented: bool,
     row: &'a Row<'a>,
+    guards: Guards,
 }
 
 impl<const N: usize> Record<'_, N> {
+    /// Any cell of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        self.guards.remove(self.row.cell(column))
+    }
+
     /// The line's number and its beginning, as an example in a message.
     pub fn shown(&self) -> String {
         format!("line {} {}", self.line, self.row.quoted())
@@ -94,6 +101,42 @@ impl<'a> Table<'a> {
         Err(Error::at_line(self.path, top.map_or(1, |row| row.line.max(1)), fault))
     }
 
+    /// The columns of the words and their translations.
+    pub(crate) fn word_columns(&self) -> Result<[usize; 2]> {
+        self.layout.word_columns().ok_or_else(|| {
+            let header = self.layout.header.as_ref();
+            let names = header.iter().flat_map(|row| &row.cells).take(20).map(|name| quoted(name));
+            let message = format!(
+                "the header does not show which columns hold the words; set `dictionary.columns` to \
+                 two of {}",
+                names.collect::<Vec<_>>().join(", ")
+            );
+            Error::at_line(self.path, header.map(|row| row.line.max(1)), message)
+        })
+    }
+
+    /// The column that the header calls a score.
+    pub(crate) fn named_score(&self) -> Option<usize> {
+        let names = ["score", "probability", "prob", "confidence", "weight", "count", "cosine"];
+        names.iter().filter_map(|name| self.named(name)).find(|&column| self.has_numbers(column))
+    }
+
+    /// That column, or else the first other one that holds numbers.
+    pub(crate) fn score_column(&self, words: [usize; 2]) -> Option<usize> {
+        let may_be_scores = |&column: &usize| {
+            let is_rank = ["rank", "id"].iter().any(|name| self.named(name) == Some(column));
+            !words.contains(&column) && !is_rank && self.has_numbers(column)
+        };
+        // A number before the words is more often a line's number than a score.
+        let others = (words[1]..self.layout.width()).chain(0..words[1]);
+        self.named_score().into_iter().chain(others).find(may_be_scores)
+    }
+
+    fn has_numbers(&self, column: usize) -> bool {
+        let numbers = self.layout.body().filter(|row| is_numeric(row.cell(column))).count();
+        2 * numbers > self.layout.body().count()
+    }
+
     /// Whether this is a workbook of lexmap's own, whose cells need no guard and have none.
     pub(crate) fn has_plain_words(&self) -> bool {
         self.format.name == "spreadsheet" && !self.format.guarded
@@ -146,7 +189,7 @@ impl<'a> Table<'a> {
                     );
                     return Err(Error::at_line(self.path, row.line, message));
                 }
-                visit(Record { line: row.line, cells, commented, row: &row }, repairs)?;
+                visit(Record { line: row.line, cells, commented, row: &row, guards }, repairs)?;
             }
             Ok(true)
         })

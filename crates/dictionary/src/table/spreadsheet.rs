@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::io::Cursor;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 use lexmap_core::error::{Error, Result};
+use lexmap_core::foreign;
 use lexmap_core::limits::MAX_COLUMNS;
 use lexmap_core::memory::has_room;
 use lexmap_core::origin::quoted;
 
+use super::package::loaded_size;
 use super::row::{CellKind, Row, Rows, Visit};
 use super::workbook::UNGUARDED;
 use crate::TableOptions;
@@ -29,7 +30,7 @@ impl<'a> Sheet<'a> {
         path: &'a Path,
         advice: &mut Vec<String>,
     ) -> Result<Self> {
-        if !has_room(loaded_size(bytes)) {
+        if !has_room(loaded_size(bytes).map_err(|fault| Error::in_file(path, fault))?) {
             let message = "out of memory for this workbook; save the columns in use as CSV";
             return Err(Error::in_file(path, message));
         }
@@ -159,17 +160,9 @@ fn rows<'a>(
     finish(current, cells).map(drop)
 }
 
-/// About how much calamine holds at once: Excel's shared strings, or all of an OpenDocument file.
-fn loaded_size(bytes: &[u8]) -> usize {
-    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return bytes.len() };
-    let parts = [("xl/sharedStrings.xml", 2), ("xl/sharedStrings.bin", 3), ("content.xml", 4)];
-    let size = |(name, times)| Some(archive.by_name(name).ok()?.size().saturating_mul(times));
-    parts.into_iter().filter_map(size).max().map_or(0, |size| size.try_into().unwrap_or(usize::MAX))
-}
-
 /// calamine trusts some of the lengths in an .xls file.
 fn without_panic<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+    foreign::without_panic(read).unwrap_or_else(|| {
         Err(Error::in_file(path, "this workbook is damaged; save it again as .xlsx or CSV"))
     })
 }

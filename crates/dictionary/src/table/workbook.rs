@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
+use lexmap_core::limits::MAX_WORKBOOK_ROWS;
 use rust_xlsxwriter::{
     DataValidation, DocProperties, ExcelDateTime, Format, IgnoreError, Worksheet,
 };
 
-/// The rows that Excel has below a header.
-const MAX_ROWS: u32 = 1_048_575;
+const MAX_ROWS: u32 = MAX_WORKBOOK_ROWS as u32;
 
 /// A name that is defined in these workbooks, and that spreadsheets keep. It tells them from a CSV
 /// export that was saved as a workbook, whose words have guards that reading must remove.
@@ -32,7 +32,7 @@ pub struct Workbook {
 }
 
 impl Workbook {
-    /// Each column has a name and a width in characters. All are formatted as text, so that what a
+    /// Each column has a name and a width in characters, or 0 to hide it. All are formatted as text, so that what a
     /// person types into them stays as it was typed.
     pub fn new(sheet_name: &str, columns: &[(&str, f64)]) -> io::Result<Self> {
         let text = Format::new().set_num_format("@");
@@ -41,7 +41,10 @@ impl Workbook {
         sheet.set_name(sheet_name).map_err(io::Error::other)?;
         sheet.set_freeze_panes(1, 0).map_err(io::Error::other)?;
         for (&(name, width), column) in columns.iter().zip(0..) {
-            (sheet.set_column_width(column, width))
+            if width == 0.0 {
+                sheet.set_column_hidden(column).map_err(io::Error::other)?;
+            }
+            (sheet.set_column_width(column, width.max(4.0)))
                 .and_then(|sheet| sheet.set_column_format(column, &text))
                 .and_then(|sheet| sheet.write_string_with_format(0, column, name, &heading))
                 .map_err(io::Error::other)?;
@@ -50,13 +53,18 @@ impl Workbook {
         Ok(Self { sheet, columns: columns.len() as u16, rows: 0, whole, fraction })
     }
 
-    pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
-        if self.rows == MAX_ROWS {
+    pub fn check_rows(rows: usize) -> io::Result<()> {
+        if rows > MAX_WORKBOOK_ROWS {
             return Err(io::Error::other(format!(
                 "an Excel sheet holds only {MAX_ROWS} rows below its header; keep fewer pairs, or \
                  write a .tsv or .csv file"
             )));
         }
+        Ok(())
+    }
+
+    pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        Self::check_rows(self.rows as usize + 1)?;
         self.rows += 1;
         for (&cell, column) in cells.iter().zip(0..) {
             let written = match cell {

@@ -12,6 +12,9 @@ use crate::pairs::WordPair;
 
 const FORMATS: [ExportFormat; 8] = [Tsv, Csv, Jsonl, Muse, Tbx, Xlsx, Lift, Tei];
 
+/// Other programs keep this id, so no later version may give another.
+pub(super) const HOUSE: &str = "c7e1a3d7-b041-87bd-a3fa-8b468b24a56e";
+
 const AWKWARD: [&str; 17] = [
     "\"", "\"a\"", "#tag", "=1+1", "'=1", "'s", "-", "007", "1/2", "2020", "a,b", "a;b", "</term>",
     "&amp;", "שלום", "\u{A0}", "source",
@@ -29,12 +32,14 @@ pub(super) fn row<'a>(source: &'a str, rank: usize, target: &'a str) -> ExportRo
         score,
         confidence: (rank == 1).then_some(0.75),
         origin,
+        details: &NO_DETAILS,
+        is_noted: false,
     }
 }
 
 fn export_bytes(format: ExportFormat, pairs: &[WordPair]) -> Vec<u8> {
     let mut out = Vec::new();
-    let mut exporter = format.start(&mut out, ["en", "de"]).unwrap();
+    let mut exporter = format.start(&mut out, heading(["en", "de"])).unwrap();
     for ((source, target), rank) in pairs.iter().zip(1..) {
         exporter.write(&row(source, rank, target)).unwrap();
     }
@@ -186,20 +191,24 @@ fn lift_and_tei_have_one_entry_for_a_word() {
     let field = |name, text| {
         format!(r#"<field type="{name}"><form lang="en"><text>{text}</text></form></field>"#)
     };
+    let sense = crate::guid::Guids::default().sense(HOUSE.parse().unwrap(), "Haus");
     let house = format!(
-        "<entry id=\"e1\"><lexical-unit><form lang=\"en\"><text>house</text></form></lexical-unit>\
-         <sense id=\"e1s1\"><gloss lang=\"de\"><text>Haus</text></gloss>{}{}</sense>\
-         <sense id=\"e1s2\">",
+        "<entry id=\"{HOUSE}\" guid=\"{HOUSE}\"><lexical-unit><form lang=\"en\"><text>house</text></form></lexical-unit>\
+         <sense id=\"{sense}\"><gloss lang=\"de\"><text>Haus</text></gloss>{}{}</sense><sense ",
         field("confidence", "0.7500"),
         field("origin", "induced")
     );
-    assert_says(&lift, &[&house, "version=\"0.13\"", "\"e2s1\"", &field("origin", "seed")]);
+    assert_says(&lift, &[&house, "version=\"0.13\"", &field("origin", "seed")]);
 
     let tei = export(Tei, &pairs(&CLEAN[..3]));
-    let house = "<entry xml:id=\"e1\"><form><orth>house</orth></form><sense n=\"1\">\
+    let house = format!(
+        "<entry xml:id=\"e-{HOUSE}\"><form><orth>house</orth></form><sense n=\"1\" xml:id=\"s-{sense}\">\
                  <cit type=\"trans\" xml:lang=\"de\"><quote>Haus</quote>\
-                 <note type=\"confidence\">0.7500</note>";
-    assert_says(&tei, &[house, "<extent>2 headwords</extent>", ">seed</note>"]);
+                 <note type=\"confidence\">0.7500</note>"
+    );
+    // FreeDict's schema allows `availability` only with a link to a licence.
+    assert!(!tei.contains("availability"));
+    assert_says(&tei, &[&house, "<extent>2 headwords</extent>", ">seed</note>"]);
     assert_says(&export(Tei, &[]), &["<body xml:lang=\"en\"><p></p>\n</body>"]);
     for text in [lift, tei] {
         assert_eq!(text.matches("<entry ").count(), 2);

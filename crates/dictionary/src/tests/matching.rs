@@ -40,8 +40,8 @@ fn spellings_of_one_word_are_one_entry() {
     let expected =
         [("House", Some(0), vec![0, 2]), ("ice cream", Some(1), vec![1]), ("Bird", None, vec![3])];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
-    assert_eq!(resolved.entries[0].listed, ["haus", "Geba\u{308}ude", "Heim"]);
-    assert_eq!(resolved.entries[0].missing, ["Heim"]);
+    let listed_pairs = resolved.entries[0].listed.iter().map(|pair| (&*pair.words[1], pair.target));
+    assert!(listed_pairs.eq([("haus", Some(0)), ("Geba\u{308}ude", Some(2)), ("Heim", None)]));
     assert_eq!(
         resolved.counts,
         Counts { pairs: 6, usable: 3, missing_source: 2, missing_target: 2 }
@@ -78,7 +78,7 @@ fn a_split_keeps_each_word_in_one_part() {
     let [train, dev, test] = all.split(0.1, 0.2, 7);
     assert_eq!([&train, &dev, &test].map(|part| part.pairs.len()), [140, 20, 40]);
     for (one, other) in [(&train, &dev), (&train, &test), (&dev, &test)] {
-        assert_eq!(one.without_sources_of(other, Match::Lenient), (one.clone(), 0));
+        assert!(one.pairs.iter().all(|a| other.pairs.iter().all(|b| fold(&a.0) != fold(&b.0))));
         assert!(one.pairs.is_sorted_by_key(|pair| fold(&pair.0)));
     }
     assert_eq!(all.split(0.0, 0.2, 7)[2], test);
@@ -88,11 +88,11 @@ fn a_split_keeps_each_word_in_one_part() {
 
 #[test]
 fn words_of_another_dictionary_are_dropped_and_counted() {
-    let test = dictionary(&[("House", "Haus"), ("House", "Heim"), ("cat", "Katze")]);
-    let train = dictionary(&[("house", "Gebäude")]);
-    let rest = dictionary(&[("cat", "Katze")]);
-    assert_eq!(test.without_sources_of(&train, Match::Lenient), (rest, 1));
-    assert_eq!(test.without_sources_of(&train, Match::Exact), (test.clone(), 0));
+    let [source, target] = spaces();
+    let resolve = |listed| dictionary(listed).resolve(&source, &target, Match::Lenient);
+    let mut test = resolve(&[("House", "Haus"), ("House", "Heim"), ("cat", "Katze")]);
+    assert_eq!(test.drop_words_of(&resolve(&[("the house", "Gebäude")]), Match::Lenient), 1);
+    assert_eq!(test, resolve(&[("cat", "Katze")]));
 }
 
 /// Each source word with its translations as listed.
@@ -100,7 +100,11 @@ fn entries(listed: &[(&str, &str)], targets: &[&str]) -> Vec<String> {
     let [source, _] = spaces();
     let target = Vocabulary::from_words(targets.iter().copied());
     let resolved = dictionary(listed).resolve(&source, &target, Match::Lenient);
-    resolved.entries.iter().map(|e| format!("{}={}", e.word, e.listed.join("+"))).collect()
+    resolved
+        .entries
+        .iter()
+        .map(|e| format!("{}={}", e.word, Vec::from_iter(e.translations().cloned()).join("+")))
+        .collect()
 }
 
 #[test]
@@ -136,4 +140,41 @@ fn the_split_hashes_the_same_form_as_ever_and_ignores_lines_with_a_hash() {
     let parts = Dictionary { tagged: listed("#"), ..plain.clone() }.split(0.1, 0.2, 7);
     assert_eq!(parts.iter().map(|part| part.tagged.len()).sum::<usize>(), 50);
     assert_eq!(parts.map(|part| part.pairs), plain.split(0.1, 0.2, 7).map(|part| part.pairs));
+}
+
+#[test]
+fn a_dictionary_shows_its_own_articles_and_an_idiom_keeps_its_first_word() {
+    let source = Vocabulary::from_words(["dog", "cat", "house", "tree", "sometimes"]);
+    let target = Vocabulary::from_words(["hond", "kat", "huis", "boom", "toe"]);
+    let listed =
+        [("dog", "de hond"), ("cat", "de kat"), ("house", "het huis"), ("tree", "de boom")];
+    let rows = |more| {
+        let listed = [&listed[..], &[more, ("sometimes", "af toe")]].concat();
+        dictionary(&listed).resolve(&source, &target, Match::Lenient).rows()
+    };
+    assert_eq!(rows(("bird", "de vogel")), [(0, 0), (1, 1), (2, 2), (3, 3)]);
+    assert_eq!(rows(("bird", "vogel")), [(2, 2)]);
+    assert_eq!(entries(&[("house", "Haus, das")], &["Haus", "das"]), ["house=Haus, das"]);
+}
+
+#[test]
+fn a_dictionary_without_capitals_gets_the_commoner_spelling() {
+    let [source, target] = [&["house", "food", "eat"][..], &["Haus", "Essen", "essen", "haus"]]
+        .map(|words| Vocabulary::from_words(words.iter().copied()));
+    let rows = |listed| dictionary(listed).resolve(&source, &target, Match::Lenient).rows();
+    assert_eq!(rows(&[("house", "haus"), ("food", "essen")]), [(0, 0), (1, 1)]);
+    assert_eq!(rows(&[("house", "Haus"), ("eat", "essen")]), [(0, 0), (2, 2)]);
+}
+
+#[test]
+fn swapped_columns_show_even_if_both_languages_have_every_word() {
+    let words = |own: &str, other: &str| {
+        let words =
+            [own, other].map(|language| Vec::from_iter((0..20).map(|n| format!("{language}{n}"))));
+        Vocabulary::from_words(words.iter().flatten().map(String::as_str))
+    };
+    let (english, spanish) = (words("en", "es"), words("es", "en"));
+    let pairs = || english.iter().zip(spanish.iter()).take(20).map(<[&str; 2]>::from);
+    assert!(!seem_swapped(pairs(), [&english, &spanish], Match::Lenient));
+    assert!(seem_swapped(pairs(), [&spanish, &english], Match::Lenient));
 }

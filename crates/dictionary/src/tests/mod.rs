@@ -2,8 +2,11 @@ mod exports;
 mod layouts;
 mod lexicons;
 mod matching;
+mod other_tools;
 mod reading;
+mod sheets;
 mod termbases;
+mod truth;
 mod wiktionaries;
 mod workbooks;
 
@@ -64,6 +67,17 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &str) -> Result<(Vec<WordPair>, S
     Ok((dictionary.pairs, warnings.text()))
 }
 
+/// What `read` makes of a file with these bytes, or its error.
+fn with_file<T>(
+    bytes: impl AsRef<[u8]>,
+    read: impl FnOnce(&std::path::Path) -> lexmap_core::error::Result<T>,
+) -> Result<T, String> {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("input");
+    std::fs::write(&path, bytes).unwrap();
+    read(&path).map_err(|error| error.to_string())
+}
+
 #[track_caller]
 fn read(bytes: impl AsRef<[u8]>) -> Vec<WordPair> {
     read_with(bytes, "").unwrap().0
@@ -78,4 +92,11 @@ fn assert_says(message: &str, parts: &[&str]) {
     for part in parts {
         assert!(message.contains(part), "{message:?} lacks {part:?}");
     }
+}
+
+static NO_DETAILS: std::sync::LazyLock<lexmap_core::details::Details> =
+    std::sync::LazyLock::new(Default::default);
+
+fn heading(languages: [&str; 2]) -> Preamble<'_> {
+    Preamble { languages, has_details: false, book: None }
 }

@@ -64,14 +64,16 @@ fn an_export_has_valid_languages_and_one_entry_for_a_word() {
     ];
     for (names, tags) in cases {
         let mut out = Vec::new();
-        let mut exporter = ExportFormat::Tbx.start(&mut out, names).unwrap();
+        let mut exporter = ExportFormat::Tbx.start(&mut out, heading(names)).unwrap();
         for (source, target) in &listed {
             exporter.write(&super::exports::row(source, 1, target)).unwrap();
         }
         exporter.finish().unwrap();
         let text = String::from_utf8(out).unwrap();
         let values = |before| text.split(before).skip(1).filter_map(|rest| rest.split('"').next());
-        assert_eq!(values("<termEntry id=\"").collect::<Vec<_>>(), ["c1", "c2"]);
+        assert!(values("<termEntry id=\"c-").count() == 2 && text.contains(super::exports::HOUSE));
+        // The TBX Checker needs both of these.
+        assert_says(&text, &["<!DOCTYPE martif PUBLIC", "<p type=\"XCSURI\">TBXXCSV02.xcs"]);
         assert_eq!(values("<langSet xml:lang=\"").collect::<Vec<_>>(), tags.repeat(2));
         assert_eq!(read(&text), listed);
     }

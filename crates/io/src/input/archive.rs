@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::CrcReader;
 use lexmap_core::error::{Error, Result};
@@ -23,7 +23,9 @@ pub(super) struct Content {
 /// Splits `glove.6B.zip/glove.6B.300d.txt` into the file on disk and the name inside it.
 pub(super) fn split_path(path: &Path) -> (&Path, Option<String>) {
     let is_archive = |file: &&Path| {
-        file.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) && file.is_file()
+        file.extension()
+            .is_some_and(|end| ["zip", "npz"].iter().any(|zip| end.eq_ignore_ascii_case(zip)))
+            && file.is_file()
     };
     match path.ancestors().skip(1).find(is_archive) {
         Some(file) => {
@@ -55,7 +57,9 @@ pub(super) fn open(file: File, member: Option<&str>, path: &Path) -> Result<Cont
         return Err(Error::in_file(path, "this is a Word document; save it as plain text"));
     }
 
-    let entry = archive.by_index_raw(choose(&names, member, path)?).map_err(damaged)?;
+    let sizes = (0..names.len()).map(|index| archive.by_index_raw(index).map_or(0, |f| f.size()));
+    let sizes: Vec<u64> = sizes.collect();
+    let entry = archive.by_index_raw(choose(&names, &sizes, member, path)?).map_err(damaged)?;
     let (method, checksum, size) = (entry.compression(), entry.crc32(), entry.compressed_size());
     let known = matches!(method, CompressionMethod::Stored | CompressionMethod::Deflated);
     let Some(start) = entry.data_start().filter(|_| known && !entry.encrypted()) else {
@@ -75,19 +79,31 @@ pub(super) fn open(file: File, member: Option<&str>, path: &Path) -> Result<Cont
     Ok(Content { stream, spreadsheet: false })
 }
 
-fn choose(names: &[String], member: Option<&str>, path: &Path) -> Result<usize> {
+/// The other files of the archive that this path leads into.
+pub fn fellow_members(path: &Path) -> Vec<PathBuf> {
+    let (file, Some(member)) = split_path(path) else { return Vec::new() };
+    let Some(archive) = File::open(file).ok().and_then(|file| ZipArchive::new(file).ok()) else {
+        return Vec::new();
+    };
+    let names = archive.file_names_raw().map(String::from_utf8_lossy);
+    names.filter(|name| *name != member && is_data(name)).map(|name| file.join(&*name)).collect()
+}
+
+fn choose(names: &[String], sizes: &[u64], member: Option<&str>, path: &Path) -> Result<usize> {
     let is_wanted = |name: &str| member.map_or_else(|| is_data(name), |member| name == member);
     let wanted: Vec<usize> = (0..names.len()).filter(|&index| is_wanted(&names[index])).collect();
     if let [only] = wanted[..] {
         return Ok(only);
     }
     let files: Vec<&str> = names.iter().map(String::as_str).filter(|name| is_data(name)).collect();
-    let message = match files.first() {
+    // The largest is the likeliest to be the vectors, and not their words or a note.
+    let largest = names.iter().zip(sizes).rev().filter(|file| is_data(file.0)).max_by_key(|f| f.1);
+    let message = match largest {
         None => "this zip archive holds no data; check that it is the right file".to_owned(),
-        Some(first) => format!(
+        Some((largest, _)) => format!(
             "this zip archive holds {}; name one of them, as in {}",
             files[..files.len().min(10)].join(", "),
-            split_path(path).0.join(first).display()
+            split_path(path).0.join(largest).display()
         ),
     };
     Err(Error::in_file(path, message))

@@ -13,11 +13,12 @@ mod stream;
 mod tests;
 mod text;
 
+pub use archive::fellow_members;
 pub use checksum::crc32;
 pub use compression::Compression;
 pub use decode::{decode, encoding_named};
 pub use foreign::Foreign;
 pub use open::{Input, truncated};
-pub use shards::{content_hash, shards};
+pub use shards::{content_hash, refuse_versioned, shards};
 pub use stream::HEAD_BYTES;
 pub use text::read_text;

@@ -165,8 +165,8 @@ impl Input {
         Ok(Origin {
             format: format!("{format}{layers}"),
             hash: Some(format!("blake3:{hash}")),
-            words_hash: None,
             repairs: repairs.into_list(),
+            ..Origin::default()
         })
     }
 

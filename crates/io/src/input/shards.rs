@@ -7,6 +7,7 @@ use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::Repairs;
 
 use super::Input;
+use crate::paths::natural_order;
 
 /// Partitions nest only a few folders deep, and a link may lead in a circle.
 const MAX_DEPTH: usize = 8;
@@ -28,15 +29,7 @@ pub fn shards(folder: &Path) -> Vec<PathBuf> {
             }
         }
     }
-    found.sort_by_cached_key(|path| {
-        let name = path.as_os_str().as_encoded_bytes();
-        let parts = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-        // Of two runs of digits, the longer is the larger number.
-        let key = |part: &[u8]| {
-            (if part[0].is_ascii_digit() { b'0' } else { part[0] }, part.len(), part.to_vec())
-        };
-        parts.map(key).collect::<Vec<_>>()
-    });
+    found.sort_by_cached_key(|path| natural_order(path));
     found
 }
 
@@ -51,4 +44,23 @@ pub fn content_hash(path: &Path) -> Result<String> {
     }
     let hashes = shards.iter().map(|shard| of_file(shard)).collect::<Result<String>>()?;
     Ok(format!("blake3:{}", blake3::hash(hashes.as_bytes())))
+}
+
+/// Fails for a table that keeps its deleted rows in the folder, where only its log tells them apart.
+pub fn refuse_versioned(folder: &Path) -> Result<()> {
+    let has_snapshots = || {
+        let mut files = fs::read_dir(folder.join("metadata")).into_iter().flatten().flatten();
+        files.any(|file| file.file_name().to_string_lossy().ends_with(".metadata.json"))
+    };
+    let kind = match () {
+        () if folder.join("_delta_log").is_dir() => "Delta",
+        () if folder.join(".hoodie").is_dir() => "Hudi",
+        () if has_snapshots() => "Iceberg",
+        () => return Ok(()),
+    };
+    let message = format!(
+        "this {kind} table keeps deleted and replaced rows among its files; export its current \
+         rows as plain Parquet"
+    );
+    Err(Error::in_file(folder, message))
 }

@@ -1,20 +1,25 @@
 //! Replacing a set of files in a folder, so that two sets never mix.
 //!
-//! The new files are written whole into a uniquely named folder inside it. Then the old files are
-//! removed and the new ones moved up. If that is cut short, the next writer finishes it.
+//! The new files are written whole into a uniquely named folder inside it. Then they are moved
+//! up, over the old ones. If that is cut short, the next reader or writer finishes it.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use lexmap_core::error::{Error, Result};
 
-use super::guard;
 use super::place::{destination, remove_if_present, sync, unless_gone};
 use super::temporary::{Temporary, uninterrupted};
+use super::{guard, ledger};
 
-/// Lists the files that lexmap wrote here, and so may replace.
+/// Lists the files that lexmap wrote here, and so may replace. A hash follows each name.
 pub const MANIFEST: &str = ".lexmap-files";
+/// The files that people edit.
+const TABLES: [&str; 4] = [".tsv", ".csv", ".md", ".tex"];
+/// The files of one set are written, or copied, within this time of each other.
+const TOGETHER: Duration = Duration::from_secs(30);
 /// A regular file, because NFS keeps a folder's lock to one machine and Windows has none.
 const LOCK: &str = ".lexmap-lock";
 /// Begins the name of a set that is whole, and only has to be moved up.
@@ -29,6 +34,17 @@ pub struct Folder<'a> {
     pub marker: &'a str,
     /// Gives the names of the files in a folder that lexmap wrote.
     pub ours: fn(&Path) -> Vec<String>,
+    /// Replace tables even if they have been edited.
+    pub force: bool,
+}
+
+/// The names in a folder's manifest, each with its hash if it has one.
+pub fn manifest(folder: &Path) -> Option<Vec<(String, Option<String>)>> {
+    let entry = |line: &str| match line.split_once('\t') {
+        Some((name, hash)) => (name.to_owned(), Some(hash.to_owned())),
+        None => (line.to_owned(), None),
+    };
+    Some(fs::read_to_string(folder.join(MANIFEST)).ok()?.lines().map(entry).collect())
 }
 
 impl Folder<'_> {
@@ -70,6 +86,13 @@ impl Folder<'_> {
         Ok(turn)
     }
 
+    /// Finishes a replacement that was cut short, if there is one and the folder can be written.
+    pub fn recover(&self) {
+        if !self.unfinished().is_empty() {
+            self.take_turn().ok();
+        }
+    }
+
     fn unfinished(&self) -> Vec<PathBuf> {
         let names = entries(self.path).into_iter().filter(|name| name.starts_with(READY));
         names.map(|name| self.path.join(name)).collect()
@@ -87,14 +110,35 @@ impl Folder<'_> {
                  another folder with `--out`",
             ));
         }
-        ours.iter()
-            .try_for_each(|name| guard::check_replaceable(&self.path.join(name), self.inputs))
+        for name in &ours {
+            let path = self.path.join(name);
+            guard::check_replaceable(&path, self.inputs)?;
+            if !self.force && TABLES.iter().any(|end| name.ends_with(end)) && self.is_edited(name) {
+                return Err(ledger::refusal(
+                    &path,
+                    "this file has been changed since lexmap wrote it",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Without a hash, a file counts as edited if it was saved later than the rest of its set.
+    fn is_edited(&self, name: &str) -> bool {
+        let listed = manifest(self.path).into_iter().flatten().find(|entry| entry.0 == name);
+        let saved = |name: &str| fs::metadata(self.path.join(name)).ok()?.modified().ok();
+        match listed.and_then(|entry| entry.1) {
+            Some(hash) => ledger::hash(&self.path.join(name)).is_ok_and(|now| now != hash),
+            None => saved(self.marker).is_some_and(|set| saved(name) > Some(set + TOGETHER)),
+        }
     }
 
     /// A file that is gone has been dealt with by another writer, where locks do not reach.
     fn move_up(&self, ready: &Path) -> io::Result<()> {
         if ready.join(MANIFEST).exists() {
             let mut old = (self.ours)(self.path);
+            // A file that has a successor stays until that replaces it, so it is never missing.
+            old.retain(|name| name == self.marker || !ready.join(name).exists());
             old.sort_by_key(|name| name != self.marker);
             old.iter().try_for_each(|name| remove_if_present(&self.path.join(name)))?;
         }
@@ -109,7 +153,10 @@ impl Folder<'_> {
 
 fn stage(folder: &Path, files: &[(String, Vec<u8>)]) -> io::Result<Temporary> {
     let staged = Temporary::folder(folder)?;
-    let manifest: String = files.iter().map(|file| format!("{}\n", file.0)).collect();
+    let manifest: String = files
+        .iter()
+        .map(|(name, bytes)| format!("{name}\t{}\n", ledger::short(blake3::hash(bytes))))
+        .collect();
     let files = files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
     for (name, bytes) in files.chain([(MANIFEST, manifest.as_bytes())]) {
         let mut file = uninterrupted(|| File::create_new(staged.path().join(name)))?;

@@ -3,18 +3,23 @@
 mod escape;
 pub mod folder;
 mod guard;
+mod ledger;
 mod place;
+mod shards;
 mod temporary;
 #[cfg(test)]
 mod tests;
 
 pub use escape::{Escaping, escaped};
+pub use ledger::holds_guesses;
+pub use shards::StagedShards;
 #[cfg(unix)]
 pub use temporary::abandon_all;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use lexmap_core::error::{Error, Result};
 use place::{destination, folder_of, remove_if_present, sync};
@@ -29,6 +34,19 @@ type Sendable<'a> = &'a mut (dyn Write + Send);
 pub struct Output {
     path: PathBuf,
     inputs: Vec<PathBuf>,
+    kind: Kind,
+    has_guesses: AtomicBool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Plain,
+    /// A table or a dictionary, which people may edit.
+    Editable {
+        force: bool,
+    },
+    /// Only its owner may read it.
+    Private,
 }
 
 /// A file that is written whole, and only has to take its place.
@@ -41,11 +59,36 @@ impl Output {
     /// Fails now if the path cannot be written later, or is one of the files that the work reads.
     pub fn new(path: &Path, inputs: Vec<PathBuf>) -> Result<Self> {
         guard::check_file(path, &inputs)?;
-        Ok(Self { path: path.to_owned(), inputs })
+        Ok(Self { path: path.to_owned(), inputs, ..Self::standard() })
+    }
+
+    /// For a table or a dictionary. Unless `force` is set, it replaces only a file that lexmap wrote
+    /// and that nobody has changed since.
+    pub fn editable(path: &Path, inputs: Vec<PathBuf>, force: bool) -> Result<Self> {
+        let output = Self { kind: Kind::Editable { force }, ..Self::new(path, inputs)? };
+        output.spare_edits().map(|()| output)
+    }
+
+    /// For a file that only its owner may read.
+    pub fn private(path: &Path) -> Result<Self> {
+        Ok(Self { kind: Kind::Private, ..Self::new(path, Vec::new())? })
+    }
+
+    /// Notes that the file has induced pairs, where its format cannot say so.
+    pub fn note_guesses(&self) {
+        self.has_guesses.store(true, Ordering::Relaxed);
+    }
+
+    fn spare_edits(&self) -> Result<()> {
+        let is_file = !is_standard(&self.path) && !guard::is_stream(&self.path);
+        if is_file && self.kind == (Kind::Editable { force: false }) {
+            ledger::check(&self.path)?;
+        }
+        Ok(())
     }
 
     pub fn standard() -> Self {
-        Self { path: "-".into(), inputs: Vec::new() }
+        Self { path: "-".into(), inputs: Vec::new(), kind: Kind::Plain, has_guesses: false.into() }
     }
 
     /// A side file of this output, which must spare the same inputs.
@@ -145,8 +188,19 @@ impl Output {
             // Some file systems have no permissions to copy, which is no reason to fail.
             file.set_permissions(metadata.permissions()).ok();
         }
+        #[cfg(unix)]
+        if self.kind == Kind::Private {
+            use std::os::unix::fs::PermissionsExt;
+            file.set_permissions(fs::Permissions::from_mode(0o600)).ok();
+        }
         self.feed(&file, write)?;
         sync(&file).map_err(self.failed())?;
+        if let Kind::Editable { .. } = self.kind {
+            // Somebody may have saved the file while the work went on.
+            self.spare_edits()?;
+            // Without the note, the worst that follows is a refusal to replace this file.
+            ledger::record(&place, temporary.path(), self.has_guesses.load(Ordering::Relaxed)).ok();
+        }
         Ok(Staged { temporary, place })
     }
 

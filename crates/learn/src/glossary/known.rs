@@ -8,6 +8,7 @@ use lexmap_core::progress::Progress;
 use lexmap_mapping::RowPair;
 use serde::Serialize;
 
+use super::notes::Notes;
 use super::typed::{Glossary, Verdict};
 use crate::space::{Headwords, WordId};
 
@@ -52,6 +53,11 @@ pub struct Known {
     rejected: HashMap<WordId, HashSet<WordId>>,
     /// The source lemmas that have any verdict.
     reviewed: HashSet<WordId>,
+    /// The words that are no headwords.
+    dropped: HashSet<WordId>,
+    /// The rejected pairs as they were typed, each with whether its headword was dropped.
+    pub removed: Vec<([String; 2], bool)>,
+    pub notes: Notes,
 }
 
 impl Known {
@@ -60,35 +66,64 @@ impl Known {
         let ids = |words: &[String; 2]| [0, 1].map(|side| sides[side].id(&words[side]));
         let (mut known, mut conflicts) = (Self::default(), Repairs::default());
         let mut last = HashMap::<[WordId; 2], &Verdict>::new();
-        for verdict in &glossary.verdicts {
-            let earlier = last.insert(ids(&verdict.words), verdict);
+        let verdicts: Vec<&Verdict> = Glossary::standing(&glossary.verdicts).collect();
+        for &verdict in &verdicts {
+            let own = ids(&verdict.words);
+            if verdict.restores() {
+                known.dropped.remove(&own[0]);
+                continue;
+            } else if verdict.drops {
+                known.dropped.insert(own[0].clone());
+            } else if verdict.accepted {
+                known.dropped.remove(&own[0]);
+            }
+            let earlier = last.insert(own, verdict);
             let is_conflict = |earlier: &Verdict| {
-                earlier.accepted != verdict.accepted && place(earlier) != place(verdict)
+                // Editing a book is meant to overrule what it had.
+                let is_of_book = earlier.respells && earlier.source.is_none();
+                earlier.accepted != verdict.accepted
+                    && place(earlier) != place(verdict)
+                    && !is_of_book
             };
             if earlier.is_some_and(is_conflict) && verdict.source.is_some() {
                 conflicts.note("conflicting verdicts, of which the later holds", || shown(verdict));
             }
         }
+        // Dropping a word said nothing against its translation.
+        last.retain(|ids, verdict| !verdict.drops || known.dropped.contains(&ids[0]));
+        let marked: HashSet<&WordId> =
+            last.iter().filter(|(_, verdict)| verdict.drops).map(|(ids, _)| &ids[0]).collect();
         for ([source, target], verdict) in &last {
             known.reviewed.insert(sides[0].lemma(source));
             if !verdict.accepted {
                 known.rejected.entry(source.clone()).or_default().insert(target.clone());
+                // A rejection stays one, so that it holds if its headword comes back.
+                let drops =
+                    verdict.drops || (known.dropped.contains(source) && !marked.contains(source));
+                known.removed.push((verdict.words.clone(), drops));
             }
         }
+        known.removed.sort_unstable();
+        known.notes = Notes::new(&glossary.notes, sides);
 
         let seeds = glossary.seeds.iter().map(|words| (words, PairOrigin::Seed, Some(1.0)));
-        let accepted = glossary.verdicts.iter().filter(|verdict| verdict.accepted);
-        let accepted = accepted.map(|verdict| (&verdict.words, PairOrigin::Review, Some(1.0)));
+        let accepted = verdicts.iter().filter(|v| v.accepted && last.contains_key(&ids(&v.words)));
+        // The last verdict on a pair also says how it is spelled.
+        let accepted = accepted
+            .map(|verdict| (&last[&ids(&verdict.words)].words, PairOrigin::Review, Some(1.0)));
         let unreviewed =
             glossary.unreviewed.iter().map(|(words, c)| (words, PairOrigin::Induced, *c));
         let mut seen = HashSet::new();
-        for (words, origin, confidence) in seeds.chain(accepted).chain(unreviewed) {
+        for (mut words, mut origin, confidence) in seeds.chain(accepted).chain(unreviewed) {
             let ids = ids(words);
             if let Some(verdict) = last.get(&ids).filter(|verdict| !verdict.accepted) {
                 if origin == PairOrigin::Seed && verdict.source.is_some() {
                     conflicts.note("seeds that a reviewer rejected, left out", || shown(verdict));
                 }
-            } else if seen.insert(ids.clone()) {
+            } else if !known.dropped.contains(&ids[0]) && seen.insert(ids.clone()) {
+                if let Some(edit) = last.get(&ids).filter(|verdict| verdict.respells) {
+                    (words, origin) = (&edit.words, PairOrigin::Review);
+                }
                 let place =
                     *known.places.entry(sides[0].lemma(&ids[0])).or_insert(known.entries.len());
                 known.entries.resize_with(known.entries.len().max(place + 1), Vec::new);
@@ -127,6 +162,10 @@ impl Known {
         self.reviewed.contains(lemma)
     }
 
+    pub fn is_dropped(&self, word: &WordId) -> bool {
+        self.dropped.contains(word)
+    }
+
     pub fn is_rejected(&self, source: &WordId, target: &WordId) -> bool {
         self.rejected.get(source).is_some_and(|targets| targets.contains(target))
     }
@@ -136,11 +175,12 @@ impl Known {
         self.rejected.values().map(HashSet::len).max().unwrap_or(0)
     }
 
-    /// The rejected pairs that have vectors, in order of row.
+    /// The rejected pairs that have vectors, in order of row. A dropped word may be translated well.
     pub fn rejected_rows(&self) -> Vec<RowPair> {
         let pairs = self
             .rejected
             .iter()
+            .filter(|(source, _)| !self.dropped.contains(*source))
             .flat_map(|(x, all)| all.iter().filter_map(|y| x.row().zip(y.row())));
         let mut rows: Vec<RowPair> = pairs.collect();
         rows.sort_unstable();

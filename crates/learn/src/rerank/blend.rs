@@ -73,8 +73,8 @@ impl Testimony {
         Self { gain: PLAUSIBLE * agreement - listed * shares.iter().sum::<f32>() }
     }
 
-    pub fn on_answers(source: &Evidence, row: u32, answers: &[u32]) -> Self {
-        Self { gain: PLAUSIBLE * source.share_of(row, answers) - 1.0 }
+    pub fn on_answers(source: &Evidence, row: u32, answers: &[u32], best: &[u32]) -> Self {
+        Self { gain: PLAUSIBLE * source.share_of(row, answers, best) - 1.0 }
     }
 
     /// The likeliest reliability, which is a half where nothing is known, and its log-likelihood.

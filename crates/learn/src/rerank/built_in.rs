@@ -14,8 +14,9 @@ use super::calibrator::Calibrator;
 use super::ensemble::{Ensemble, UNSCALED};
 use super::network::Network;
 use super::reranker::Reranker;
-use super::resemblance::{are_one_language, share_spellings, share_their_order};
-use super::{Features, Switches};
+use super::resemblance::{are_one_language, share_spellings};
+use super::text_prior::TextPrior;
+use super::{Evidence, Features, Switches};
 
 const WEIGHTS: &str = include_str!("built_in.json");
 /// Between two languages, a target spelled as the source is often a quotation. Within one it is
@@ -77,17 +78,20 @@ impl Reranker {
         let Weights { rarest_row, networks } = serde_json::from_str(WEIGHTS).map_err(unreadable)?;
         let Switches { spelling, frequency } = features.switches();
         // Features that the network ignores are still there for the seeds to learn from.
-        let trusted = Switches {
-            spelling: spelling && share_spellings(vocabularies, pairs),
-            frequency: frequency && !share_their_order(pairs),
-        };
+        let trusted =
+            Switches { spelling: spelling && share_spellings(vocabularies, pairs), frequency };
         let wanted = trusted.names();
         let network = networks.iter().find(|network| network.features == wanted);
         let network = network.ok_or_else(|| Error::invalid("no built-in weights fit"))?;
         let one_language = are_one_language(vocabularies, pairs);
-        let basis = "built-in weights".into();
+        let (names, text) = (features.names(), Evidence::text_among(&features.evidence));
+        let mut networks = network.arranged(&names, one_language);
+        networks.text = text.and_then(|text| TextPrior::new(&names, text.is_projected));
+        let basis =
+            if networks.text.is_some() { "the links of the text" } else { "built-in weights" }
+                .into();
         Ok(Self {
-            networks: network.arranged(&features.names(), one_language),
+            networks,
             features,
             calibrator: Calibrator::AVERAGE,
             calibration: Calibration {
@@ -100,6 +104,14 @@ impl Reranker {
             reorders,
             gives_confidence: true,
         })
+    }
+
+    /// Lowers the confidence that rests on the map, to this share.
+    pub fn set_trust(&mut self, trust: Option<f64>) {
+        match &mut self.networks.text {
+            Some(text) => text.trust = trust.unwrap_or(1.0) as f32,
+            None => self.calibration.trust = trust,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::logistic::logistic_regression;
 use super::network::{NetworkOutput, sigmoid};
-use super::rarity::rarity;
+use crate::space::rarity;
 
 const INPUTS: usize = 4;
 /// Where the coefficients start and are pulled back to: the mean of the network's two opinions.

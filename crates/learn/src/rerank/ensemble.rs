@@ -11,6 +11,7 @@ use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
 use super::network::{Merged, Network, NetworkOutput, Regularization, TrainingList, outputs};
+use super::text_prior::TextPrior;
 
 /// Each member leaves out its own share of the examples, so all get an unbiased output.
 pub(super) const MEMBERS: usize = 6;
@@ -40,34 +41,37 @@ pub struct Ensemble {
     scaling: Array2<f32>,
     members: Vec<Network>,
     merged: OnceLock<Merged>,
+    /// It has the last word on the members' outputs.
+    pub(super) text: Option<TextPrior>,
 }
 
 impl Ensemble {
     pub(super) fn of_one(scaling: Array2<f32>, network: Network) -> Self {
-        Self { prior: None, scaling, members: vec![network], merged: OnceLock::new() }
+        Self { prior: None, scaling, members: vec![network], merged: OnceLock::new(), text: None }
     }
 
-    /// Also returns each example's outputs from the member that did not see it. `shift` gives what
-    /// a member adds to the prior's outputs for an example.
+    /// Also returns each example's outputs from the member that did not see it. `priors` are the
+    /// prior's outputs for the examples, and `shift` gives what a member adds to those.
     pub(super) fn train(
         examples: &[Example],
         prior: Self,
+        priors: &[Array2<f32>],
         shift: &(dyn Fn(usize, usize) -> f32 + Sync),
         regularization: Regularization,
         seed: u64,
         task: &Task,
     ) -> Result<(Self, Vec<Vec<NetworkOutput>>)> {
-        let priors: Vec<_> = examples.par_iter().map(|e| prior.raw(e.features.view())).collect();
         let mut scales = scaling(examples.iter().map(|example| &example.features));
         scales.push_column(scaling(priors.iter()).column(0)).ok();
         let mut ensemble = Self {
             prior: Some(Box::new(prior)),
             scaling: scales.as_standard_layout().into_owned(),
             members: Vec::new(),
+            text: None,
             merged: OnceLock::new(),
         };
         let scaled = |(e, prior): (&Example, _)| ensemble.inputs(e.features.view(), Some(prior));
-        let inputs: Vec<_> = examples.par_iter().zip(&priors).map(scaled).collect();
+        let inputs: Vec<_> = examples.par_iter().zip(priors).map(scaled).collect();
         let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
         let taught = |index: usize| {
             let Example { right, wrong, doubtful, .. } = &examples[index];
@@ -117,6 +121,9 @@ impl Ensemble {
         let mut sum = merged.forward(self.inputs(features, prior.as_ref()).view());
         if let Some(prior) = &prior {
             sum += prior;
+        }
+        if let Some(text) = &self.text {
+            text.revise(&mut sum, features);
         }
         sum
     }
@@ -175,6 +182,9 @@ impl Ensemble {
         if let Some(prior) = &self.prior {
             prior.save(store, &format!("{prefix}.prior"));
         }
+        if let Some(text) = &self.text {
+            store.put_value(&format!("{prefix}.text"), text);
+        }
         store.put_value(prefix, &self.members.len());
         store.put(&format!("{prefix}.scaling"), self.scaling.view());
         for (number, member) in self.members.iter().enumerate() {
@@ -199,6 +209,7 @@ impl Ensemble {
                 .has(&prior)
                 .then(|| Self::load(store, &prior).map(Box::new))
                 .transpose()?,
+            text: store.get_value(&format!("{prefix}.text"))?,
             scaling: store.get(&format!("{prefix}.scaling"))?,
             members: (0..store.get_value(prefix)?).map(member).collect::<Result<_>>()?,
             merged: OnceLock::new(),

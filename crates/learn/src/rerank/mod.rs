@@ -12,7 +12,7 @@ mod known;
 mod letters;
 mod logistic;
 mod network;
-mod rarity;
+
 mod recalibration;
 mod reranker;
 mod resemblance;
@@ -21,6 +21,7 @@ mod stems;
 mod strictness;
 mod suggestions;
 mod synonyms;
+mod text_prior;
 mod training;
 
 pub use blend::{Blended, Testimony};
@@ -31,9 +32,8 @@ pub use evidence::Evidence;
 pub use features::{Extractor, Features, Group, Switches};
 pub use known::KnownPairs;
 pub use letters::{Pattern, Roman, edit_similarity, romanize};
-pub use rarity::rarity;
+
 pub use recalibration::{Predictors, Recalibration};
 pub use reranker::Reranker;
 pub use resemblance::{follow_frequency, identical_share};
 pub use shortlist::Shortlist;
-pub use synonyms::may_have_synonyms;

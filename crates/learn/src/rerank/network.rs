@@ -24,6 +24,8 @@ pub(super) enum Regularization {
     Tight,
     /// For spaces that are much poorer than those the prior was trained on.
     Loose,
+    /// For a prior that reads a translated text.
+    Text,
 }
 
 impl Regularization {
@@ -32,6 +34,7 @@ impl Regularization {
         match self {
             Self::Tight => (250, 120.0 * (1.0 + FEW_WORDS / words) / words),
             Self::Loose => (600, 20.0 / words),
+            Self::Text => (300, 450.0 / words),
         }
     }
 }

@@ -5,7 +5,7 @@ use ndarray::{Array1, aview1};
 
 use super::logistic::logistic_regression;
 use super::network::sigmoid;
-use super::rarity::rarity;
+use crate::space::rarity;
 
 /// How far each coefficient may be expected to move: those of the intercept, the model's logit,
 /// the word's rarity, and an equal spelling.
@@ -24,6 +24,7 @@ pub struct Predictors {
     pub same_spelling: bool,
 }
 
+#[derive(Clone)]
 pub struct Recalibration {
     /// The number of verdicts that it rests on.
     pub verdicts: usize,

@@ -7,7 +7,7 @@ use lexmap_mapping::RowPair;
 use ndarray::Array2;
 
 use super::letters::{edit_similarity, romanize};
-use super::rarity::rarity;
+use crate::space::rarity;
 
 /// Files in order of frequency give about 0.6.
 const LEAST_RANK_CORRELATION: f64 = 0.2;
@@ -21,13 +21,9 @@ const ALIKE: f32 = 0.6;
 /// Names and loans should make more than this share of two languages' pairs related.
 const LEAST_ALIKE: f32 = 0.02;
 
-/// Whether a word's place in its file says anything about its translation's.
+/// Whether a word's place in its file says anything about its translation's, without giving it away.
 pub fn follow_frequency(pairs: &[RowPair]) -> bool {
-    rank_correlation(pairs) > LEAST_RANK_CORRELATION
-}
-
-pub(super) fn share_their_order(pairs: &[RowPair]) -> bool {
-    rank_correlation(pairs) > MOST_RANK_CORRELATION
+    (LEAST_RANK_CORRELATION..=MOST_RANK_CORRELATION).contains(&rank_correlation(pairs))
 }
 
 pub fn identical_share([source, target]: [&Vocabulary; 2], pairs: &[RowPair]) -> f64 {

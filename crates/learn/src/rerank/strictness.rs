@@ -29,20 +29,25 @@ pub(super) struct Strictness {
 impl Strictness {
     /// The slope under which the `prior` best predicts which first candidates are right. There is
     /// none if the prior does not go by frequency.
-    pub fn fit(prior: &Ensemble, examples: &[Example], names: &[String]) -> Option<Self> {
+    pub fn fit(
+        prior: &Ensemble,
+        raw: &[Array2<f32>],
+        examples: &[Example],
+        names: &[String],
+    ) -> Option<Self> {
         let column =
             names.iter().position(|name| name == "rank").filter(|&rank| prior.uses(rank))?;
         let frequent =
             |example: &Example| prior.short_of_greatest(column, example.features[[0, column]]);
         let frequent: Vec<f32> = examples.iter().map(frequent).collect();
-        let losses = |(example, frequent): (&Example, &f32)| {
-            let raw = prior.raw(example.features.view());
+        let losses = |(example, raw, frequent): (&Example, &Array2<f32>, &f32)| {
             let weight = if example.wrong.is_none() { example.weight } else { 0.0 };
-            let loss = |step| weight * loss(&raw - slope(step) * frequent, &example.right);
+            let loss = |step| weight * loss(raw - slope(step) * frequent, &example.right);
             std::array::from_fn::<f32, { STEPS + 1 }, _>(loss)
         };
-        let losses =
-            Array2::from(examples.par_iter().zip(&frequent).map(losses).collect::<Vec<_>>());
+        let losses = Array2::from(
+            (examples, raw, &frequent).into_par_iter().map(losses).collect::<Vec<_>>(),
+        );
         let slopes = std::array::from_fn(|member| {
             let own: Vec<usize> =
                 (0..examples.len()).filter(|index| index % MEMBERS != member).collect();
@@ -65,11 +70,10 @@ impl Strictness {
     }
 }
 
-/// The right first candidates of the `prior`, as a share of those that it expects.
-pub(super) fn delivered(prior: &Ensemble, examples: &[Example]) -> f32 {
-    let judged = examples.par_iter().filter(|example| example.wrong.is_none());
-    let firsts: Vec<_> =
-        judged.filter_map(|e| first(prior.raw(e.features.view()), &e.right)).collect();
+/// The right first candidates of the prior, as a share of those that its `raw` outputs expect.
+pub(super) fn delivered(raw: &[Array2<f32>], examples: &[Example]) -> f32 {
+    let judged = examples.iter().zip(raw).filter(|(example, _)| example.wrong.is_none());
+    let firsts: Vec<_> = judged.filter_map(|(e, raw)| first(raw, &e.right)).collect();
     firsts.iter().filter(|first| first.1).count() as f32
         / firsts.iter().map(|first| first.0).sum::<f32>()
 }
@@ -79,7 +83,7 @@ fn slope(step: usize) -> f32 {
 }
 
 /// The first candidate's confidence, and whether it is right.
-fn first(raw: Array2<f32>, right: &[bool]) -> Option<(f32, bool)> {
+fn first(raw: &Array2<f32>, right: &[bool]) -> Option<(f32, bool)> {
     let scored = outputs(raw.view()).into_iter().zip(right);
     let (first, &right) = scored.min_by(|a, b| NetworkOutput::order(&a.0, &b.0))?;
     Some((Calibrator::AVERAGE.confidence(&first, true, None), right))
@@ -87,7 +91,7 @@ fn first(raw: Array2<f32>, right: &[bool]) -> Option<(f32, bool)> {
 
 /// The cross-entropy of that confidence.
 fn loss(raw: Array2<f32>, right: &[bool]) -> f32 {
-    first(raw, right).map_or(0.0, |(confidence, right)| {
+    first(&raw, right).map_or(0.0, |(confidence, right)| {
         -(if right { confidence } else { 1.0 - confidence }).max(1e-6).ln()
     })
 }
@@ -108,7 +112,8 @@ mod tests {
         let example =
             |n: usize| Example::new(0, array![[6.0]], vec![(n / MEMBERS).is_multiple_of(2)], true);
         let examples: Vec<Example> = (0..400).map(example).collect();
-        let strictness = Strictness::fit(&prior, &examples, &["rank".into()]).unwrap();
+        let raw: Vec<_> = examples.iter().map(|e| prior.raw(e.features.view())).collect();
+        let strictness = Strictness::fit(&prior, &raw, &examples, &["rank".into()]).unwrap();
         let stated =
             |prior: &Ensemble, rarity| prior.outputs(array![[rarity]].view())[0].probability;
         assert!((strictness.shift(0, 7) + 1.0).abs() < 1e-5);

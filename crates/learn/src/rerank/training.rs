@@ -2,22 +2,24 @@
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::Task;
+use lexmap_core::vocabulary::Vocabulary;
 use ndarray::Array2;
+use rayon::prelude::*;
 
 use super::calibration::Calibration;
 use super::calibrator::{Calibrator, MarkedOutput};
 use super::ensemble::{Ensemble, Example};
 use super::network::{NetworkOutput, Regularization};
-use super::rarity::rarity;
 use super::reranker::Reranker;
 use super::strictness::{Strictness, delivered};
 use super::{Features, Switches, synonyms};
+use crate::space::rarity;
 
 /// Users ask about words rarer than the seeds, so up to this row a rarer seed counts for more.
 const TYPICAL_ROW: u32 = 6000;
 /// No dictionary is so strict that the prior delivers a smaller share of what it expects. Below
 /// this, the spaces are poor, and the seeds know them better than the prior does.
-const LEAST_DELIVERED: f32 = 0.65;
+const POOR_SPACES: f32 = 0.65;
 
 impl Example {
     pub fn new(row: u32, features: Array2<f32>, right: Vec<bool>, frequency: bool) -> Self {
@@ -59,24 +61,31 @@ impl Example {
 }
 
 impl Reranker {
-    /// It reorders only if that is `wanted`, and better than the retrieval's order on the examples.
+    /// Adjusts this built-in re-ranker to the examples. It goes on reordering only if its order is
+    /// better on them than the retrieval's, or rests on a text.
     pub fn train(
+        self,
         examples: &[Example],
         mut features: Features,
-        prior: Ensemble,
-        wanted: bool,
+        vocabularies: [&Vocabulary; 2],
         folds: usize,
         seed: u64,
         task: &Task,
     ) -> Result<Self> {
-        let delivered = delivered(&prior, examples);
-        let (regularization, strictness) = match delivered < LEAST_DELIVERED {
+        let Self { networks: prior, reorders: wanted, .. } = self;
+        let raw: Vec<_> = examples.par_iter().map(|e| prior.raw(e.features.view())).collect();
+        let has_text = prior.text.is_some();
+        let delivered = delivered(&raw, examples);
+        let (regularization, strictness) = match delivered < POOR_SPACES {
+            _ if has_text => (Regularization::Text, None),
             true => (Regularization::Loose, None),
-            false => (Regularization::Tight, Strictness::fit(&prior, examples, &features.names())),
+            false => {
+                (Regularization::Tight, Strictness::fit(&prior, &raw, examples, &features.names()))
+            }
         };
         let shift = |member, example| strictness.as_ref().map_or(0.0, |s| s.shift(member, example));
         let (mut networks, outputs) =
-            Ensemble::train(examples, prior, &shift, regularization, seed, task)?;
+            Ensemble::train(examples, prior, &raw, &shift, regularization, seed, task)?;
         if let Some(strictness) = &strictness {
             strictness.keep(&mut networks);
         }
@@ -88,13 +97,13 @@ impl Reranker {
         let share = |right: usize| right as f64 / tested().count().max(1) as f64;
         let before = share(tested().filter(|(example, _)| example.right[0]).count());
         let after = share(tested().filter(|&(example, &first)| example.right[first]).count());
-        let reorders = wanted && after > before;
+        let reorders = wanted && (after > before || has_text);
         if !reorders {
             features.shortlist = features.shortlist.without_additions();
         }
 
         let mut cases = Vec::new();
-        for ((example, outputs), first) in examples.iter().zip(outputs).zip(firsts) {
+        for ((example, outputs), &first) in examples.iter().zip(outputs).zip(&firsts) {
             let first = if reorders { first } else { 0 };
             let scored = outputs.into_iter().zip(&example.right).enumerate();
             let known = |place: usize| {
@@ -112,7 +121,7 @@ impl Reranker {
         rows.sort_unstable();
         let calibrator = Calibrator::fit(&cases)?;
         let calibration = Calibration {
-            words: examples.iter().filter(|example| example.answered).count(),
+            words: tested().count(),
             folds,
             basis: "seed pairs".into(),
             spelling,
@@ -121,7 +130,9 @@ impl Reranker {
             precision_before: Some(before),
             precision_after: Some(after),
             trust: calibrator.trust(&cases),
-            synonyms: frequency && synonyms::are_unlisted(&features.known.seeds, delivered),
+            synonyms: frequency
+                && !has_text
+                && synonyms::are_unlisted(vocabularies, &features.known.seeds, delivered),
             reliabilities: Vec::new(),
         };
         Ok(Self { features, networks, calibrator, calibration, reorders, gives_confidence: true })

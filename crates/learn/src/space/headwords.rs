@@ -1,9 +1,10 @@
 //! Telling when two spellings are one word, and which lemma a word is a form of.
 
-use std::hash::Hash;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use lexmap_core::grammar::{Lexeme, PartOfSpeech};
 use lexmap_core::vocabulary::{Match, Vocabulary, fold};
 
 /// The most forms of a lemma whose translations are combined. Rarer ones add time and noise.
@@ -22,20 +23,36 @@ impl WordId {
     }
 }
 
+/// Fewer lemmas with capitals show no rule of a language.
+const FEWEST_CAPITALS: usize = 10;
+
 /// One language's words. Without a table of lemmas, each is its own.
 pub struct Headwords {
     pub vocabulary: Arc<Vocabulary>,
-    matching: Match,
+    pub matching: Match,
+    /// The words whose row a dictionary has settled.
+    settled: BTreeMap<String, u32>,
     /// For each inflected row, its lemma and how that is spelled.
     lemmas: HashMap<u32, (WordId, String)>,
     /// Each lemma's inflected rows, in order.
     inflected: HashMap<WordId, Vec<u32>>,
+    /// The ways to read each lemma, the commonest first.
+    lexemes: HashMap<WordId, Vec<Lexeme>>,
+    /// The parts of speech whose lemmas nearly all begin with a capital, as German nouns do.
+    capitalized: Vec<PartOfSpeech>,
 }
 
 impl Headwords {
     pub fn new(vocabulary: Arc<Vocabulary>, matching: Match, lemmas: &[(u32, String)]) -> Self {
-        let mut words =
-            Self { vocabulary, matching, lemmas: HashMap::new(), inflected: HashMap::new() };
+        let mut words = Self {
+            vocabulary,
+            matching,
+            settled: BTreeMap::new(),
+            lemmas: HashMap::new(),
+            inflected: HashMap::new(),
+            lexemes: HashMap::new(),
+            capitalized: Vec::new(),
+        };
         for (row, lemma) in lemmas {
             let id = words.id(lemma);
             words.inflected.entry(id.clone()).or_default().push(*row);
@@ -46,12 +63,59 @@ impl Headwords {
         words
     }
 
+    pub fn with_grammar(mut self, lexemes: &[Lexeme]) -> Self {
+        for lexeme in lexemes {
+            self.lexemes.entry(self.id(&lexeme.lemma)).or_default().push(lexeme.clone());
+        }
+        let has_capitals = |pos: &PartOfSpeech| {
+            let lemmas = || lexemes.iter().filter(|lexeme| lexeme.pos == Some(*pos));
+            let capitals =
+                lemmas().filter(|lexeme| lexeme.lemma.starts_with(char::is_uppercase)).count();
+            capitals >= FEWEST_CAPITALS && 10 * capitals >= 9 * lemmas().count()
+        };
+        self.capitalized =
+            [PartOfSpeech::Noun, PartOfSpeech::Name].into_iter().filter(has_capitals).collect();
+        self
+    }
+
+    pub fn capitalizes(&self, pos: PartOfSpeech) -> bool {
+        self.capitalized.contains(&pos)
+    }
+
+    pub fn has_grammar(&self) -> bool {
+        !self.lexemes.is_empty()
+    }
+
+    pub fn lexemes(&self, lemma: &WordId) -> &[Lexeme] {
+        self.lexemes.get(lemma).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn with_rows(self, settled: BTreeMap<String, u32>) -> Self {
+        Self { settled, ..self }
+    }
+
+    /// The words, and under lenient matching every row that differs from one only in case.
+    pub fn in_any_case(&self, words: &[String]) -> HashSet<WordId> {
+        let mut ids: HashSet<WordId> = words.iter().map(|word| self.id(word)).collect();
+        if self.matching == Match::Lenient && !words.is_empty() {
+            let folded: HashSet<String> = words.iter().map(|word| fold(word)).collect();
+            let rows =
+                (0..).zip(self.vocabulary.iter()).filter(|(_, word)| folded.contains(&fold(word)));
+            ids.extend(rows.map(|(row, _)| WordId::Row(row)));
+        }
+        ids
+    }
+
     pub fn has_lemmas(&self) -> bool {
         !self.lemmas.is_empty()
     }
 
     pub fn id(&self, word: &str) -> WordId {
-        match (self.vocabulary.find(word, self.matching), self.matching) {
+        let row = self.settled.get(word).copied();
+        match (
+            row.or_else(|| self.vocabulary.find_headword(word, self.matching, &[])),
+            self.matching,
+        ) {
             (Some(row), _) => WordId::Row(row),
             (None, Match::Lenient) => WordId::Text(fold(word)),
             (None, Match::Exact) => WordId::Text(word.to_owned()),

@@ -33,20 +33,21 @@ impl Probes {
         &self.words
     }
 
-    /// Whether the words that a file shares with the probes have quite other vectors there.
-    pub fn contradict(
+    /// Whether the words that a file shares with the probes have nearly the same vectors there,
+    /// unless they are too few to tell.
+    pub fn agree(
         &self,
         words: &Vocabulary,
         raw: ArrayView2<f32>,
         normalizer: &Normalizer,
-    ) -> bool {
+    ) -> Option<bool> {
         let shared = (0..).zip(&self.words).filter_map(|(own, word)| {
             let row = words.row(word)?;
             raw.row(row as usize).iter().any(|&x| x != 0.0).then_some((own, row))
         });
         let (own, rows): (Vec<u32>, Vec<u32>) = shared.unzip();
         if rows.len() < 3 {
-            return false;
+            return None;
         }
         let mut found = linalg::gather(raw, &rows);
         normalizer.apply(&mut found);
@@ -56,7 +57,7 @@ impl Probes {
             wide
         });
         let lengths = ((&kept * &kept).sum() * (&found * &found).sum()).sqrt();
-        (&kept * &found).sum() < LEAST_CORRELATION * lengths
+        Some((&kept * &found).sum() >= LEAST_CORRELATION * lengths)
     }
 
     pub fn save(&self, store: &mut Store, name: &str) {

@@ -42,6 +42,16 @@ impl<'a> Spaces<'a> {
         [self.source, self.target]
     }
 
+    /// The evidence of a translated text, or none.
+    pub(super) fn text(self) -> &'a [Evidence] {
+        &self.evidence[..usize::from(Evidence::text_among(self.evidence).is_some())]
+    }
+
+    /// Whether one side's vectors were made from the other's, so that they need no map.
+    pub(super) fn are_one(self) -> bool {
+        Evidence::text_among(self.evidence).is_some_and(|text| text.is_projected)
+    }
+
     fn forward(self) -> Self {
         Self::new([self.target, self.source], &[])
     }
@@ -95,7 +105,7 @@ pub(super) fn align_after(
         // The folds must be like the whole, or they would say nothing about it.
         return align(&recipe.unguided(), spaces, seeds, progress);
     }
-    if ratings.len() < folds.len().max(1) || seeds.unreviewed > 0 {
+    if ratings.len() < folds.len().max(1) {
         return align(recipe, spaces, seeds, progress);
     }
     if spaces.reversed {

@@ -1,4 +1,4 @@
-//! `method: auto`: starts from the recipe that is best on most data, and drops a part when
+//! `mapping: auto`: starts from the recipe that is best on most data, and drops a part when
 //! held-out seeds show that it does harm.
 
 use lexmap_core::error::Result;
@@ -38,7 +38,7 @@ pub(super) fn learn(
 ) -> Result<Learned> {
     let words = if seeds.bootstrap.is_some() { 0 } else { seeds.words().len() };
     // The fewer the seeds, the more there is to gain from another round.
-    let rounds = if words >= 3000 {
+    let rounds = if words >= 3000 || !spaces.text().is_empty() {
         1
     } else if words >= ENOUGH_WORDS {
         3
@@ -59,7 +59,12 @@ pub(super) fn learn(
     };
     let mut choice = Choice::default();
     let given = seeds.words().len();
-    if words >= ENOUGH_WORDS {
+    if spaces.are_one() {
+        choice
+            .reasons
+            .push("the text has put both languages in one space, which needs no map".into());
+        (recipe.mapping, recipe.self_learning) = (Method::Identity {}, asked.self_learning.clone());
+    } else if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
         Selection::new(spaces, seeds, recipe.seed, progress).choose(
             asked,
@@ -86,6 +91,7 @@ pub(super) fn learn(
     // Without seeds to hold them, the plain rounds drift far, and a guided one mends only a part.
     if let Some(settings) = &mut recipe.self_learning
         && words < ENOUGH_WORDS
+        && spaces.text().is_empty()
         && recipe.rerank.is_some_and(|rerank| rerank.enabled)
     {
         settings.guided_rounds.get_or_insert(GUIDED_ROUNDS);

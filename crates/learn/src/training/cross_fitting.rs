@@ -15,7 +15,6 @@ use super::seeds::{Seeds, Word};
 use super::weighing::{self, Yardstick};
 use crate::rerank::{
     Evidence, Example, Features, KnownPairs, Reranker, follow_frequency, identical_share,
-    may_have_synonyms,
 };
 use crate::space::Mapped;
 
@@ -43,10 +42,12 @@ impl<'a> CrossFit<'a> {
         Ok(Self { spaces, seeds, folds, whole })
     }
 
-    /// Whether there are seeds to hold out, or else induced pairs for the built-in re-ranker.
+    /// Whether there are seeds to hold out, or else a text or induced pairs for the built-in re-ranker.
     pub fn can_train(&self) -> bool {
-        let grown = self.whole.log.is_some() || self.seeds.unreviewed > 0;
-        !self.folds.is_empty() || (grown && Word::all_of(&self.whole.pairs).len() >= LEAST_WORDS)
+        let grown = self.whole.log.is_some() || self.seeds.guessed > 0;
+        !self.folds.is_empty()
+            || !self.spaces.text().is_empty()
+            || (grown && Word::all_of(&self.whole.pairs).len() >= LEAST_WORDS)
     }
 
     /// The `recipe` may differ from that of the alignments in how it ranks.
@@ -54,7 +55,7 @@ impl<'a> CrossFit<'a> {
         ensure!(
             self.can_train(),
             "confidence and re-ranking need at least {LEAST_WORDS} seed words with vectors; give a \
-             larger dictionary, or use `method: auto`"
+             larger dictionary, or use `mapping: auto`"
         );
         match self.folds.first() {
             Some(first) => self.trained(recipe, first, progress),
@@ -99,48 +100,47 @@ impl<'a> CrossFit<'a> {
         let features = examples::features(recipe, known, by_frequency)
             .with_evidence(&weighed)
             .with_tables(vocabularies);
-        if identical_share(vocabularies, seeds.trusted()) < FEW_IDENTICAL {
+        if identical_share(vocabularies, seeds.given()) < FEW_IDENTICAL {
             Example::doubt_identical(&mut examples, &features);
         }
         let (reorders, pairs) = (recipe.reranks(), features.known.all());
-        let prior = Reranker::built_in(features.clone(), reorders, vocabularies, &pairs)?.networks;
-        let mut trained = Reranker::train(
+        let trained = Reranker::built_in(features.clone(), reorders, vocabularies, &pairs)?.train(
             &examples,
             features,
-            prior,
-            reorders,
+            vocabularies,
             self.folds.len(),
             recipe.seed,
             &task,
         )?;
-        trained.calibration.synonyms &= may_have_synonyms(vocabularies, seeds.trusted());
         Ok(trained.blending(blended, recipe.reranks()))
     }
 
     fn built_in(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Reranker> {
         let Self { spaces, seeds, whole: aligned, .. } = self;
-        progress.warn(
-            "with so few seed pairs, confidence comes from built-in weights, and is only a \
-             rough probability; check a sample with `lexmap review`",
-        );
+        progress.warn(match spaces.text() {
+            [] => "with so few seed pairs, confidence comes from built-in weights, and is only a \
+                   rough probability; check a sample with `lexmap review`",
+            _ => "without 20 seed words that are in the text, confidence is a cautious guess; check a sample with `lexmap review`",
+        });
         let by_frequency = follow_frequency(&aligned.pairs);
         let vocabularies = spaces.both().map(|space| &*space.vocabulary);
         let features = examples::features(recipe, aligned.own_pairs(seeds.given()), by_frequency);
         let mut reranker = Reranker::built_in(
-            features.with_tables(vocabularies),
+            features.with_evidence(spaces.text()).with_tables(vocabularies),
             recipe.reranks(),
             vocabularies,
             &aligned.pairs,
         )?;
         let trust = match aligned.log.as_ref().and_then(|log| log.trust()) {
             Some(trust) => trust,
+            None if spaces.are_one() => 1.0,
             None => {
                 let rotations = Rotations::new(spaces.both(), &aligned.pairs, progress);
                 trust(rotations.agreement(&aligned.pairs)?, rotations.agreement_by_chance()?)
             }
         };
         let trust = (trust < 1.0).then_some(trust);
-        reranker.calibration.trust = trust;
+        reranker.set_trust(trust);
         let trial = Yardstick {
             recipe,
             spaces: *spaces,
@@ -166,7 +166,7 @@ fn examples_of(
 ) -> Result<Vec<Example>> {
     let known = examples::known_pairs(spaces, &fold.rest, &fold.aligned, progress)?;
     let features = examples::features(recipe, known, by_frequency).with_evidence(evidence);
-    let features = Features { withholds: true, ..features };
+    let features = Features { withholds: spaces.text().is_empty(), ..features };
     let words = [&fold.words[..], &fold.rejections].concat();
     let (map, retrieval) = (&fold.aligned.fit.map, recipe.retrieval());
     let mut found = Examples::of(&words, &features, spaces, map, retrieval, progress)?.lists;

@@ -3,7 +3,7 @@
 use crate::rerank::Calibration;
 
 /// How every such warning begins.
-const FAILED: &str = "the alignment has probably failed";
+pub const FAILED: &str = "the alignment has probably failed";
 /// A working map gets a fifth of its held-out words right or far more, and chance gets none.
 const LEAST_PRECISION: f64 = 0.05;
 /// Fewer words can all be missed by bad luck.
@@ -20,9 +20,9 @@ const LEAST_TRUST: f64 = 0.01;
 pub fn failure(precision: f64, words: usize, kind: &str) -> Option<String> {
     (precision < LEAST_PRECISION && words >= LEAST_WORDS).then(|| {
         format!(
-            "{FAILED}: it translates {:.1}% of {words} {kind} words correctly; check that the \
-             dictionary pairs these two languages row by row, give more pairs, or use vectors \
-             from more similar text",
+            "{FAILED}: it translates {:.1}% of {words} {kind} words correctly; give more \
+             pairs, use `mapping: auto` or vectors from more similar text, and check that the \
+             dictionary pairs these two languages row by row",
             100.0 * precision
         )
     })

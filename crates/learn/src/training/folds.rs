@@ -46,11 +46,13 @@ pub(super) fn hold_out(
     progress: &dyn Progress,
 ) -> Result<Vec<HeldFold>> {
     let (words, grows) = (seeds.words().len(), recipe.self_learning().is_some());
-    if words < if grows || seeds.unreviewed > 0 { LEAST_GROWN_WORDS } else { LEAST_WORDS } {
+    if words < if grows { LEAST_GROWN_WORDS } else { LEAST_WORDS } {
         return Ok(Vec::new());
     }
     // Self-learning is slow, but its pairs make up for the seeds that are missing.
     let count = match (grows, words >= PLENTY_OF_WORDS) {
+        // No map is fitted between such spaces, so a fold loses little with its seeds.
+        _ if spaces.are_one() => 3,
         (true, true) => 2,
         (true, false) => 3,
         (false, true) => 4,

@@ -29,25 +29,25 @@ impl Items {
         Ok(Self { source, target, truth })
     }
 
-    /// For each cut-off, the mean share of an item's true neighbours that a search of `stored`
-    /// finds. It has no value unless there are more other items than the cut-off.
+    /// For each cut-off, how many of each item's true neighbours a search of `stored` finds. It has
+    /// no value unless there are more other items than the cut-off.
     pub fn found(
         &self,
         [queries, stored]: [ArrayView2<f32>; 2],
         cutoffs: &[usize],
         progress: &dyn Progress,
-    ) -> Result<Vec<Option<f64>>> {
+    ) -> Result<Vec<Option<Overlap>>> {
         let depth = cutoffs.iter().copied().max().unwrap_or(1);
         let found = neighbors(queries, stored, depth, progress)?;
-        let share = |&k: &usize| {
+        let overlap = |&k: &usize| {
             let common = |(truth, found): (&Vec<u32>, &Vec<u32>)| {
                 let truth: HashSet<&u32> = truth.iter().take(k).collect();
                 found.iter().take(k).filter(|row| truth.contains(row)).count()
             };
-            let hits: usize = self.truth.iter().zip(&found).map(common).sum();
-            (k + 1 < found.len()).then(|| hits as f64 / (k * found.len()) as f64)
+            let hits = self.truth.iter().zip(&found).map(common).collect();
+            (k + 1 < found.len()).then_some(Overlap { k, hits })
         };
-        Ok(cutoffs.iter().map(share).collect())
+        Ok(cutoffs.iter().map(overlap).collect())
     }
 
     /// The queries are the items' true target vectors, as a new model's own queries would be.
@@ -56,7 +56,7 @@ impl Items {
         map: &Map,
         cutoffs: &[usize],
         progress: &dyn Progress,
-    ) -> Result<Vec<Option<f64>>> {
+    ) -> Result<Vec<Option<Overlap>>> {
         let queries = map.target.apply(self.target.view())?;
         self.found(
             [queries.view(), map.source.apply(self.source.view())?.view()],
@@ -66,7 +66,24 @@ impl Items {
     }
 
     pub fn overlap(&self, map: &Map, k: usize, progress: &dyn Progress) -> Result<Option<f64>> {
-        Ok(self.overlaps(map, &[k], progress)?[0])
+        Ok(self.overlaps(map, &[k], progress)?[0].as_ref().map(Overlap::mean))
+    }
+}
+
+/// How many of its `k` true neighbours a search finds for each item.
+#[derive(Clone)]
+pub struct Overlap {
+    k: usize,
+    hits: Vec<usize>,
+}
+
+impl Overlap {
+    pub fn mean(&self) -> f64 {
+        self.hits.iter().sum::<usize>() as f64 / (self.k * self.hits.len()) as f64
+    }
+
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.hits.iter().map(|&hits| hits as f64 / self.k as f64)
     }
 }
 

@@ -19,9 +19,6 @@ pub struct Seeds {
     pub bootstrap: Option<Bootstrap>,
     /// How many of the pairs, at their end, are the bootstrap's guesses.
     pub guessed: usize,
-    /// How many of the pairs before those are lexmap's own proposals, which nobody has reviewed.
-    #[serde(default)]
-    pub unreviewed: usize,
     /// The pairs that a reviewer has turned down, in order of row.
     #[serde(default)]
     pub rejected: Vec<RowPair>,
@@ -41,14 +38,9 @@ pub struct Word {
 }
 
 impl Seeds {
-    /// The pairs that come from a dictionary.
+    /// The pairs that a person has given or accepted.
     pub fn given(&self) -> &[RowPair] {
         &self.pairs[..self.pairs.len().saturating_sub(self.guessed)]
-    }
-
-    /// The pairs that a person has given or accepted.
-    pub fn trusted(&self) -> &[RowPair] {
-        &self.given()[..self.given().len().saturating_sub(self.unreviewed)]
     }
 
     pub fn reversed(&self) -> Self {
@@ -70,7 +62,7 @@ impl Seeds {
 
     /// The words that can be held out, in order of row. Only a person's pair is an answer to test on.
     pub fn words(&self) -> Vec<Word> {
-        Word::all_of(self.trusted())
+        Word::all_of(self.given())
     }
 
     /// The words that have only been told what they do not mean, each with those rows.
@@ -116,8 +108,7 @@ impl Seeds {
         folds
     }
 
-    /// What a fit may know if these words are to test it. Unreviewed pairs go too, because they come
-    /// from a run that may have seen the words' answers.
+    /// What a fit may know if these words are to test it.
     pub fn without(&self, words: &[Word]) -> Self {
         let held: HashSet<u32> = words.iter().map(|word| word.row).collect();
         let stays = |pair: &&RowPair| !held.contains(&pair.0);
@@ -125,8 +116,7 @@ impl Seeds {
         let guesses = kept(&self.pairs[self.given().len()..]);
         Self {
             guessed: guesses.len(),
-            pairs: [kept(self.trusted()), guesses].concat(),
-            unreviewed: 0,
+            pairs: [kept(self.given()), guesses].concat(),
             rejected: kept(&self.rejected),
             unanswered: self.unanswered.clone(),
             kin: self.kin.clone(),

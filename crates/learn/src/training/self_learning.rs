@@ -104,7 +104,7 @@ impl SelfLearning {
             }
         }
         // With more seed words, those that are held out tell better whether it has failed.
-        if Word::all_of(seeds.trusted()).len() < ENOUGH_WORDS {
+        if Word::all_of(seeds.given()).len() < ENOUGH_WORDS {
             let rotations = Rotations::new(spaces, &pairs, progress);
             log.agreement = Some(rotations.agreement(&pairs)?);
             log.agreement_by_chance = Some(rotations.agreement_by_chance()?);

@@ -47,15 +47,16 @@ pub(super) fn sort(
     held_out: bool,
     progress: &dyn Progress,
 ) -> Result<(Vec<Evidence>, Vec<Blended>)> {
-    let (mut weighed, mut blended) = (Vec::new(), Vec::new());
-    if trial.spaces.evidence.is_empty() {
+    let (mut weighed, mut blended) = (trial.spaces.text().to_vec(), Vec::new());
+    let texts = weighed.len();
+    if trial.spaces.evidence.len() == texts {
         return Ok((weighed, blended));
     }
     let quiet = &Muted(progress);
     let mut translator = trial.translator(quiet)?;
     let words = trial.seeds.words();
     let seen: HashSet<u32> = trial.fitted_on.pairs.iter().map(|pair| pair.0).collect();
-    for (number, source) in trial.spaces.evidence.iter().enumerate() {
+    for (number, source) in trial.spaces.evidence[texts..].iter().enumerate() {
         let covered: Vec<&Word> = words.iter().filter(|word| source.covers(word.row)).collect();
         let unseen: Vec<u32> =
             covered.iter().map(|word| word.row).filter(|row| !seen.contains(row)).collect();
@@ -74,8 +75,9 @@ pub(super) fn sort(
         let on_seeds = hear(&unseen)?;
         let mut on_others =
             hear(&other_words(source, &words, &unseen, trial.spaces.source.vocabulary.len()))?;
-        let has_seen_seeds =
-            knows_answers(source, &covered, quiet)? || favors(&on_seeds, &on_others);
+        let rows: Vec<_> = covered.iter().map(|word| Some(word.row)).collect();
+        let best = source.suggestions(&rows, quiet)?;
+        let has_seen_seeds = knows_answers(&covered, &best) || favors(&on_seeds, &on_others);
         if held_out && covered.len() >= LEAST_WORDS && !has_seen_seeds {
             weighed.push(source.clone());
             continue;
@@ -88,7 +90,9 @@ pub(super) fn sort(
             ));
         } else {
             on_others.extend(
-                covered.iter().map(|word| Testimony::on_answers(source, word.row, &word.answers)),
+                covered.iter().zip(&best).map(|(word, best)| {
+                    Testimony::on_answers(source, word.row, &word.answers, best)
+                }),
             );
         }
         blended.push(Blended {
@@ -105,11 +109,12 @@ impl Yardstick<'_> {
         let Self { recipe, spaces, aligned, .. } = *self;
         let known = examples::known_pairs(spaces, self.fitted_on, aligned, progress)?;
         let (pairs, vocabularies) = (known.all(), spaces.both().map(|space| &*space.vocabulary));
-        let features = examples::features(recipe, known, self.by_frequency);
+        let features =
+            examples::features(recipe, known, self.by_frequency).with_evidence(spaces.text());
         let features = Features { evidence: spaces.evidence.to_vec(), ..features };
         let mapped = examples::mapped(&features, spaces, &aligned.fit.map, recipe.retrieval())?;
         let mut reranker = Reranker::built_in(features, true, vocabularies, &pairs)?;
-        reranker.calibration.trust = self.trust;
+        reranker.set_trust(self.trust);
         Translator::new(recipe.retrieval(), mapped, Some(Arc::new(reranker)))
     }
 }
@@ -132,14 +137,12 @@ fn other_words(source: &Evidence, seeds: &[Word], like: &[u32], vocabulary: usiz
     places.into_iter().filter_map(|place| free.get(place).copied()).collect()
 }
 
-fn knows_answers(source: &Evidence, words: &[&Word], progress: &dyn Progress) -> Result<bool> {
-    let rows: Vec<_> = words.iter().map(|word| Some(word.row)).collect();
-    let best = source.suggestions(&rows, progress)?;
+fn knows_answers(words: &[&Word], best: &[Vec<u32>]) -> bool {
     let known = words
         .iter()
         .zip(best)
         .filter(|(word, best)| word.answers.iter().any(|answer| best.contains(answer)));
-    Ok(words.len() >= LEAST_WORDS && known.count() as f64 > SUSPICIOUS_SHARE * words.len() as f64)
+    words.len() >= LEAST_WORDS && known.count() as f64 > SUSPICIOUS_SHARE * words.len() as f64
 }
 
 /// A likelihood-ratio test of whether the source agrees with the map more on the seed words.

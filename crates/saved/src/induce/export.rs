@@ -1,43 +1,54 @@
 //! Writing an induced dictionary to a file.
 
-use std::path::Path;
-
-use lexmap_core::error::{Error, Result};
-use lexmap_dictionary::{ExportFormat, ExportRow};
+use lexmap_core::error::{Result, ensure};
+use lexmap_dictionary::{EarlierVerdict, ExportFormat, ExportRow, Preamble};
 use lexmap_io::output::Output;
 
-use crate::translate::Pair;
+use crate::pair::Pair;
 
-/// The format that a file's name asks for. Without an extension it is TSV.
-pub fn export_format(file: Option<&Path>) -> Result<ExportFormat> {
-    let Some(path) = file.filter(|path| path.extension().is_some()) else {
-        return Ok(ExportFormat::Tsv);
-    };
-    ExportFormat::from_path(path).ok_or_else(|| {
-        let message = "the name does not tell the format; end it in .tsv, .csv, .xlsx, .jsonl, .txt, \
-                       .tbx, .lift or .tei, or give --format";
-        Error::in_file(path, message)
-    })
+/// What a file must know of a dictionary before its first pair.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ExportPlan {
+    pub languages: [String; 2],
+    pub has_details: bool,
+    /// For a book, what it must remember of earlier rounds.
+    pub book: Option<Vec<EarlierVerdict>>,
 }
 
-type WritePair<'a> = &'a mut dyn FnMut(Pair) -> Result<()>;
-
-/// Writes the pairs that `produce` hands over.
-pub fn write_pairs(
-    output: &Output,
-    format: ExportFormat,
-    [from, to]: &[String; 2],
-    produce: impl FnOnce(WritePair) -> Result<()>,
-) -> Result<()> {
-    let failed = &output.failed();
-    output.write(|out| {
-        let mut exporter = format.start(out, [from, to]).map_err(failed)?;
-        produce(&mut |Pair { source, rank, target, cosine, score, confidence, origin }| {
-            let (source, target, origin) = (source.as_str(), target.as_str(), origin.into());
-            let [cosine, score] = [cosine, score].map(|value| Some(value).filter(|v| !v.is_nan()));
-            let row = ExportRow { source, rank, target, cosine, score, confidence, origin };
-            exporter.write(&row).map_err(failed)
-        })?;
-        exporter.finish().map_err(failed)
-    })
+impl ExportPlan {
+    /// Writes the pairs that `produce` hands over.
+    pub fn write(
+        &self,
+        output: &Output,
+        format: ExportFormat,
+        produce: impl FnOnce(&mut dyn FnMut(Pair) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        ensure!(
+            format != ExportFormat::Html || self.book.is_some(),
+            "a page is made of entries; add --entries"
+        );
+        let languages = self.languages.each_ref().map(String::as_str);
+        let heading =
+            Preamble { languages, has_details: self.has_details, book: self.book.as_deref() };
+        format.write(output, heading, |write| {
+            produce(&mut |pair| {
+                let Pair {
+                    ref source, rank, ref target, confidence, ref details, is_noted, ..
+                } = pair;
+                let [cosine, score] = [pair.cosine, pair.score]
+                    .map(|value| Some(value).filter(|value| !value.is_nan()));
+                write(&ExportRow {
+                    source,
+                    rank,
+                    target,
+                    cosine,
+                    score,
+                    confidence,
+                    origin: pair.origin.into(),
+                    details,
+                    is_noted,
+                })
+            })
+        })
+    }
 }

@@ -7,7 +7,8 @@ use lexmap_learn::space::{Headwords, WordId};
 use lexmap_search::batch_size;
 
 use super::options::InduceOptions;
-use crate::editor::{Proposal, Ranked, WordEntry};
+use crate::editor::{Ranked, WordEntry};
+use crate::proposal::Proposal;
 use crate::translate::above;
 
 /// The most rows that [`mutual`] keeps in memory, over all the lists that it remembers.

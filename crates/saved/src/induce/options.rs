@@ -1,10 +1,12 @@
 //! What an induction is asked for, and what it gives.
 
 use lexmap_core::error::{Result, ensure};
-use lexmap_evaluation::MeasuredPrecision;
+use lexmap_evaluation::{MeasuredPart, MeasuredPrecision};
 use serde::Serialize;
 
-use crate::translate::{Pair, check_limits};
+use super::export::ExportPlan;
+use crate::pair::Pair;
+use crate::translate::check_limits;
 
 /// How `Run::induce` works. Start from the default and set what differs.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,6 +42,12 @@ pub struct InduceOptions {
     pub letters_only: bool,
     /// Give the whole dictionary: the seeds and the accepted pairs, and then the induced ones.
     pub with_known: bool,
+    /// Give the book: known and induced pairs together, in alphabetical order, and a pair with an
+    /// empty `target` for each listed word that has no other.
+    pub entries: bool,
+    /// The most sentences for each pair, from the run's translated text. By default a book has one
+    /// if there is a text, and other dictionaries have none.
+    pub examples: Option<usize>,
 }
 
 impl Default for InduceOptions {
@@ -60,6 +68,8 @@ impl Default for InduceOptions {
             exclude: Vec::new(),
             letters_only: false,
             with_known: false,
+            entries: false,
+            examples: None,
         }
     }
 }
@@ -72,6 +82,10 @@ pub struct Induced {
     pub words: usize,
     /// The listed words that have no vector.
     pub unknown: Vec<String>,
+    /// The words that the filters leave without any translation, in the order they were looked up.
+    pub left_out: Vec<String>,
+    /// How many of those are among the first 100 words that were looked up.
+    pub common_left_out: usize,
     /// How many pairs were kept.
     pub kept: usize,
     /// The mean confidence of the induced pairs kept: the share of them that is expected to be right.
@@ -84,9 +98,12 @@ pub struct Induced {
     pub known: usize,
     /// The precision of the induced pairs kept, from the verdicts on a random sample of them.
     pub measured_precision: Option<MeasuredPrecision>,
+    /// What stands in its place if the sample was drawn from only a part of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured_part: Option<MeasuredPart>,
     #[serde(skip)]
     #[doc(hidden)]
-    pub reverse: bool,
+    pub layout: ExportPlan,
 }
 
 impl InduceOptions {

@@ -4,6 +4,7 @@ pub(crate) mod binary;
 pub(crate) mod fasttext;
 pub(crate) mod fifu;
 pub(crate) mod floret;
+pub(crate) mod lists;
 pub(crate) mod matrix;
 pub(crate) mod npy;
 pub(crate) mod parquet;

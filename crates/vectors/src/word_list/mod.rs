@@ -2,6 +2,7 @@
 
 mod columns;
 pub(crate) mod long;
+mod numbered;
 mod read;
 
 pub(crate) use read::{WordList, find, read, usual_path};

@@ -58,7 +58,8 @@ function connectSlider(slider) {
   input.oninput();
 }
 
-function makeSortable(table) {
+// Calls `arrange` with a function that sorts rows, whenever a heading is clicked.
+function makeSortable(table, arrange) {
   const order = new Intl.Collator().compare;
   const headings = all("th", table);
   headings.forEach((heading, column) => {
@@ -71,46 +72,61 @@ function makeSortable(table) {
       const direction = reverse[heading.getAttribute("aria-sort")] ?? first;
       for (const other of headings) other.removeAttribute("aria-sort");
       heading.setAttribute("aria-sort", direction);
-
-      const key = (cell) => cell.dataset.value ?? cell.textContent.trim();
-      const rows = all("tbody tr", table).map((row) => ({ row, key: key(row.cells[column]) }));
-      // Rows without a figure stay last in both directions.
-      const filled = rows.filter(({ key }) => key !== "–");
-      const numeric = filled.every(({ key }) => !isNaN(key));
       const sign = direction === "ascending" ? 1 : -1;
-      filled.sort((a, b) => sign * (numeric ? a.key - b.key : order(a.key, b.key)));
-      table.tBodies[0].prepend(...filled.map(({ row }) => row));
-      table.dispatchEvent(new Event("sorted"));
+      const key = (cell) => cell.dataset.value ?? (cell.querySelector("bdi") ?? cell).textContent.trim();
+      arrange((rows) => {
+        const keyed = rows.map((row) => ({ row, key: key(row.cells[column]) }));
+        // Rows without a figure stay last in both directions.
+        const [filled, empty] = [true, false].map((kept) => keyed.filter(({ key }) => (key !== "–") === kept));
+        const numeric = filled.every(({ key }) => !isNaN(key));
+        filled.sort((a, b) => sign * (numeric ? a.key - b.key : order(a.key, b.key)));
+        return [...filled, ...empty].map(({ row }) => row);
+      });
     };
   });
 }
 
-function connectSearch(table) {
+function showRows(table, rows) {
+  table.tBodies[0].replaceChildren();
+  for (const row of rows) table.tBodies[0].append(row);
+}
+
+// Only the rows on show are in the page, which keeps it quick with any number of errors.
+function connectErrors(table) {
   const [search, shown, more] = ["search", "shown", "more"].map((id) => document.getElementById(id));
   const fold = (text) => text.normalize("NFC").toLowerCase();
-  const wordsOf = (row) => fold(all("bdi, i", row).map((word) => word.textContent).join("\n"));
-  const words = new Map(all("tbody tr", table).map((row) => [row, wordsOf(row)]));
-  let limit = PAGE_ROWS;
-  const show = (rows) => {
-    limit = rows;
+  let rows = [...all("tbody tr", table), ...all("tr", table.querySelector("template").content)];
+  let limit, words;
+  const matching = (wanted) => {
+    words ??= new Map(rows.map((row) => [row, all("bdi", row).map((word) => fold(word.textContent))]));
+    // The word itself comes first, then rows that name it, and then those where it is part of another.
+    const distance = (row) => [words.get(row)[0] === wanted, words.get(row).includes(wanted), true].indexOf(true);
+    const found = rows.filter((row) => words.get(row).some((word) => word.includes(wanted)));
+    return found.sort((a, b) => distance(a) - distance(b));
+  };
+  const show = (count) => {
+    limit = count;
     const wanted = fold(search.value.trim());
-    let found = 0;
-    for (const row of all("tbody tr", table)) {
-      row.hidden = !words.get(row).includes(wanted) || ++found > limit;
-    }
-    const counts = [Math.min(found, limit), found].map((count) => count.toLocaleString("en"));
-    shown.textContent = found ? `Showing ${counts.join(" of ")}` : "No error has this word";
-    more.hidden = found <= limit;
+    const found = wanted ? matching(wanted) : rows;
+    showRows(table, found.slice(0, limit));
+    const counts = [Math.min(found.length, limit), found.length].map((count) => count.toLocaleString("en"));
+    shown.textContent = found.length ? `Showing ${counts.join(" of ")}` : "No error has this word";
+    more.hidden = found.length <= limit;
   };
   search.oninput = () => show(PAGE_ROWS);
   more.onclick = () => show(4 * limit);
-  table.addEventListener("sorted", () => show(limit));
-  show(limit);
+  makeSortable(table, (sorted) => {
+    rows = sorted(rows);
+    show(limit);
+  });
+  show(PAGE_ROWS);
 }
 
 document.getElementById("theme").onclick = switchTheme;
 for (const button of all(".save")) button.onclick = () => savePlot(button.closest("figure"));
 all(".slider").forEach(connectSlider);
-all("table.sortable").forEach(makeSortable);
-all("table#errors").forEach(connectSearch);
+for (const table of all("table.sortable")) {
+  if (table.id === "errors") connectErrors(table);
+  else makeSortable(table, (sorted) => showRows(table, sorted(all("tbody tr", table))));
+}
 document.body.classList.add("live");

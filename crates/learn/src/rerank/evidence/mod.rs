@@ -6,13 +6,15 @@ mod vectors;
 use std::sync::Arc;
 
 use lexmap_core::error::Result;
-use lexmap_core::progress::{Progress, Silent};
+use lexmap_core::progress::Progress;
 use lexmap_core::store::Store;
 use lexmap_mapping::RowPair;
 use ndarray::Array2;
+use rayon::prelude::*;
 
 use self::pairs::ScoredPairs;
 use self::vectors::AlignedVectors;
+use crate::text::TextLinks;
 
 /// How many of a source's best translations of a word join its shortlist.
 const SUGGESTIONS: usize = 5;
@@ -22,6 +24,8 @@ const SUGGESTIONS: usize = 5;
 pub enum Evidence {
     Pairs(Arc<ScoredPairs>),
     Vectors(Arc<AlignedVectors>),
+    /// It has features of its own, and is the first source where there is one.
+    Text(Arc<TextLinks>),
 }
 
 /// What a source says of one pair.
@@ -44,6 +48,10 @@ impl Evidence {
         Ok(Self::Vectors(Arc::new(AlignedVectors::reduced(sides)?)))
     }
 
+    pub fn text_among(sources: &[Self]) -> Option<&Arc<TextLinks>> {
+        if let Some(Self::Text(text)) = sources.first() { Some(text) } else { None }
+    }
+
     /// The same evidence, for translating the other way.
     pub fn reversed(&self) -> Self {
         match self {
@@ -51,6 +59,7 @@ impl Evidence {
                 Self::of_pairs(pairs.scored().map(|((x, y), score)| ((y, x), score)).collect())
             }
             Self::Vectors(vectors) => Self::Vectors(Arc::new(vectors.reversed())),
+            Self::Text(text) => Self::Text(Arc::new(text.reversed())),
         }
     }
 
@@ -59,12 +68,12 @@ impl Evidence {
         match self {
             Self::Pairs(pairs) => !pairs.best(source).is_empty(),
             Self::Vectors(vectors) => vectors.covers(source),
+            Self::Text(text) => text.count(0, source) > 0.0,
         }
     }
 
-    /// The share that the `answers` get beside the source's own best translations of the word.
-    pub(super) fn share_of(&self, source: u32, answers: &[u32]) -> f32 {
-        let best = self.suggestions(&[Some(source)], &Silent).unwrap_or_default().concat();
+    /// The share that the `answers` get beside the source's own `best` translations of the word.
+    pub(super) fn share_of(&self, source: u32, answers: &[u32], best: &[u32]) -> f32 {
         let rows: Vec<u32> = answers
             .iter()
             .chain(best.iter().filter(|row| !answers.contains(row)))
@@ -81,6 +90,7 @@ impl Evidence {
         match self {
             Self::Pairs(pairs) => targets.iter().map(|&row| pairs.opinion((source, row))).collect(),
             Self::Vectors(vectors) => vectors.opinions(source, targets),
+            Self::Text(_) => vec![None; targets.len()],
         }
     }
 
@@ -88,7 +98,7 @@ impl Evidence {
     /// table leaves out the pairs that it thinks poor, but a missing vector says nothing.
     pub(super) fn neutral(&self, scores: &[f32]) -> f32 {
         match self {
-            Self::Pairs(_) => 0.0,
+            Self::Pairs(_) | Self::Text(_) => 0.0,
             Self::Vectors(_) => scores.iter().sum::<f32>() / scores.len().max(1) as f32,
         }
     }
@@ -105,6 +115,15 @@ impl Evidence {
                 .map(|row| row.map_or(Vec::new(), |row| pairs.best(row)))
                 .collect()),
             Self::Vectors(vectors) => vectors.nearest(sources, progress),
+            Self::Text(text) => {
+                let best = |row| {
+                    text.supports(row).into_iter().take(2 * SUGGESTIONS).map(|support| support.row)
+                };
+                Ok(sources
+                    .par_iter()
+                    .map(|row| row.iter().copied().flat_map(best).collect())
+                    .collect())
+            }
         }
     }
 
@@ -112,10 +131,14 @@ impl Evidence {
         match self {
             Self::Pairs(pairs) => pairs.save(store, name),
             Self::Vectors(vectors) => vectors.save(store, name),
+            Self::Text(text) => text.save(store, name),
         }
     }
 
     pub fn load(store: &Store, name: &str) -> Result<Self> {
+        if let Some(text) = TextLinks::load(store, name)? {
+            return Ok(Self::Text(Arc::new(text)));
+        }
         Ok(match ScoredPairs::load(store, name)? {
             Some(pairs) => Self::Pairs(Arc::new(pairs)),
             None => Self::Vectors(Arc::new(AlignedVectors::load(store, name)?)),

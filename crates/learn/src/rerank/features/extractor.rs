@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use super::group::{FeatureGroup, Heading};
 use super::list::{FeatureContext, List, Listed, RIVALS, SHARPNESS};
 use super::registry::{Features, Group};
-use crate::rerank::rarity::rarity;
 use crate::rerank::shortlist::{FREQUENT_TARGETS, Shortlist};
 use crate::rerank::suggestions::Suggester;
+use crate::space::rarity;
 use crate::space::{Mapped, Queries, Query};
 
 /// A candidate's own nearest sources are sought among this many first words.

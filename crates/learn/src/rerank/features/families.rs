@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::group::{Feature, FeatureGroup, Heading};
 use super::list::{FeatureContext, List, Listed};
 use super::memo::Memo;
-use crate::rerank::rarity::rarity;
 use crate::space::Mapped;
+use crate::space::rarity;
 
 /// Only this many first words count as a word's base or as its extensions, so that the features do
 /// not depend on how much of a space has been mapped.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::group::{Feature, FeatureGroup, Heading};
 use super::list::{FeatureContext, List};
-use crate::rerank::rarity::rarity;
+use crate::space::rarity;
 
 pub(super) struct Frequency;
 

@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::rerank::evidence::Evidence;
 use crate::rerank::known::KnownPairs;
-use crate::rerank::rarity::rarity;
+use crate::space::rarity;
 use crate::space::{Mapped, Query};
 
 /// The scale of the soft maxima over cosines.

@@ -21,6 +21,7 @@ mod relatives;
 mod spelling;
 mod spelling_tables;
 mod standing;
+mod text;
 
 pub use extractor::Extractor;
 pub use registry::{Features, Group, Switches};

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::group::{Feature, FeatureGroup, Heading};
 use super::list::{FeatureContext, List, Listed};
-use crate::rerank::rarity::rarity;
+use crate::space::rarity;
 
 /// The pairs of rarer words are too often cut off by the end of a vocabulary to measure by.
 const COMMON_ROWS: u32 = 5000;

@@ -16,6 +16,7 @@ use super::list::{FeatureContext, is_withheld};
 use super::reach::Reach;
 use super::spelling::Spelling;
 use super::standing::Standing;
+use super::text::Text;
 use crate::rerank::evidence::Evidence;
 use crate::rerank::known::KnownPairs;
 use crate::rerank::shortlist::Shortlist;
@@ -38,6 +39,8 @@ const GROUPS: &[Registered] = &[
     Registered::of::<Families>("families", SPELLING),
 ];
 const EVIDENCE: &Registered = &Registered::of::<Outside>("evidence", NEITHER);
+
+const TEXT: &Registered = &Registered::of::<Text>("text", NEITHER);
 
 type Made = Result<Box<dyn FeatureGroup>>;
 
@@ -94,7 +97,7 @@ pub struct Group {
 
 impl Group {
     pub fn named(name: &str, tables: Option<Value>) -> Option<Self> {
-        let registered = GROUPS.iter().chain([EVIDENCE]).find(|group| group.name == name)?;
+        let registered = GROUPS.iter().chain([EVIDENCE, TEXT]).find(|group| group.name == name)?;
         Some(Self { registered, tables })
     }
 
@@ -129,8 +132,11 @@ impl Features {
 
     /// Adds a group for each source of evidence.
     pub fn with_evidence(mut self, evidence: &[Evidence]) -> Self {
-        let group = |number: usize| Group { registered: EVIDENCE, tables: Some(number.into()) };
-        self.groups.extend((0..evidence.len()).map(group));
+        let group = |(number, source): (usize, &Evidence)| match source {
+            Evidence::Text(_) => Group { registered: TEXT, tables: None },
+            _ => Group { registered: EVIDENCE, tables: Some(number.into()) },
+        };
+        self.groups.extend(evidence.iter().enumerate().map(group));
         Self { evidence: evidence.to_vec(), ..self }
     }
 

@@ -15,7 +15,7 @@ use super::relatives::{GramIndex, Grams};
 use super::spelling_tables::{Endings, SpellingTables};
 use crate::rerank::known::KnownPairs;
 use crate::rerank::letters::{Pattern, Roman, Romanization};
-use crate::rerank::rarity::rarity;
+use crate::space::rarity;
 
 /// How many of a candidate's nearest other sources are compared with the word.
 const RIVALS: usize = 3;

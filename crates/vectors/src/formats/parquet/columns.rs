@@ -4,9 +4,7 @@ use lexmap_core::origin::quoted;
 use parquet::basic::{ConvertedType, LogicalType, Type};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
 
-/// What tables call their column of ids, the likeliest first. The last is pandas's unnamed index.
-const ID_NAMES: [&str; 8] =
-    ["id", "_id", "word", "token", "key", "name", "uuid", "__index_level_0__"];
+use crate::id_names::unlikeliness;
 
 pub(super) fn vectors(schema: &SchemaDescriptor, wanted: Option<&str>) -> Result<usize, String> {
     let is_vector = |column: &ColumnDescriptor| {
@@ -44,12 +42,11 @@ pub(super) fn ids(
     if wanted.is_some() {
         return named(schema, &found, wanted, "id_column").map(Some);
     }
-    let likelihood = |&leaf: &usize| {
-        let name = name(schema, leaf).to_lowercase();
-        let place = ID_NAMES.iter().position(|known| *known == name);
-        place.unwrap_or(ID_NAMES.len() + usize::from(!name.ends_with("_id")))
+    let rank = |&leaf: &usize| {
+        let is_whole = matches!(schema.column(leaf).physical_type(), Type::INT32 | Type::INT64);
+        unlikeliness(name(schema, leaf), is_whole)
     };
-    Ok(found.into_iter().min_by_key(likelihood))
+    Ok(found.into_iter().min_by_key(rank))
 }
 
 /// The leaves that pass a test and are the only ones of their column, unlike those of a struct.

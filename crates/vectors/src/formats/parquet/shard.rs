@@ -1,14 +1,15 @@
 //! One Parquet file, read a page at a time whatever the size of its row groups.
 
 use std::fs::File;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use half::f16;
 use lexmap_core::error::{Error, Result};
+use lexmap_core::foreign::without_panic;
 use lexmap_core::memory::batch_rows;
+use lexmap_core::origin::Columns;
 use ndarray::Array2;
-use parquet::basic::{LogicalType, SortOrder};
+use parquet::basic::SortOrder;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result as Decoded};
@@ -67,6 +68,11 @@ impl<'a> ParquetShard<'a> {
 
     pub fn has_ids(&self) -> bool {
         self.ids.is_some()
+    }
+
+    pub fn columns(&self) -> Columns {
+        let name = |leaf| columns::name(self.schema(), leaf).to_owned();
+        Columns { ids: self.ids.map(name), vectors: name(self.vectors) }
     }
 
     pub fn groups(&self) -> usize {
@@ -185,8 +191,7 @@ fn read_ids(
     column: &ColumnDescriptor,
     rows: usize,
 ) -> Decoded<Vec<Option<Vec<u8>>>> {
-    let is_unsigned = matches!(column.logical_type_ref(), Some(LogicalType::Integer(_)))
-        && column.sort_order() == SortOrder::UNSIGNED;
+    let is_unsigned = column.sort_order() == SortOrder::UNSIGNED;
     let text = |signed: i64, unsigned: u64| {
         if is_unsigned { unsigned.to_string() } else { signed.to_string() }.into_bytes()
     };
@@ -219,10 +224,8 @@ fn uuid(bytes: &[u8]) -> Vec<u8> {
 
 /// The crate's decoders panic on some damaged files, which must not end the caller's program.
 pub(super) fn decode<T>(path: &Path, work: impl FnOnce() -> Decoded<T>) -> Result<T> {
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(decoded) => decoded.map_err(|error| damaged(path, &error.to_string())),
-        Err(_) => Err(damaged(path, "a page is damaged")),
-    }
+    let decoded = without_panic(work).ok_or_else(|| damaged(path, "a page is damaged"))?;
+    decoded.map_err(|error| damaged(path, &error.to_string()))
 }
 
 fn damaged(path: &Path, reason: &str) -> Error {

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use half::f16;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::progress::{Progress, Task};
 use lexmap_io::output::Output;
 use ndarray::Array2;
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
-use parquet::column::writer::ColumnCloseResult;
-use parquet::data_type::{ByteArray, ByteArrayType, FloatType};
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, ColumnWriterImpl};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType};
 use parquet::errors::{ParquetError, Result as Encoded};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{
@@ -19,8 +20,9 @@ use parquet::file::writer::{
 };
 use parquet::schema::types::{Type, TypePtr};
 
-use super::columns;
+use super::partitions::Partition;
 use super::shard::ParquetShard;
+use super::{columns, notes};
 use crate::ReadOptions;
 use crate::batch::{Batch, Batches};
 
@@ -58,28 +60,28 @@ pub(crate) fn write(has_ids: bool, batches: Batches, output: &Output) -> Result<
     })
 }
 
-/// Copies shards into one file, with their vectors changed by `map`. The other columns are copied
-/// as they are stored, so they may be of any type. Gives the number of rows and the new dimension.
+/// Copies shards into one file, with their vectors changed by `map`. Every column keeps its type, and
+/// the others are copied as they are stored. Gives the number of rows and the new dimension.
 pub(crate) fn rewrite(
     paths: &[PathBuf],
-    options: &ReadOptions,
-    output: &Output,
+    (input, options): (&Path, &ReadOptions),
+    (output, mapped): (&Output, Option<usize>),
     map: &mut dyn FnMut(Batch) -> Result<Batch>,
     progress: &dyn Progress,
 ) -> Result<(usize, usize)> {
     let open = |path| open_shard(path, options);
     let (first, failed) = (open(&paths[0])?, failed(output));
     let (schema, leaf) = (first.schema(), first.vectors);
-    let is_f32 = schema.column(leaf).physical_type() == Physical::FLOAT;
     let mut fields = schema.root_schema().get_fields().to_vec();
-    if !is_f32 {
-        let field = list_of_floats(columns::name(schema, leaf)).map_err(&failed)?;
-        fields[schema.get_column_root_idx(leaf)] = field;
+    let mut partitions = Partition::all_of(input, paths);
+    partitions.retain(|partition| fields.iter().all(|field| field.name() != partition.name));
+    for partition in &partitions {
+        fields.push(partition.field().map_err(&failed)?);
     }
-    let (mut rows, mut dimension, mut new_dimension) = (0, None, 0);
+    let (mut rows, mut dimension) = (0, None);
     output.write_sendable(|out| {
         let mut file = create(out, fields).map_err(&failed)?;
-        for path in paths {
+        for (place, path) in paths.iter().enumerate() {
             let shard = open(path)?;
             if shard.schema().root_schema().get_fields() != schema.root_schema().get_fields() {
                 let message = "its columns differ from those of the first shard; name a folder for \
@@ -99,25 +101,34 @@ pub(crate) fn rewrite(
                     let words = shard.has_ids().then(|| piece.ids.into_iter().map(text).collect());
                     let vectors =
                         map(Batch { words, vectors: piece.vectors, total: None })?.vectors;
-                    (rows, new_dimension) = (rows + vectors.nrows(), vectors.ncols());
+                    rows += vectors.nrows();
                     write_vectors(&mut column, &vectors).map_err(&failed)?;
                     task.advance(vectors.nrows() as u64).map(|()| true)
                 })?;
                 column.close().map_err(&failed)?;
                 let rest = leaf + 1..schema.num_columns();
                 copy_columns(&shard, number, rest, &mut group).map_err(&failed)?;
+                let count = shard.metadata().row_group(number).num_rows() as usize;
+                for partition in &partitions {
+                    let column = next_column(&mut group).map_err(&failed)?;
+                    partition.write(place, count, column).map_err(&failed)?;
+                }
                 group.close().map_err(&failed)?;
             }
         }
-        // Arrow's and Hugging Face's notes have the vectors' type and length, and pandas's do not.
-        let is_alike = is_f32 && dimension == Some(new_dimension);
-        let notes = first.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-        let kept =
-            notes.filter(|note| is_alike || !["ARROW:schema", "huggingface"].contains(&&*note.key));
-        kept.for_each(|note| file.append_key_value_metadata(note.clone()));
+        let column = (columns::name(schema, leaf), schema.get_column_root_idx(leaf));
+        for note in first.metadata().file_metadata().key_value_metadata().into_iter().flatten() {
+            let note =
+                mapped.map_or(Some(note.clone()), |length| notes::resized(note, column, length));
+            if let Some(note) =
+                note.filter(|note| partitions.is_empty() || !notes::lists_columns(note))
+            {
+                file.append_key_value_metadata(note);
+            }
+        }
         file.close().map(drop).map_err(&failed)
     })?;
-    Ok((rows, new_dimension))
+    Ok((rows, mapped.or(dimension).unwrap_or(0)))
 }
 
 fn open_shard<'a>(path: &'a Path, options: &ReadOptions) -> Result<ParquetShard<'a>> {
@@ -171,14 +182,24 @@ fn next_column<'a>(
 }
 
 fn write_vectors(column: &mut SerializedColumnWriter, vectors: &Array2<f32>) -> Encoded<()> {
-    let column = column.typed::<FloatType>();
-    let defined = vec![column.get_descriptor().max_def_level(); vectors.len()];
-    let mut repeated = vec![1; vectors.len()];
-    repeated.iter_mut().step_by(vectors.ncols()).for_each(|level| *level = 0);
-    let values = vectors.as_standard_layout();
-    column
-        .write_batch(values.as_slice().unwrap_or_default(), Some(&defined), Some(&repeated))
-        .map(drop)
+    fn write<T: DataType>(
+        column: &mut ColumnWriterImpl<T>,
+        vectors: &Array2<f32>,
+        convert: impl Fn(f32) -> T::T,
+    ) -> Encoded<()> {
+        let defined = vec![column.get_descriptor().max_def_level(); vectors.len()];
+        let mut repeated = vec![1; vectors.len()];
+        repeated.iter_mut().step_by(vectors.ncols()).for_each(|level| *level = 0);
+        let values: Vec<T::T> = vectors.iter().copied().map(convert).collect();
+        column.write_batch(&values, Some(&defined), Some(&repeated)).map(drop)
+    }
+    let half = |value| f16::from_f32(value).to_le_bytes().to_vec().into();
+    match column.untyped() {
+        ColumnWriter::FloatColumnWriter(column) => write(column, vectors, |value| value),
+        ColumnWriter::DoubleColumnWriter(column) => write(column, vectors, f64::from),
+        ColumnWriter::FixedLenByteArrayColumnWriter(column) => write(column, vectors, half),
+        _ => Err(ParquetError::General("the vectors are not floats".into())),
+    }
 }
 
 fn failed(output: &Output) -> impl Fn(ParquetError) -> Error {

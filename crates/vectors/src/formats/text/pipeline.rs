@@ -35,7 +35,8 @@ pub(crate) fn read_rows(
     let path = input.path().to_owned();
     let source = Mutex::new(Source { input, carry: Vec::new(), blocks: 0, more: true });
     let lines = layout.skip_lines;
-    let delivery = Mutex::new(Delivery { rows, list, count: 0, lines, blocks: 0, end: None });
+    let delivery =
+        Mutex::new(Delivery { rows, list, count: 0, lines, blocks: 0, has_more: false, end: None });
     let delivered = Condvar::new();
 
     // A worker only ever waits for one that is running, so a busy pool cannot deadlock it.
@@ -62,6 +63,9 @@ pub(crate) fn read_rows(
         delivery.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let (None, Some(claimed)) = (&end, layout.claimed) {
         rows.compare_with_header(claimed);
+    }
+    if end.is_none() {
+        rows.available = Some(count);
     }
     end.unwrap_or(Ok(())).map(|()| count)
 }
@@ -96,6 +100,8 @@ struct Delivery<'a> {
     count: usize,
     lines: u64,
     blocks: usize,
+    /// Whether anything follows the last row that is wanted.
+    has_more: bool,
     /// Why nothing more is wanted: enough rows, or a fault.
     end: Option<Result<()>>,
 }
@@ -109,7 +115,7 @@ impl Delivery<'_> {
     fn offer(&mut self, block: &mut Block, layout: &TextLayout, path: &Path) -> bool {
         if self.end.is_none() {
             let taken = self.take(block, layout, path);
-            self.end = (taken.is_err() || self.has_enough()).then_some(taken);
+            self.end = (taken.is_err() || self.has_more).then_some(taken);
             self.blocks += 1;
         }
         self.end.is_none()
@@ -119,6 +125,10 @@ impl Delivery<'_> {
     fn take(&mut self, block: &mut Block, layout: &TextLayout, path: &Path) -> Result<()> {
         let dimension = layout.dimension;
         for (word, vector) in block.rows(dimension) {
+            if self.has_enough() {
+                self.has_more = true;
+                break;
+            }
             match self.list.as_mut().map(|list| list.next_word()).transpose()? {
                 None if layout.table.is_none() => self.rows.push_finite(word, vector)?,
                 None => self.rows.push_finite(&cells::content(word), vector)?,
@@ -126,9 +136,10 @@ impl Delivery<'_> {
                 Some(_) => {}
             }
             self.count += 1;
-            if self.has_enough() {
-                return Ok(());
-            }
+        }
+        if self.has_enough() {
+            self.has_more |= block.bad_line.is_some() || block.failure.is_some();
+            return Ok(());
         }
         self.lines += block.lines;
 

@@ -16,7 +16,7 @@ pub(crate) const OWN_WORDS: &str = "this file has words of its own; leave out \
 const HOW_TO_TRAIN: &str = "train vectors on it first, as with `fasttext skipgram -input \
     corpus.txt -output vectors`, and give the vectors.vec that this writes";
 
-pub(super) fn long_line() -> String {
+pub(crate) fn long_line() -> String {
     format!(
         "the line is longer than the limit of {MAX_LINE_BYTES} bytes; check that this is a vector \
          file with one word on each line"

@@ -1,0 +1,200 @@
+//! What an editor has done to a book, from its rows and what they remember.
+
+use std::collections::BTreeSet;
+
+use hashbrown::{HashMap, HashSet};
+use lexmap_core::vocabulary::{bare, fold};
+
+use super::answer::Answer;
+use super::row::{Provenance, ReviewedRow};
+use crate::guid::entry_guid;
+use crate::memory::{EarlierKind, EarlierVerdict, Memory, Trace, TraceKind, as_cell, marks};
+
+/// A book with fewer rows may lose most of them and still be whole.
+const SMALL_BOOK: usize = 20;
+
+/// What the cells of one sheet remember.
+#[derive(Default)]
+pub(crate) struct Remembered {
+    /// Each book that the rows come from, with the number of rows that it had.
+    books: HashMap<String, usize>,
+    pub languages: Option<[String; 2]>,
+    all: BTreeSet<Trace>,
+    /// For each row of the sheet, its own record.
+    own: Vec<Option<Trace>>,
+}
+
+impl Remembered {
+    pub fn add(&mut self, cell: &str) {
+        let memory = Memory::of_cell(cell);
+        self.own.push(memory.as_ref().map(|memory| memory.records[0].clone()));
+        if let Some(Memory { book, rows, languages, records }) = memory {
+            self.books.insert(book, rows);
+            self.languages = Some(languages);
+            self.all.extend(records);
+        }
+    }
+
+    pub fn is_book(&self) -> bool {
+        !self.books.is_empty()
+    }
+
+    /// The records of rows that were in the book, which the sheet may have lost.
+    fn rows(&self) -> impl Iterator<Item = &Trace> {
+        self.all.iter().filter(|record| record.kind < TraceKind::Rejected)
+    }
+
+    pub fn sample(&self) -> impl Iterator<Item = EarlierVerdict> {
+        self.all.iter().filter(|record| record.kind > TraceKind::Dropped).map(|record| {
+            let (sheet, accepted) = (record.marks.clone(), record.kind == TraceKind::SampledYes);
+            EarlierVerdict {
+                words: record.words.clone(),
+                kind: EarlierKind::Sampled { sheet, accepted },
+            }
+        })
+    }
+
+    /// Whether the two are different parts of one book, as when two editors share the work.
+    pub fn complements(&self, other: &Self) -> bool {
+        let own: HashSet<&Trace> = self.own.iter().flatten().collect();
+        other.books.keys().any(|book| self.books.contains_key(book))
+            && !other.own.iter().flatten().any(|record| own.contains(record))
+    }
+
+    /// Marks the `rows` that are new or changed. `columns` says which details the sheet still has.
+    pub fn find_edits(&self, rows: &mut [ReviewedRow], columns: [bool; 7]) {
+        let mut originals = HashMap::<&[String; 2], Vec<&Trace>>::new();
+        self.rows().for_each(|record| originals.entry(&record.words).or_default().push(record));
+        let headwords: HashSet<String> = rows.iter().map(|row| as_cell(&row.source)).collect();
+        let mut times = HashMap::<[String; 2], usize>::new();
+        rows.iter().for_each(|row| *times.entry(row.cells()).or_default() += 1);
+        let shown = |marks: &str| {
+            Vec::from_iter(
+                columns
+                    .iter()
+                    .zip(marks.split(',').chain([""; 7]))
+                    .filter(|cell| *cell.0)
+                    .map(|cell| cell.1.to_owned()),
+            )
+        };
+        for (row, own) in rows.iter_mut().zip(&self.own) {
+            // A row is known by its words, so a column that was sorted alone does no harm.
+            let Some(records) = originals.get(&row.cells()) else {
+                row.provenance = Provenance::Edited;
+                row.is_noted = true;
+                // A no beside a translation that was typed over is meant for the old one.
+                let is_retyped = own.as_ref().is_some_and(|own| {
+                    own.words[0] == as_cell(&row.source) && !own.words[1].is_empty()
+                });
+                let is_corrected =
+                    is_retyped && row.answer == Answer::No && row.corrections.is_empty();
+                if (row.answer == Answer::Unreviewed || is_corrected) && !row.target.is_empty() {
+                    row.answer = Answer::Yes;
+                }
+                // A renamed entry stays the same entry for the programs that have imported it.
+                if let Some(own) = own {
+                    let is_same = own.words[0] == as_cell(&row.source);
+                    let is_renamed = !headwords.contains(&own.words[0]);
+                    if is_renamed && own.guid.is_empty() {
+                        row.details.guid = entry_guid(&own.words[0]).to_string();
+                    } else if is_renamed || is_same {
+                        row.details.guid.clone_from(&own.guid);
+                    }
+                }
+                continue;
+            };
+            let now = shown(&marks(&row.details));
+            let is_as_written = records.iter().any(|record| shown(&record.marks) == now)
+                && records.len() == times[&row.cells()];
+            row.details.guid.clone_from(&records[0].guid);
+            row.is_noted = !is_as_written || records.iter().any(|record| record.is_noted);
+            row.details.hides_examples = row.is_noted
+                && !row.target.is_empty()
+                && columns[5]
+                && row.details.examples.is_empty();
+            row.origin = ["induced", "seed", "review"][records[0].kind as usize];
+            if is_as_written && row.answer == Answer::Unreviewed && row.corrections.is_empty() {
+                row.provenance = Provenance::Carried;
+            }
+            if records[0].kind == TraceKind::Reviewed && row.answer == Answer::Unreviewed {
+                row.answer = Answer::Yes;
+            }
+        }
+        // A new headword must not get the id that a renamed entry has taken along.
+        let taken: HashMap<String, String> =
+            rows.iter().map(|row| (row.details.guid.clone(), row.source.clone())).collect();
+        for row in rows
+            .iter_mut()
+            .filter(|row| row.provenance == Provenance::Edited && row.details.guid.is_empty())
+        {
+            if taken
+                .get(&entry_guid(&row.source).to_string())
+                .is_some_and(|owner| *owner != row.source)
+            {
+                row.details.guid = entry_guid(&format!("{} 2", row.source)).to_string();
+            }
+        }
+        // A settled word gets no more guesses, so those that were left beside the new sense are pinned.
+        let is_new =
+            |row: &&ReviewedRow| row.answer == Answer::Yes && row.provenance != Provenance::Carried;
+        let settled: HashSet<String> =
+            rows.iter().filter(is_new).map(|row| headword(&row.source)).collect();
+        for row in rows.iter_mut().filter(|row| row.origin == "induced" && !row.target.is_empty()) {
+            row.is_noted |=
+                row.answer == Answer::Unreviewed && settled.contains(&headword(&row.source));
+        }
+    }
+
+    /// Whether most of the book is here or in the `others`. If not, the rows are an excerpt, and those
+    /// that are missing were never seen.
+    pub fn is_whole(&self, others: &[&Self]) -> bool {
+        let present: HashSet<&Trace> =
+            others.iter().chain([&self]).flat_map(|sheet| sheet.own.iter().flatten()).collect();
+        let written: usize = self.books.values().sum();
+        written < SMALL_BOOK || 2 * present.len() >= written
+    }
+
+    /// Rows that reject or drop what is gone: in earlier rounds, or from these `rows` and the `others`.
+    pub fn removals(&self, rows: &[ReviewedRow], others: &[&Self]) -> Vec<ReviewedRow> {
+        let elsewhere = || {
+            others
+                .iter()
+                .flat_map(|sheet| sheet.own.iter().flatten())
+                .map(|record| record.words.clone())
+        };
+        let pairs: HashSet<[String; 2]> =
+            rows.iter().map(ReviewedRow::cells).chain(elsewhere()).collect();
+        let headwords: HashSet<String> = pairs.iter().map(|pair| headword(&pair[0])).collect();
+        let own: HashSet<&Trace> = self.own.iter().flatten().collect();
+        let is_whole = self.is_whole(others);
+        let removal = |record: &Trace| {
+            let is_earlier = record.kind >= TraceKind::Rejected;
+            let is_gone = !headwords.contains(&headword(&record.words[0]));
+            let answer = match record.kind {
+                _ if pairs.contains(&record.words)
+                    || !(is_earlier || is_whole || own.contains(record)) =>
+                {
+                    return None;
+                }
+                TraceKind::Rejected => Answer::No,
+                _ if is_gone => Answer::Drop,
+                TraceKind::Dropped => return None,
+                _ => Answer::No,
+            };
+            let ([source, target], provenance) = (
+                record.words.clone(),
+                if is_earlier { Provenance::Carried } else { Provenance::Edited },
+            );
+            Some(ReviewedRow { source, target, answer, provenance, ..ReviewedRow::default() })
+        };
+        self.all
+            .iter()
+            .filter(|record| record.kind <= TraceKind::Dropped)
+            .filter_map(removal)
+            .collect()
+    }
+}
+
+fn headword(word: &str) -> String {
+    fold(&bare(word))
+}

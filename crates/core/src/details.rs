@@ -27,10 +27,9 @@ pub struct Details {
     /// The entry's GUID, where that does not follow from its headword.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub guid: String,
-    /// An editor has taken the examples out, so no others are to be looked for.
-    #[doc(hidden)]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub hides_examples: bool,
+    /// The [columns](Self::COLUMNS) that a book's editor has emptied, and that stay empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub emptied: Vec<String>,
 }
 
 /// Parts the sentences in one cell of a table.
@@ -76,20 +75,27 @@ impl Details {
         }
     }
 
-    /// Takes from `other` what is empty here, and its comment as well.
+    /// Whether an editor has emptied this column.
+    pub fn is_emptied(&self, column: &str) -> bool {
+        self.emptied.iter().any(|own| own == column)
+    }
+
+    /// Takes from `other` what is empty here and was not emptied, and its comment as well.
     pub fn fill_from(&mut self, other: &Self) {
         let fields = [
-            (&mut self.pos, &other.pos),
-            (&mut self.gender, &other.gender),
-            (&mut self.sense, &other.sense),
-            (&mut self.target_gender, &other.target_gender),
-            (&mut self.guid, &other.guid),
+            ("pos", &mut self.pos, &other.pos),
+            ("gender", &mut self.gender, &other.gender),
+            ("sense", &mut self.sense, &other.sense),
+            ("target_gender", &mut self.target_gender, &other.target_gender),
+            ("guid", &mut self.guid, &other.guid),
         ];
-        for (own, other) in fields.into_iter().filter(|field| field.0.is_empty()) {
-            own.clone_from(other);
+        for (column, own, other) in fields {
+            if own.is_empty() && !self.emptied.iter().any(|emptied| emptied == column) {
+                own.clone_from(other);
+            }
         }
         self.remark(&other.comment);
-        if self.examples.is_empty() && !self.hides_examples {
+        if self.examples.is_empty() && !self.is_emptied("example") {
             self.examples.clone_from(&other.examples);
         }
     }
@@ -98,6 +104,13 @@ impl Details {
     pub fn reverse(&mut self) {
         std::mem::swap(&mut self.gender, &mut self.target_gender);
         self.guid.clear();
+        for column in &mut self.emptied {
+            match column.as_str() {
+                "gender" => *column = "target_gender".into(),
+                "target_gender" => *column = "gender".into(),
+                _ => {}
+            }
+        }
         for SentencePair { source, target, marks } in &mut self.examples {
             std::mem::swap(source, target);
             marks.reverse();

@@ -59,7 +59,9 @@ impl Dictionary {
             let confidence = confidence.filter(|_| origin == "induced");
             for details in notes.get(&[source.as_str(), target]).map_or(&[&none][..], Vec::as_slice)
             {
-                let is_noted = !details.comment.is_empty() || !details.sense.is_empty();
+                let is_noted = self.noted.contains(pair)
+                    || !details.comment.is_empty()
+                    || !details.sense.is_empty();
                 rows.push(ExportRow {
                     source,
                     rank: 0,

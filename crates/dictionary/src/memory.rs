@@ -77,16 +77,25 @@ pub(crate) fn as_cell(text: &str) -> String {
         .join(" ")
 }
 
-/// A short hash of each cell, with commas between them.
+/// A short hash of each cell, with commas between them. A cell that was emptied has a dash.
 pub(crate) fn marks(details: &Details) -> String {
-    let mark = |cell: String| {
-        if cell.is_empty() {
-            cell
-        } else {
-            blake3::hash(as_cell(&cell).as_bytes()).to_hex()[..5].to_owned()
-        }
+    let mark = |(cell, column): (String, &str)| match cell.is_empty() {
+        true if details.is_emptied(column) => "-".to_owned(),
+        true => cell,
+        false => blake3::hash(as_cell(&cell).as_bytes()).to_hex()[..5].to_owned(),
     };
-    details.cells().map(mark).join(",").trim_end_matches(',').to_owned()
+    let marks = Vec::from_iter(details.cells().into_iter().zip(Details::COLUMNS).map(mark));
+    marks.join(",").trim_end_matches(',').to_owned()
+}
+
+/// The columns that are empty in the `details`, though each of the row's `records` had a mark there.
+pub(crate) fn emptied(details: &Details, records: &[&Trace], shown: [bool; 7]) -> Vec<String> {
+    let cells = details.cells();
+    let was_filled = |place: usize| {
+        records.iter().all(|own| own.marks.split(',').nth(place).is_some_and(|m| !m.is_empty()))
+    };
+    let places = (0..cells.len()).filter(|&at| shown[at] && cells[at].is_empty() && was_filled(at));
+    places.map(|place| Details::COLUMNS[place].to_owned()).collect()
 }
 
 impl Trace {

@@ -20,6 +20,8 @@ pub struct Dictionary {
     pub languages: Option<[String; 2]>,
     /// What a book remembers of earlier rounds.
     pub(crate) earlier: Vec<EarlierVerdict>,
+    /// The pairs of a book whose details a person has written.
+    pub(crate) noted: HashSet<WordPair>,
     /// The origin and the confidence of those pairs that state any.
     pub(crate) figures: HashMap<WordPair, (&'static str, Option<f32>)>,
     /// The pairs that a program proposed and nobody has accepted.

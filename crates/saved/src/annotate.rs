@@ -63,22 +63,20 @@ impl Annotator<'_> {
             .map_or("", PartOfSpeech::name)
             .to_owned();
         found.examples = self.examples(&pair, &lemmas);
-        let noted = known.notes.of(&ids);
+        let mut genders = Details::default();
+        genders.gender.extend(source.and_then(|lexeme| lexeme.gender));
+        genders.target_gender.extend(target.and_then(|lexeme| lexeme.gender));
+        // A correction of the spelling alone keeps what was noted before.
+        let respelled = || known.notes.last_of(&ids).filter(|_| pair.origin == PairOrigin::Review);
+        let noted = known.notes.of(&ids, &pair.words()).or_else(respelled).unwrap_or_default();
         let sense = |noted: Option<&Details>| {
             let mut details = noted.cloned().unwrap_or_default();
             details.fill_from(&found);
-            details.hides_examples = false;
             // A person may have meant another reading, which has no gender.
             if details.pos == found.pos
                 || PartOfSpeech::of(&details.pos) == Some(PartOfSpeech::Noun)
             {
-                for (cell, lexeme) in
-                    [(&mut details.gender, source), (&mut details.target_gender, target)]
-                {
-                    cell.extend(
-                        lexeme.and_then(|lexeme| lexeme.gender).filter(|_| cell.is_empty()),
-                    );
-                }
+                details.fill_from(&genders);
             }
             Pair { details, is_noted: noted.is_some(), ..pair.clone() }
         };

@@ -38,6 +38,10 @@ impl Pair {
         Self { rank, target: word, cosine, score, confidence, origin, ..Self::bare(source, "") }
     }
 
+    pub(crate) fn words(&self) -> [String; 2] {
+        [self.source.clone(), self.target.clone()]
+    }
+
     /// A pair that the model has not ranked.
     pub(crate) fn bare(source: &str, target: &str) -> Self {
         let (source, target, origin) = (source.to_owned(), target.to_owned(), PairOrigin::Induced);

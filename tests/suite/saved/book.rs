@@ -243,6 +243,21 @@ fn lemma_tables_give_grammar_and_capitals_and_a_mismatch_counts_against_a_candid
         );
     }
 
+    // What an editor has emptied or retyped stays so, in later rounds and in a converted book.
+    let make = "induce run --entries --list list.txt";
+    for cells in [[("pos", ""), ("target_gender", "")], [("pos", "name"), ("target_gender", "f")]] {
+        let mut book = toy.ok(make).rows();
+        set(&mut book, &source, &cells);
+        save(&toy, "1.tsv", &book);
+        toy.ok(&format!("{make} --reviews 1.tsv -o 2.xlsx"));
+        toy.ok("convert 2.xlsx 3.csv");
+        for file in ["1.tsv", "2.xlsx", "3.csv"] {
+            let next = toy.ok(&format!("{make} --reviews {file}")).rows();
+            let expected = cells.map(|cell| cell.1).join("|");
+            assert_eq!(entry(&next, &source, "pos target_gender"), [expected], "{file}");
+        }
+    }
+
     // A word that the table lacks follows the table's other nouns.
     toy.write(
         "de.tsv",
@@ -350,4 +365,53 @@ fn a_later_round_undoes_nothing_of_an_earlier_one() {
     assert_eq!(entry(&book, &en(1), "target"), [seed.to_uppercase()]);
     assert!(guid_of("renamed") == renamed && guid_of(&en(201)) != renamed);
     assert!(matches!(&entry(&book, &en(202), "target")[..], [other] if *other != guess));
+}
+
+#[test]
+fn a_pair_that_is_annotated_in_two_ways_keeps_both_and_each_is_edited_by_itself() {
+    let toy = Toy::new();
+    let [el, la, un] = ["el", "la", "un"].map(|article| format!("{article} {}", word("de", 0)));
+    let (verb, other) = (format!("to {}", en(1)), word("de", 300));
+    let rest: String = (1..SEEDS).map(|n| format!("{}\t{}\n", en(n), word("de", n))).collect();
+    let (noun, plain) = (en(0), word("de", 0));
+    let annotated = format!("{noun}\t{el}\this\n{noun}\t{la}\thers\n{verb}\t{other}\n");
+    toy.write("train.tsv", format!("source\ttarget\tcomment\n{annotated}{noun}\t{plain}\n{rest}"));
+    toy.ok("run config.yaml");
+    toy.write("list.txt", "the unheard");
+    let make = "induce run --entries --list list.txt";
+    let shown = |book: &[Row]| {
+        let mut rows = entry(book, &noun, "target comment");
+        rows.sort();
+        rows.join(" ").replace('\'', "")
+    };
+    let first = toy.ok(make).rows();
+    assert_eq!(shown(&first), format!("{el}|his {la}|hers"));
+
+    let shown_verb =
+        first.iter().find(|row| row["source"].ends_with(&verb)).unwrap()["source"].clone();
+    let edits = [
+        ("comment", "theirs", format!("{el}|theirs {la}|hers")),
+        // A comment outlives its row.
+        ("verdict", "no", format!("{la}|hers; his")),
+        ("target", &un, format!("{la}|hers {un}|his")),
+    ];
+    for (number, (name, text, expected)) in edits.into_iter().enumerate() {
+        let mut book = first.clone();
+        set(&mut book, &noun, &[(name, text)]);
+        set(&mut book, &shown_verb, &[("verdict", "drop")]);
+        set(&mut book, "the unheard", &[("source", "unheard")]);
+        save(&toy, "1.tsv", &book);
+        toy.ok(&format!("{make} --reviews 1.tsv -o 2.xlsx"));
+        toy.ok(&format!("run config.yaml --set dictionary.reviews=1.tsv --out run{number}"));
+        let trained = make.replace("run", &format!("run{number}"));
+        let commands = ["1.tsv", "2.xlsx"].map(|file| format!("{make} --reviews {file}"));
+        for command in commands.into_iter().chain([format!("{trained} --reviews 2.xlsx"), trained])
+        {
+            let next = toy.ok(&command).rows();
+            assert_eq!(shown(&next), expected, "{command}");
+            assert_eq!(entry(&next, &en(1), "target"), [word("de", 1)], "{command}");
+            assert_eq!(next.len(), first.len() - 1 - usize::from(text == "no"), "{command}");
+            assert_eq!(entry(&next, "unheard", "target"), [""], "{command}");
+        }
+    }
 }

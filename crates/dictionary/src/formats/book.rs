@@ -31,6 +31,7 @@ impl Dictionary {
             .map(|gone| gone.words[0].clone())
             .collect();
         let (mut pairs, mut notes) = (Distinct::default(), Vec::new());
+        let mut noted = HashSet::new();
         for row in sheet.rows.iter().filter(|row| row.line > 0 && !dropped.contains(&row.source)) {
             let stays =
                 !is_out(row.answer) && (!row.target.is_empty() || row.corrections.is_empty());
@@ -63,12 +64,13 @@ impl Dictionary {
                 } else {
                     row.details_of_headword()
                 };
+                noted.extend(row.is_noted.then(|| words.map(str::to_owned).into()));
                 notes.push(Note { words: words.map(str::to_owned), details, effect: Effect::Adds });
             }
         }
         let filled: HashSet<String> = pairs.pairs.iter().map(|pair| pair.0.clone()).collect();
         let is_blank = |words: &[String; 2]| words[1].is_empty() && !filled.contains(&words[0]);
         notes.retain(|note| !note.details.is_empty() || is_blank(&note.words));
-        Ok(Self { notes, languages: sheet.languages, earlier, ..pairs.into_dictionary() })
+        Ok(Self { notes, noted, languages: sheet.languages, earlier, ..pairs.into_dictionary() })
     }
 }

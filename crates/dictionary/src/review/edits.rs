@@ -8,7 +8,9 @@ use lexmap_core::vocabulary::{bare, fold};
 use super::answer::Answer;
 use super::row::{Provenance, ReviewedRow};
 use crate::guid::entry_guid;
-use crate::memory::{EarlierKind, EarlierVerdict, Memory, Trace, TraceKind, as_cell, marks};
+use crate::memory::{
+    EarlierKind, EarlierVerdict, Memory, Trace, TraceKind, as_cell, emptied, marks,
+};
 
 /// A book with fewer rows may lose most of them and still be whole.
 const SMALL_BOOK: usize = 20;
@@ -103,15 +105,12 @@ impl Remembered {
                 }
                 continue;
             };
+            row.details.emptied = emptied(&row.details, records, columns);
             let now = shown(&marks(&row.details));
             let is_as_written = records.iter().any(|record| shown(&record.marks) == now)
                 && records.len() == times[&row.cells()];
             row.details.guid.clone_from(&records[0].guid);
             row.is_noted = !is_as_written || records.iter().any(|record| record.is_noted);
-            row.details.hides_examples = row.is_noted
-                && !row.target.is_empty()
-                && columns[5]
-                && row.details.examples.is_empty();
             row.origin = ["induced", "seed", "review"][records[0].kind as usize];
             if is_as_written && row.answer == Answer::Unreviewed && row.corrections.is_empty() {
                 row.provenance = Provenance::Carried;
@@ -134,6 +133,7 @@ impl Remembered {
                 row.details.guid = entry_guid(&format!("{} 2", row.source)).to_string();
             }
         }
+        narrow_drops(rows);
         // A settled word gets no more guesses, so those that were left beside the new sense are pinned.
         let is_new =
             |row: &&ReviewedRow| row.answer == Answer::Yes && row.provenance != Provenance::Carried;
@@ -192,6 +192,24 @@ impl Remembered {
             .filter(|record| record.kind <= TraceKind::Dropped)
             .filter_map(removal)
             .collect()
+    }
+}
+
+/// `to light` and `light` are one word to the model. Where only one of them is dropped, its
+/// translations go, and the word stays.
+fn narrow_drops(rows: &mut [ReviewedRow]) {
+    let dropped: HashSet<String> =
+        rows.iter().filter(|row| row.answer == Answer::Drop).map(|row| fold(&row.source)).collect();
+    if dropped.is_empty() {
+        return;
+    }
+    let (gone, kept): (Vec<_>, Vec<_>) =
+        rows.iter_mut().partition(|row| dropped.contains(&fold(&row.source)));
+    let kept: HashSet<String> = kept.iter().map(|row| headword(&row.source)).collect();
+    for row in gone.into_iter().filter(|row| kept.contains(&headword(&row.source))) {
+        let (line, source, target) = (row.line, row.source.clone(), row.target.clone());
+        let (answer, provenance) = (Answer::No, Provenance::Edited);
+        *row = ReviewedRow { line, source, target, answer, provenance, ..ReviewedRow::default() };
     }
 }
 

@@ -91,6 +91,7 @@ impl ReviewedRow {
         if !self.target.is_empty() {
             details.target_gender.clear();
             details.examples.clear();
+            details.emptied.retain(|column| column == "pos" || column == "gender");
         }
         details
     }

@@ -9,6 +9,7 @@ use lexmap_mapping::RowPair;
 use serde::Serialize;
 
 use super::notes::Notes;
+use super::spellings::{Spelling, Spellings};
 use super::typed::{Glossary, Verdict};
 use crate::space::{Headwords, WordId};
 
@@ -67,6 +68,8 @@ impl Known {
         let (mut known, mut conflicts) = (Self::default(), Repairs::default());
         let mut last = HashMap::<[WordId; 2], &Verdict>::new();
         let verdicts: Vec<&Verdict> = Glossary::standing(&glossary.verdicts).collect();
+        let mut spellings = Spellings::default();
+        glossary.seeds.iter().for_each(|words| spellings.add_seed(ids(words), words));
         for &verdict in &verdicts {
             let own = ids(&verdict.words);
             if verdict.restores() {
@@ -76,6 +79,9 @@ impl Known {
                 known.dropped.insert(own[0].clone());
             } else if verdict.accepted {
                 known.dropped.remove(&own[0]);
+                spellings.accept(own.clone(), verdict);
+            } else if spellings.reject(own.clone(), &verdict.words) {
+                continue;
             }
             let earlier = last.insert(own, verdict);
             let is_conflict = |earlier: &Verdict| {
@@ -103,36 +109,33 @@ impl Known {
                 known.removed.push((verdict.words.clone(), drops));
             }
         }
-        known.removed.sort_unstable();
+        known.removed.extend(spellings.removed().map(|words| (words.clone(), false)));
+        known.removed.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
+        known.removed.dedup_by(|a, b| a.0 == b.0);
         known.notes = Notes::new(&glossary.notes, sides);
 
-        let seeds = glossary.seeds.iter().map(|words| (words, PairOrigin::Seed, Some(1.0)));
+        let seeds = glossary.seeds.iter().map(|words| (words, PairOrigin::Seed, None));
         let accepted = verdicts.iter().filter(|v| v.accepted && last.contains_key(&ids(&v.words)));
-        // The last verdict on a pair also says how it is spelled.
-        let accepted = accepted
-            .map(|verdict| (&last[&ids(&verdict.words)].words, PairOrigin::Review, Some(1.0)));
+        let accepted = accepted.map(|verdict| (&verdict.words, PairOrigin::Review, None));
         let unreviewed =
             glossary.unreviewed.iter().map(|(words, c)| (words, PairOrigin::Induced, *c));
         let mut seen = HashSet::new();
-        for (mut words, mut origin, confidence) in seeds.chain(accepted).chain(unreviewed) {
+        for (words, origin, confidence) in seeds.chain(accepted).chain(unreviewed) {
             let ids = ids(words);
             if let Some(verdict) = last.get(&ids).filter(|verdict| !verdict.accepted) {
                 if origin == PairOrigin::Seed && verdict.source.is_some() {
                     conflicts.note("seeds that a reviewer rejected, left out", || shown(verdict));
                 }
-            } else if !known.dropped.contains(&ids[0]) && seen.insert(ids.clone()) {
-                if let Some(edit) = last.get(&ids).filter(|verdict| verdict.respells) {
-                    (words, origin) = (&edit.words, PairOrigin::Review);
+            } else if known.dropped.contains(&ids[0]) || !seen.insert(ids.clone()) {
+                continue;
+            } else if origin == PairOrigin::Induced {
+                known.add(KnownPair { words: words.clone(), ids, origin, confidence }, sides[0]);
+            } else {
+                for &Spelling { words, is_seed } in spellings.standing(&ids) {
+                    let origin = if is_seed { PairOrigin::Seed } else { PairOrigin::Review };
+                    let (words, ids) = (words.clone(), ids.clone());
+                    known.add(KnownPair { words, ids, origin, confidence: Some(1.0) }, sides[0]);
                 }
-                let place =
-                    *known.places.entry(sides[0].lemma(&ids[0])).or_insert(known.entries.len());
-                known.entries.resize_with(known.entries.len().max(place + 1), Vec::new);
-                known.entries[place].push(KnownPair {
-                    words: words.clone(),
-                    ids,
-                    origin,
-                    confidence,
-                });
             }
         }
         // A reviewer has seen the seeds' result, so their word comes first.
@@ -144,7 +147,13 @@ impl Known {
         known
     }
 
-    /// The pairs of every source lemma.
+    fn add(&mut self, pair: KnownPair, source: &Headwords) {
+        let place = *self.places.entry(source.lemma(&pair.ids[0])).or_insert(self.entries.len());
+        self.entries.resize_with(self.entries.len().max(place + 1), Vec::new);
+        self.entries[place].push(pair);
+    }
+
+    /// The pairs of every source lemma. A pair that is annotated in two ways is there twice.
     pub fn entries(&self) -> &[Vec<KnownPair>] {
         &self.entries
     }

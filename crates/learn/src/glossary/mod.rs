@@ -2,8 +2,10 @@
 
 mod known;
 mod notes;
+mod spellings;
 mod typed;
 
 pub use known::{Known, KnownPair, PairOrigin};
 pub use notes::{Noted, Notes};
+pub use spellings::are_typed_alike;
 pub use typed::{Glossary, SheetRow, Verdict};

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use lexmap_core::details::{Details, Effect, Note};
 
+use super::spellings::{are_typed_alike, say_the_same};
 use crate::space::{Headwords, WordId};
 
 pub struct Noted {
@@ -16,7 +17,8 @@ pub struct Noted {
 #[derive(Default)]
 pub struct Notes {
     all: Vec<Noted>,
-    places: HashMap<[WordId; 2], usize>,
+    /// A pair has a place for each way in which it is annotated.
+    places: HashMap<[WordId; 2], Vec<usize>>,
 }
 
 impl Notes {
@@ -25,19 +27,18 @@ impl Notes {
         for Note { words, details, effect } in notes {
             let ids = [0, 1].map(|side| sides[side].id(&words[side]));
             // A book shows a headword's note in its first row, which is then the place for it.
-            if let Some(&place) = own
-                .places
-                .get(&[ids[0].clone(), blank.clone()])
-                .filter(|_| *effect == Effect::Replaces)
-            {
-                own.all[place].details.clear();
+            if *effect == Effect::Replaces {
+                for &place in own.places.get(&[ids[0].clone(), blank.clone()]).into_iter().flatten()
+                {
+                    own.all[place].details.clear();
+                }
             }
-            let place = *own.places.entry(ids.clone()).or_insert(own.all.len());
-            own.all.extend((place == own.all.len()).then(|| Noted {
-                words: words.clone(),
-                ids,
-                details: Vec::new(),
-            }));
+            let is_exact = *effect == Effect::Replaces;
+            let place = own.place(&ids, words, is_exact).unwrap_or(own.all.len());
+            if place == own.all.len() {
+                own.places.entry(ids.clone()).or_default().push(place);
+                own.all.push(Noted { words: words.clone(), ids, details: Vec::new() });
+            }
             let noted = &mut own.all[place];
             match effect {
                 Effect::Replaces => {
@@ -65,11 +66,23 @@ impl Notes {
         &self.all
     }
 
-    pub fn has(&self, ids: &[WordId; 2]) -> bool {
-        self.places.contains_key(ids)
+    /// The notes on a pair that is typed as `words`, or failing that to the same effect.
+    pub fn of(&self, ids: &[WordId; 2], words: &[String; 2]) -> Option<&[Details]> {
+        self.place(ids, words, false).map(|place| &*self.all[place].details)
     }
 
-    pub fn of(&self, ids: &[WordId; 2]) -> &[Details] {
-        self.places.get(ids).map_or(&[], |&place| &self.all[place].details)
+    /// The last notes on a pair, however it was typed.
+    pub fn last_of(&self, ids: &[WordId; 2]) -> Option<&[Details]> {
+        self.places.get(ids)?.last().map(|&place| &*self.all[place].details)
+    }
+
+    fn place(&self, ids: &[WordId; 2], words: &[String; 2], is_exact: bool) -> Option<usize> {
+        let places = || self.places.get(ids).into_iter().flatten().rev().copied();
+        let is_close = |&place: &usize| {
+            words[1].is_empty() || (!is_exact && say_the_same(&self.all[place].words, words))
+        };
+        places()
+            .find(|&place| are_typed_alike(&self.all[place].words, words))
+            .or_else(|| places().find(is_close))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::grammar::{Lexeme, PartOfSpeech};
-use lexmap_core::vocabulary::{Match, Vocabulary, fold};
+use lexmap_core::vocabulary::{Match, Vocabulary, bare, fold};
 
 /// The most forms of a lemma whose translations are combined. Rarer ones add time and noise.
 const MOST_FORMS: usize = 4;
@@ -117,7 +117,7 @@ impl Headwords {
             self.matching,
         ) {
             (Some(row), _) => WordId::Row(row),
-            (None, Match::Lenient) => WordId::Text(fold(word)),
+            (None, Match::Lenient) => WordId::Text(fold(&bare(word))),
             (None, Match::Exact) => WordId::Text(word.to_owned()),
         }
     }

@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::error::Result;
 use lexmap_dictionary::{Alphabet, EarlierKind, EarlierVerdict, survives_a_sheet};
-use lexmap_learn::glossary::{Noted, PairOrigin};
+use lexmap_learn::glossary::{Noted, PairOrigin, are_typed_alike};
 use lexmap_learn::space::WordId;
 
 use crate::annotate::Annotator;
@@ -26,15 +26,23 @@ pub(super) fn arrange(
     });
 
     // An inflected headword meets its pairs twice: as its own, and as those of its lemma.
-    let mut present = HashSet::new();
-    pairs.retain(|pair| present.insert([source.id(&pair.source), target.id(&pair.target)]));
+    let mut present = HashMap::<[WordId; 2], Vec<[String; 2]>>::new();
+    pairs.retain(|pair| {
+        let earlier =
+            present.entry([source.id(&pair.source), target.id(&pair.target)]).or_default();
+        let is_same =
+            |own| pair.origin == PairOrigin::Induced || are_typed_alike(own, &pair.words());
+        let is_new = !earlier.iter().any(is_same);
+        earlier.push(pair.words());
+        is_new
+    });
 
     // A pair that somebody has commented on stays, whatever the cut.
     let noted = known.notes.all().iter().filter(|noted| is_allowed(&noted.ids[0]));
     let (of_headwords, of_pairs): (Vec<&Noted>, Vec<&Noted>) =
         noted.partition(|noted| noted.words[1].is_empty());
     for Noted { words, ids, .. } in of_pairs {
-        if !present.contains(ids)
+        if present.insert(ids.clone(), Vec::new()).is_none()
             && !known.is_rejected(&ids[0], &ids[1])
             && !editor.filter.excludes(1, &ids[1])
         {
@@ -65,8 +73,8 @@ pub(super) fn arrange(
     Alphabet::of(language)?.sort(&mut rows, |row| &row.source);
     let blank = target.id("");
     for entry in rows.chunk_by_mut(|a, b| a.source == b.source) {
-        let ids = [source.id(&entry[0].source), blank.clone()];
-        for noted in known.notes.of(&ids) {
+        let notes = known.notes.last_of(&[source.id(&entry[0].source), blank.clone()]);
+        for noted in notes.unwrap_or_default() {
             // What a person wrote goes before what lexmap has found.
             let earlier = std::mem::take(&mut entry[0].details);
             let [first, second] =
@@ -74,7 +82,7 @@ pub(super) fn arrange(
             entry[0].details = first.clone();
             entry[0].details.fill_from(second);
         }
-        entry[0].is_noted |= known.notes.has(&ids);
+        entry[0].is_noted |= notes.is_some();
         let guid = entry
             .iter()
             .map(|row| row.details.guid.clone())

@@ -7,7 +7,9 @@ use std::cmp::Reverse;
 
 use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::limits::MAX_TEXT_WORDS;
+use lexmap_core::parallel;
 use lexmap_core::progress::{Muted, Progress, Task};
+use lexmap_core::sorting::Arrange;
 use rayon::prelude::*;
 
 use crate::kin::Kin;
@@ -73,7 +75,7 @@ impl ParallelText {
             "`corpus` holds no segment that has a translation; check its files"
         );
         let (mut source, mut target) =
-            rayon::join(|| Tokens::of(&self.sides[0]), || Tokens::of(&self.sides[1]));
+            parallel::join(|| Tokens::of(&self.sides[0]), || Tokens::of(&self.sides[1]));
         for (name, side) in [("source", &source), ("target", &target)] {
             ensure!(
                 !lacks_spaces(side),
@@ -252,7 +254,7 @@ impl<'a> Aligner<'a> {
             let terms = &self.sides[side].terms;
             let mut order: Vec<usize> =
                 (0..terms.len()).filter(|&id| terms[id].is_word && terms[id].count > 0).collect();
-            order.sort_by_key(|&id| Reverse(terms[id].count));
+            order.arrange_by_key(|&id| Reverse(terms[id].count));
             order.truncate(MAX_TEXT_WORDS);
             let mut places = vec![None; terms.len()];
             for (place, id) in (0..).zip(order) {
@@ -277,7 +279,7 @@ impl<'a> Aligner<'a> {
                 }
             }
         }
-        links.sort_unstable_by_key(|link| link.words);
+        links.arrange_by_key(|link| link.words);
         AlignedText { words, links, fits }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use lexmap_core::details::SentencePair;
+use lexmap_core::sorting::Arrange;
 use serde::{Deserialize, Serialize};
 
 use crate::aligner::AlignedText;
@@ -52,7 +53,7 @@ impl Sentences {
             (length <= LONGEST && aligned.fits[number] > 0.0).then_some((awkwardness, number))
         };
         let mut order: Vec<(f32, usize)> = (0..text.len()).filter_map(cost).collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        order.arrange_by(|a, b| a.0.total_cmp(&b.0));
         let (mut pairs, mut seen, mut shown) =
             (Vec::new(), hashbrown::HashSet::new(), HashMap::<&str, usize>::new());
         for own in order.iter().map(|&(_, number)| pair(number)).filter(|own| own[0] != own[1]) {
@@ -86,7 +87,7 @@ impl Sentences {
         let [few, many] =
             if size(&sources) <= size(&targets) { [sources, targets] } else { [targets, sources] };
         let mut numbers = few.concat();
-        numbers.sort_unstable();
+        numbers.arrange();
         numbers.dedup();
         numbers.retain(|number| many.iter().any(|list| list.binary_search(number).is_ok()));
 

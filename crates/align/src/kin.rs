@@ -3,6 +3,7 @@
 //! Words that begin or end alike are often forms of one word, whichever way a language inflects.
 
 use hashbrown::HashMap;
+use lexmap_core::parallel;
 use rayon::prelude::*;
 
 use crate::table::{PairTable, Slot};
@@ -75,7 +76,8 @@ impl Kin {
         Self {
             families: sides
                 .map(|side| [false, true].map(|by_ending| Families::new(&side.terms, by_ending))),
-            letters: sides.map(|side| side.terms.par_iter().map(letters).collect()),
+            letters: sides
+                .map(|side| parallel::map(side.terms.len(), |id| letters(&side.terms[id]))),
         }
     }
 
@@ -99,7 +101,7 @@ impl Kin {
                 .map(|(place, target)| (target, table.tallies[place].links()));
             links.filter(|link| link.1 >= LEAST_LINKS).collect()
         };
-        let links: Vec<Vec<(u32, f32)>> = (0..sources).into_par_iter().map(linked).collect();
+        let links: Vec<Vec<(u32, f32)>> = parallel::map(sources as usize, |id| linked(id as u32));
         let of_family = |members: &Vec<u32>| {
             let mut sums = HashMap::<u32, f32>::new();
             for &(target, count) in
@@ -109,9 +111,9 @@ impl Kin {
             }
             sums
         };
-        let by_source = self.families[0]
-            .each_ref()
-            .map(|families| families.members.par_iter().map(of_family).collect::<Vec<_>>());
+        let by_source = self.families[0].each_ref().map(|families| {
+            parallel::map::<_, Vec<_>>(families.members.len(), |n| of_family(&families.members[n]))
+        });
 
         let scratch =
             || self.families[1].each_ref().map(|families| vec![0.0; families.members.len()]);

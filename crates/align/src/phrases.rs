@@ -1,6 +1,7 @@
 //! Finding the expressions that are translated as a whole, such as `otra vez`.
 
 use hashbrown::HashMap;
+use lexmap_core::sorting::Arrange;
 use rayon::prelude::*;
 
 use crate::table::each_partner;
@@ -98,7 +99,7 @@ fn expressions(own: &Tokens, other: &Tokens, segments: &[u32]) -> Vec<([u32; 2],
                 found.push(([first, second], best.0));
             }
         }
-        found.sort_unstable_by_key(|expression| expression.0);
+        found.arrange_by_key(|expression| expression.0);
         found
     };
     let found =

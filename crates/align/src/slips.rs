@@ -2,6 +2,7 @@
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 
 use crate::text::ParallelText;
 
@@ -93,7 +94,7 @@ pub(crate) fn check_fits(text: &ParallelText, segments: &[u32], fits: &[f32]) ->
     let window = LEAST_LINES.max(fits.len() / 40);
     let mut means: Vec<f32> =
         fits.chunks_exact(window).map(|own| own.iter().sum::<f32>() / window as f32).collect();
-    means.sort_by(f32::total_cmp);
+    means.arrange_by(f32::total_cmp);
     let Some(usual) = means.get(means.len() * 7 / 8) else { return Ok(()) };
     // The stretch that falls furthest short of a fit between the two kinds, by Kadane's algorithm.
     let (mut worst, mut start, mut shortfall) = ((0.0, 0..0), 0, 0.0_f64);

@@ -4,6 +4,7 @@ use icu_collator::options::{CollatorOptions, Strength};
 use icu_collator::{Collator, CollatorBorrowed};
 use icu_locale_core::Locale;
 use lexmap_core::error::{Error, Result};
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::bare;
 
 use crate::languages::language_tag;
@@ -29,7 +30,7 @@ impl Alphabet {
 
     /// Sorts rows by headword, with `to eat` under E. The rows of one headword keep their order.
     pub fn sort<T>(&self, rows: &mut [T], headword: impl Fn(&T) -> &str) {
-        rows.sort_by_cached_key(|row| {
+        rows.arrange_by_key(|row| {
             let mut key = Vec::new();
             let Ok(()) = self.words.write_sort_key_to(filed_as(headword(row)).as_str(), &mut key);
             (key, headword(row).to_owned())

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use isolang::Language;
 use lexmap_core::origin::quoted;
+use lexmap_core::sorting::Arrange;
 use oxilangtag::LanguageTag;
 
 /// A code in lower case and with hyphens, so that two spellings of it are equal.
@@ -24,7 +25,7 @@ pub(crate) fn commonest_first<'a>(codes: impl Iterator<Item = &'a str>) -> Vec<&
         counts.entry(code).or_insert((0, place)).0 += 1;
     }
     let mut codes: Vec<&str> = counts.keys().copied().collect();
-    codes.sort_by_key(|code| (Reverse(counts[code].0), counts[code].1));
+    codes.arrange_by_key(|code| (Reverse(counts[code].0), counts[code].1));
     codes
 }
 

@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::details::Note;
 use lexmap_core::origin::{Origin, Repairs, quoted};
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::{Match, fold};
 
 use crate::memory::EarlierVerdict;
@@ -49,7 +50,7 @@ impl Dictionary {
         };
         let draws: Vec<[u8; 32]> = self.pairs.iter().map(|(word, _)| draw(word)).collect();
         let mut order = draws.clone();
-        order.sort_unstable();
+        order.arrange();
         order.dedup();
         let count = |share: f64| {
             ((share * order.len() as f64).round() as usize).max(usize::from(share > 0.0))
@@ -107,7 +108,7 @@ impl Dictionary {
     pub fn into_ranked_pairs(self) -> Vec<WordPair> {
         let score = |place: usize| if self.is_ranked { self.scores[place] } else { 0.0 };
         let mut pairs: Vec<_> = self.pairs.into_iter().enumerate().collect();
-        pairs.sort_by(|a, b| score(b.0).total_cmp(&score(a.0)));
+        pairs.arrange_by(|a, b| score(b.0).total_cmp(&score(a.0)));
         pairs.into_iter().map(|pair| pair.1).chain(self.tagged).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Whether the confidence of the first candidates means what it says.
 
+use lexmap_core::sorting::Arrange;
 use lexmap_learn::rerank::cut_for_precision;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +45,7 @@ pub struct Cut {
 pub(crate) fn confidence_scores(words: &[WordOutcome]) -> Option<ConfidenceScores> {
     let first = |word: &WordOutcome| Some((word.candidates.first()?.confidence?, word.hit(1)));
     let mut judged: Vec<(f32, bool)> = words.iter().filter_map(first).collect();
-    judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+    judged.arrange_by(|a, b| b.0.total_cmp(&a.0));
     let precision = |part: &[(f32, bool)]| mean(part.iter().map(|word| f64::from(word.1)));
     let bin_of = |word: &(f32, bool)| ((word.0 * BINS as f32) as usize).min(BINS - 1);
     let bin = |part: &[(f32, bool)]| {

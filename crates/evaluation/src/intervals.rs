@@ -1,6 +1,7 @@
 //! 95% intervals, over words.
 
 use lexmap_core::random::{Purpose, generator};
+use lexmap_core::sorting::Arrange;
 use rand::RngExt;
 
 /// The standard normal's 97.5% quantile.
@@ -46,7 +47,7 @@ fn resampled(values: &[f64], seed: u64) -> Option<[f64; 2]> {
     let mut resample =
         || (0..count).map(|_| values[rng.random_range(0..count) as usize]).sum::<f64>();
     let mut means: Vec<f64> = (0..RESAMPLES).map(|_| resample() / f64::from(count)).collect();
-    means.sort_by(f64::total_cmp);
+    means.arrange_by(f64::total_cmp);
     Some([means[RESAMPLES / 40], means[RESAMPLES - 1 - RESAMPLES / 40]])
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use lexmap_core::parallel;
 use serde::{Deserialize, Serialize};
 
 use crate::confidence::confidence_scores;
@@ -82,7 +83,7 @@ pub fn scores(words: &[WordOutcome], fit: FitScores, settings: &Evaluation, seed
         ThresholdRow { threshold, kept: kept.len(), coverage: share(kept.len()), precision_at }
     };
     let (precision_interval_at, mrr_interval_at) =
-        rayon::join(|| intervals(hit), || intervals(WordOutcome::reciprocal_rank));
+        parallel::join(|| intervals(hit), || intervals(WordOutcome::reciprocal_rank));
     Scores {
         words: words.len(),
         covered: covered.len(),

@@ -1,5 +1,6 @@
 //! Two-sided paired tests over words, and the correction for making many of them.
 
+use lexmap_core::sorting::Arrange;
 use statrs::function::beta::checked_beta_reg;
 
 /// The exact form of McNemar's test (1947), for words that are either right or wrong: a binomial
@@ -23,7 +24,7 @@ pub fn paired_t(gains: &[f64]) -> f64 {
 /// chance of any false one below α.
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.arrange_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut largest) = (vec![0.0; order.len()], 0.0f64);
     for (step, &place) in order.iter().enumerate() {
         largest = largest.max(p_values[place] * (order.len() - step) as f64);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
+use lexmap_core::sorting::Arrange;
 use serde::{Deserialize, Serialize};
 
 use crate::WordOutcome;
@@ -46,7 +47,7 @@ impl Subset {
 pub(crate) fn by_frequency(words: &[WordOutcome], cutoffs: &[usize]) -> Vec<Band> {
     let mut ranked: Vec<_> =
         words.iter().filter(|word| word.is_covered() && word.row.is_some()).collect();
-    ranked.sort_by_key(|word| word.row);
+    ranked.arrange_by_key(|word| word.row);
     let count = (ranked.len() / LEAST_WORDS_PER_BAND).min(BANDS);
     let band = |band: usize| {
         let part = &ranked[band * ranked.len() / count..(band + 1) * ranked.len() / count];

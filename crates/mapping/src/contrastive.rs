@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::error::{BadSetting, Result, require};
+use lexmap_core::parallel;
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_linalg as linalg;
 use lexmap_search::{Index, Matrix, add_scaled, dot, make_unit, prefetch};
@@ -97,7 +98,7 @@ impl Contrastive {
             if step % self.mine_every == 0 {
                 rivals = self.mine(&sides, &ends, &Muted(progress))?;
                 let of_side = |this| self.pulls(this, sides[this].len(), &ends, &rivals);
-                pulls = (0..moving).into_par_iter().map(of_side).collect();
+                pulls = parallel::map(moving, of_side);
             }
             let weigh = |(pair, (shares, own)): (usize, _)| {
                 self.softmax(&sides, [ends[0][pair], ends[1][pair]], &rivals[pair], shares, own)
@@ -155,7 +156,7 @@ impl Contrastive {
             });
             Ok(rivals.collect())
         };
-        let (sources, targets) = rayon::join(|| of_side(0), || of_side(1));
+        let (sources, targets) = parallel::join(|| of_side(0), || of_side(1));
         Ok(sources?.into_iter().zip(targets?).map(Into::into).collect())
     }
 
@@ -296,7 +297,7 @@ impl Learner {
         let width = self.unit.ncols();
         if rows.len() > 2 * BLOCK.max(width) {
             let middle = rows.start + rows.len() / 2;
-            let (top, bottom) = rayon::join(
+            let (top, bottom) = parallel::join(
                 || self.descent_over(rows.start..middle, pull),
                 || self.descent_over(middle..rows.end, pull),
             );

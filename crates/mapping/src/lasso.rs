@@ -2,10 +2,10 @@
 //! (Friedman, Hastie and Tibshirani, 2010), each target dimension on its own.
 
 use lexmap_core::error::{BadSetting, Result};
+use lexmap_core::parallel;
 use lexmap_core::progress::{Progress, Task};
 use lexmap_search::vectorized;
-use ndarray::{Array2, ArrayView1, Axis};
-use rayon::prelude::*;
+use ndarray::{Array2, ArrayView1};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,9 +43,8 @@ impl Lasso {
 
     pub(crate) fn fit(&self, data: &Regression, progress: &dyn Progress) -> Result<Fit> {
         let task = Task::start(progress, "fitting the lasso", data.xy.ncols() as u64);
-        let solve = |xy| task.advance(1).map(|()| self.solve(&data.xx, xy));
-        let columns: Vec<_> =
-            data.xy.axis_iter(Axis(1)).into_par_iter().map(solve).collect::<Result<_>>()?;
+        let solve = |n| task.advance(1).map(|()| self.solve(&data.xx, data.xy.column(n)));
+        let columns = parallel::map::<_, Result<Vec<_>>>(data.xy.ncols(), solve)?;
         let weights = Array2::from_shape_fn(data.xy.dim(), |(i, j)| columns[j].0[i]);
         let converged = columns.iter().all(|column| column.1);
         let zeros = weights.iter().filter(|&&weight| weight == 0.0).count();

@@ -1,6 +1,7 @@
 //! What the regression methods share: the centred pairs' cross-products, in double precision.
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::{Progress, Task};
 use lexmap_linalg as linalg;
 use lexmap_linalg::Eigen;
@@ -128,13 +129,16 @@ impl Blocks<'_> {
 
     fn centered(&self, pairs: &[RowPair], means: &[Array1<f64>; 2]) -> (Array2<f64>, Array2<f64>) {
         let [x, y] = self.of(pairs);
-        rayon::join(|| linalg::widen(x.view()) - &means[0], || linalg::widen(y.view()) - &means[1])
+        parallel::join(
+            || linalg::widen(x.view()) - &means[0],
+            || linalg::widen(y.view()) - &means[1],
+        )
     }
 
     fn narrow_products(&self, pairs: &[RowPair], means: &[Array1<f64>; 2]) -> Products {
         if pairs.len() > BLOCK.max(2 * means[0].len()) {
             let (top, bottom) = pairs.split_at(pairs.len() / 2);
-            let (top, bottom) = rayon::join(
+            let (top, bottom) = parallel::join(
                 || self.narrow_products(top, means),
                 || self.narrow_products(bottom, means),
             );

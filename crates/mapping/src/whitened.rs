@@ -2,6 +2,7 @@
 //! direction by how well the sides agree on it, and undo the whitening. Both spaces move.
 
 use lexmap_core::error::{BadSetting, Result, ensure, require};
+use lexmap_core::parallel;
 use lexmap_core::progress::Progress;
 use lexmap_linalg as linalg;
 use lexmap_linalg::product;
@@ -102,7 +103,7 @@ impl Canonical {
         components: Option<usize>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (left, right) = rayon::join(|| roots(x, shrinkage), || roots(y, shrinkage));
+        let (left, right) = parallel::join(|| roots(x, shrinkage), || roots(y, shrinkage));
         let (left, right) = (left?, right?);
         let cross = linalg::cross(x.view(), y.view());
         let svd = linalg::svd(

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::store::Store;
 use lexmap_io::input::crc32;
 use lexmap_io::output::Output;
@@ -148,7 +149,7 @@ fn shrink(folder: &Path, max_bytes: u64) {
             entries.push((used, size, file.path()));
         }
     }
-    entries.sort();
+    entries.arrange();
     let mut total = 0;
     for (_, size, path) in entries.into_iter().rev() {
         total += size;

@@ -3,6 +3,7 @@
 
 use lexmap_core::error::{Result, ensure};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::warn_if_alphabetical;
 use lexmap_learn::space::Side;
 use lexmap_search::{Hit, Index, cosine};
@@ -68,7 +69,7 @@ pub fn drift(
              meant for two spaces of one language"
         ));
     }
-    moved.sort_by(|a, b| b.1.total_cmp(&a.1));
+    moved.arrange_by(|a, b| b.1.total_cmp(&a.1));
     let median_distance = moved[compared / 2].1;
     moved.truncate(if chosen.is_empty() { count } else { 0 });
     for word in chosen {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use lexmap_core::sorting::Arrange;
 use lexmap_learn::glossary::{Known, KnownPair, PairOrigin};
 use lexmap_learn::rerank::{Predictors, Recalibration, Reranker};
 use lexmap_learn::space::{Headwords, Mapped, Side, WordId};
@@ -105,7 +106,7 @@ impl Editor {
         let mut known: Vec<&KnownPair> = self.known.of(&entry.lemma).iter().collect();
         known.retain(|pair| !self.known.is_rejected(&id, &pair.ids[1]));
         // The pairs of this very form come before those of its lemma's other forms.
-        known.sort_by_key(|pair| (pair.origin == PairOrigin::Induced, pair.ids[0] != id));
+        known.arrange_by_key(|pair| (pair.origin == PairOrigin::Induced, pair.ids[0] != id));
         let (mut spelled, mut taken) = (HashSet::new(), HashSet::new());
         let mut proposals = Vec::new();
         for pair in known.into_iter().filter(|pair| spelled.insert(&pair.ids[1])) {
@@ -208,7 +209,7 @@ impl Editor {
             true => proposal.confidence.unwrap_or(0.0),
             false => proposal.score - proposal.handicap,
         };
-        proposals.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        proposals.arrange_by(|a, b| merit(b).total_cmp(&merit(a)));
     }
 
     /// The order stays, so a candidate that was no surer than the one before it remains so.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::{Muted, Progress};
+use lexmap_core::sorting::Arrange;
 use lexmap_dictionary::{EarlierVerdict, ReviewSheet};
 use lexmap_learn::glossary::{Glossary, Known};
 use lexmap_learn::rerank::Reranker;
@@ -156,7 +157,7 @@ fn add_allowed_targets(
     let Some(allowed) = &editor.filter.targets else { return Ok(()) };
     let mut rows: Vec<u32> =
         allowed.iter().flat_map(|lemma| editor.sides[1].forms(lemma)).collect();
-    rows.sort_unstable();
+    rows.arrange();
     let is_allowed = |found: &&Candidate| rows.binary_search(&found.row).is_ok();
     let is_short = |form: &&mut Ranked| {
         form.row.is_some() && form.ranking.candidates.iter().filter(is_allowed).count() < k

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use lexmap_core::error::{Error, Result, ensure};
+use lexmap_core::parallel;
 use lexmap_core::progress::Progress;
 use lexmap_core::store::Store;
 use lexmap_core::vocabulary::Vocabulary;
@@ -149,7 +150,7 @@ impl Language {
         let listing = cache.blob(&self.listing_key(path)?)?;
         let Listing { hash, words } = serde_json::from_slice(listing.bytes()).ok()?;
         let key = self.identity_with(Some(&hash), stage);
-        let (vocabulary, blob) = rayon::join(
+        let (vocabulary, blob) = parallel::join(
             || Vocabulary::from_words(words.iter().map(String::as_str)),
             || cache.blob(&key),
         );

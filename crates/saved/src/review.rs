@@ -5,6 +5,7 @@ use lexmap_core::error::{Result, ensure};
 use lexmap_core::limits::MAX_SHEET_ENTRIES;
 use lexmap_core::progress::Progress;
 use lexmap_core::random::{Purpose, generator};
+use lexmap_core::sorting::Arrange;
 use lexmap_dictionary::{BlankSheet, SheetEntry, SheetFormat, survives_a_sheet};
 use lexmap_io::output::Output;
 use lexmap_learn::space::{Side, WordId};
@@ -218,14 +219,14 @@ fn sample(
 
 fn gaps(mut induced: Induced, source: &Headwords, count: usize) -> Vec<Question> {
     let first_row = |word: &String| source.forms(&source.lemma(&source.id(word))).into_iter().min();
-    induced.left_out.sort_by_cached_key(|word| first_row(word).unwrap_or(u32::MAX));
+    induced.left_out.arrange_by_key(|word| first_row(word).unwrap_or(u32::MAX));
     induced.left_out.into_iter().take(count).map(|word| Question { word, target: None }).collect()
 }
 
 fn proofs(mut induced: Induced, count: usize) -> Vec<Question> {
     induced.pairs.retain(|pair| pair.origin == PairOrigin::Induced && !pair.target.is_empty());
     let merit = |pair: &Pair| pair.confidence.unwrap_or(pair.score);
-    induced.pairs.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
+    induced.pairs.arrange_by(|a, b| merit(a).total_cmp(&merit(b)));
     induced
         .pairs
         .into_iter()
@@ -244,7 +245,7 @@ fn draw(count: usize, wanted: usize, rng: &mut impl RngExt) -> Vec<usize> {
     let draws =
         (0..wanted).map(|step| ((start + rng.random_range(stretch(step))) % count) as usize);
     let mut drawn: Vec<usize> = draws.collect();
-    drawn.sort_unstable();
+    drawn.arrange();
     drawn
 }
 

@@ -8,6 +8,7 @@ use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::limits::MAX_EXAMPLES;
 use lexmap_core::origin::quoted;
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_dictionary::ReviewSheet;
 use lexmap_learn::glossary::Glossary;
 use lexmap_learn::space::Side;
@@ -100,7 +101,7 @@ impl SavedRun {
             return Ok(run.swapped());
         }
         names.extend([source, pivot]);
-        names.sort();
+        names.arrange();
         names.dedup();
         let (from, to, names) = (quoted(from), quoted(to), names.join(", "));
         let message = format!("there is no run from {from} to {to}; choose two of {names}");
@@ -187,7 +188,7 @@ fn runs_in(folder: &Path) -> Vec<String> {
     let runs = inner.filter(|entry| entry.path().join(MODEL_FILE).is_file());
     let names = runs.filter_map(|entry| entry.file_name().into_string().ok());
     let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
-    names.sort();
+    names.arrange();
     names
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use lexmap_core::details::{Effect, Note};
+use lexmap_core::sorting::Arrange;
 use lexmap_dictionary::{
     Answer, EarlierKind, EarlierVerdict, Provenance, ReviewSheet, ReviewedRow,
 };
@@ -23,7 +24,7 @@ pub fn said_in<'a>(sheets: impl Iterator<Item = &'a ReviewSheet> + Clone) -> Glo
                 .filter(|row| (row.provenance == Provenance::Carried) == is_carried)
                 .collect();
             // Dropping a headword overrules what its other rows say.
-            rows.sort_by_key(|row| row.answer == Answer::Drop && row.line > 0);
+            rows.arrange_by_key(|row| row.answer == Answer::Drop && row.line > 0);
             for row in rows {
                 said.verdicts.extend(verdicts(row, &path, sheet.is_book()));
                 for (words, details) in notes(row) {

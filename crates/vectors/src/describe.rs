@@ -6,6 +6,7 @@ use std::fmt;
 use lexmap_core::error::Result;
 use lexmap_core::origin::{Columns, Repair, Repairs, quoted};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::is_alphabetical;
 use lexmap_io::input::Input;
 use rayon::prelude::*;
@@ -73,7 +74,7 @@ impl Embeddings {
         let mut lengths: Vec<f64> = (self.vectors.outer_iter().into_par_iter())
             .map(|vector| vector.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt())
             .collect();
-        lengths.sort_unstable_by(f64::total_cmp);
+        lengths.arrange_by(f64::total_cmp);
         let norms = (words > 0).then(|| Norms {
             min: lengths[0],
             median: f64::midpoint(lengths[(words - 1) / 2], lengths[words / 2]),

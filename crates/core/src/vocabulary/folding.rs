@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use caseless::Caseless;
 use hashbrown::HashMap;
-use regex_syntax::hir::{Class, Hir, HirKind};
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::variants::{has_movable_tone, unified};
@@ -66,17 +67,11 @@ impl Leniency {
 
 /// Unicode's default ignorable characters, apart from the two joiners.
 fn is_invisible(character: char) -> bool {
-    // regex-syntax has Unicode's table, and builds far sooner than the ICU crates.
-    static IGNORABLE: LazyLock<Vec<RangeInclusive<char>>> = LazyLock::new(|| {
-        match regex_syntax::parse(r"\p{Default_Ignorable_Code_Point}").map(Hir::into_kind) {
-            Ok(HirKind::Class(Class::Unicode(class))) => {
-                class.iter().map(|range| range.start()..=range.end()).collect()
-            }
-            _ => Vec::new(),
-        }
+    static IGNORABLE: LazyLock<Vec<RangeInclusive<u32>>> = LazyLock::new(|| {
+        CodePointSetData::new::<DefaultIgnorableCodePoint>().iter_ranges().collect()
     });
     !character.is_ascii()
-        && IGNORABLE.iter().any(|range| range.contains(&character))
+        && IGNORABLE.iter().any(|range| range.contains(&character.into()))
         && !matches!(character, '\u{200C}' | '\u{200D}')
 }
 

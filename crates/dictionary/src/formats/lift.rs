@@ -5,6 +5,7 @@ use std::path::Path;
 use hashbrown::HashSet;
 use lexmap_core::details::{Details, SentencePair};
 use lexmap_core::error::Result;
+use lexmap_core::sorting::Arrange;
 
 use super::entries::{About, Entries, LexiconEntry, LexiconWord};
 use crate::languages::normalized;
@@ -38,7 +39,7 @@ fn headwords(entry: &Element) -> Result<Vec<LexiconWord>> {
     let main = units.first().map(|unit| unit.language.clone());
     let cited: HashSet<String> = headwords.iter().map(|word| word.language.clone()).collect();
     headwords.extend(units.into_iter().filter(|unit| !cited.contains(&unit.language)));
-    headwords.sort_by_key(|word| Some(&word.language) != main.as_ref());
+    headwords.arrange_by_key(|word| Some(&word.language) != main.as_ref());
     Ok(headwords)
 }
 

@@ -9,6 +9,7 @@ use lexmap_core::error::{Error, Result, ensure};
 use lexmap_core::limits::{MAX_WIKTIONARY_LINE_BYTES, MAX_WORD_BYTES};
 use lexmap_core::origin::{Repairs, quoted};
 use lexmap_core::progress::{Progress, Task};
+use lexmap_core::sorting::Arrange;
 use lexmap_io::input::Input;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -262,7 +263,7 @@ impl Census {
 
     fn remedy(self) -> String {
         let mut counts: Vec<_> = self.0.into_iter().map(|(codes, n)| (Reverse(n), codes)).collect();
-        counts.sort_unstable();
+        counts.arrange();
         let commonest: Vec<String> = counts.into_iter().take(12).map(|(_, codes)| codes).collect();
         if commonest.is_empty() {
             return "no entry has a translation or a short English gloss, so give another extract"

@@ -12,6 +12,7 @@ use lexmap_core::error::{Error, Result};
 use lexmap_core::grammar::{Lexeme, PartOfSpeech, gender};
 use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::{Match, Vocabulary, fold};
 use lexmap_io::input::Input;
 
@@ -161,7 +162,7 @@ impl LemmaTable {
                 found.push((Reverse(claim), Lexeme { lemma: lemma.to_owned(), pos, gender }));
             }
         }
-        found.sort_by_key(|found| found.0);
+        found.arrange_by_key(|found| found.0);
         found.into_iter().map(|found| found.1).collect()
     }
 }

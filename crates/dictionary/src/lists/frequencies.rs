@@ -5,6 +5,7 @@ use std::path::Path;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::{Match, Vocabulary};
 
 use crate::table::file::TableFile;
@@ -74,7 +75,7 @@ impl FrequencyList {
         }
         let mut rows: Vec<u32> = (0..vocabulary.len() as u32).collect();
         let total = |row: &u32| totals[*row as usize].unwrap_or(f64::NEG_INFINITY);
-        rows.sort_by(|a, b| total(b).total_cmp(&total(a)));
+        rows.arrange_by(|a, b| total(b).total_cmp(&total(a)));
         (rows, totals.iter().flatten().count())
     }
 }

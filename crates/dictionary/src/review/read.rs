@@ -7,6 +7,7 @@ use hashbrown::HashSet;
 use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::{Origin, Repairs};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::{Match, Vocabulary};
 use lexmap_io::paths::natural_order;
 
@@ -51,8 +52,7 @@ impl ReviewSheet {
         };
         let files = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut sheets: Vec<PathBuf> = files.filter(is_sheet).collect();
-        sheets
-            .sort_by_cached_key(|sheet| (natural_order(&sheet.with_extension("")), sheet.clone()));
+        sheets.arrange_by_key(|sheet| (natural_order(&sheet.with_extension("")), sheet.clone()));
         sheets
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use lexmap_core::error::{Error, Result};
 use lexmap_core::limits::MAX_COLUMNS;
+use lexmap_core::sorting::Arrange;
 
 use super::fields::{
     cell, fields, kind, quoted_csv, row_of_several_lines, split_at_spaces, split_at_tabs, unquoted,
@@ -121,7 +122,7 @@ fn marked<'a>(
     let mark = separator::commonest(&sample.iter().map(mark_in).collect::<Vec<_>>())?;
     let mut widths: Vec<usize> =
         sample.iter().map(|line| separator::split(line, mark).len()).collect();
-    widths.sort_unstable();
+    widths.arrange();
     let width = widths[(widths.len() - 1) / 2].max(2);
     // `columns: [1, 3]` counts the mark as a column of a space-separated file.
     let counts_marks = |column: &Column| matches!(column, Column::Number(n) if *n > width);

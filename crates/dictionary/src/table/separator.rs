@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use lexmap_core::limits::MAX_COLUMNS;
+use lexmap_core::sorting::Arrange;
 
 /// What colons, dashes and arrows are made of. These part words even where they touch them.
 const JOINERS: &str = "-:=<>–—―−→⇒↔：＝";
@@ -63,7 +64,7 @@ pub(crate) fn mark_in(line: &str, rival: Option<char>) -> Option<&str> {
 /// The commonest of the lines' marks, if most lines have one.
 pub(crate) fn commonest<'a>(marks: &[Option<&'a str>]) -> Option<&'a str> {
     let mut found: Vec<&str> = marks.iter().flatten().copied().collect();
-    found.sort_unstable();
+    found.arrange();
     let longest = found.chunk_by(|one, other| one == other).max_by_key(|run| run.len())?;
     (2 * found.len() > marks.len()).then_some(longest[0])
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lexmap_core::error::{Error, Result};
 use lexmap_core::origin::Repairs;
+use lexmap_core::sorting::Arrange;
 
 use super::Input;
 use crate::paths::natural_order;
@@ -29,7 +30,7 @@ pub fn shards(folder: &Path) -> Vec<PathBuf> {
             }
         }
     }
-    found.sort_by_cached_key(|path| natural_order(path));
+    found.arrange_by_key(|path| natural_order(path));
     found
 }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lexmap_core::error::{Error, Result};
+use lexmap_core::sorting::Arrange;
 
 use super::place::{destination, remove_if_present, sync, unless_gone};
 use super::temporary::{Temporary, uninterrupted};
@@ -139,11 +140,11 @@ impl Folder<'_> {
             let mut old = (self.ours)(self.path);
             // A file that has a successor stays until that replaces it, so it is never missing.
             old.retain(|name| name == self.marker || !ready.join(name).exists());
-            old.sort_by_key(|name| name != self.marker);
+            old.arrange_by_key(|name| name != self.marker);
             old.iter().try_for_each(|name| remove_if_present(&self.path.join(name)))?;
         }
         let mut names = entries(ready);
-        names.sort_by_key(|name| (name != MANIFEST, name == self.marker));
+        names.arrange_by_key(|name| (name != MANIFEST, name == self.marker));
         for name in names.iter().filter(|name| *name != LOCK) {
             unless_gone(fs::rename(ready.join(name), self.path.join(name)))?;
         }

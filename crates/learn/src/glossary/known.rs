@@ -5,6 +5,7 @@ use std::path::Path;
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::origin::{Repairs, quoted};
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_mapping::RowPair;
 use serde::Serialize;
 
@@ -110,7 +111,7 @@ impl Known {
             }
         }
         known.removed.extend(spellings.removed().map(|words| (words.clone(), false)));
-        known.removed.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
+        known.removed.arrange_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
         known.removed.dedup_by(|a, b| a.0 == b.0);
         known.notes = Notes::new(&glossary.notes, sides);
 
@@ -142,7 +143,7 @@ impl Known {
         known
             .entries
             .iter_mut()
-            .for_each(|pairs| pairs.sort_by_key(|pair| [1, 0, 2][pair.origin as usize]));
+            .for_each(|pairs| pairs.arrange_by_key(|pair| [1, 0, 2][pair.origin as usize]));
         conflicts.into_list().iter().for_each(|conflict| progress.warn(&conflict.to_string()));
         known
     }
@@ -192,7 +193,7 @@ impl Known {
             .filter(|(source, _)| !self.dropped.contains(*source))
             .flat_map(|(x, all)| all.iter().filter_map(|y| x.row().zip(y.row())));
         let mut rows: Vec<RowPair> = pairs.collect();
-        rows.sort_unstable();
+        rows.arrange();
         rows
     }
 }

@@ -1,5 +1,6 @@
 //! What confidence rests on, and what it can be used for.
 
+use lexmap_core::sorting::Arrange;
 use serde::{Deserialize, Serialize};
 
 /// A higher trust is an ordinary correction, and not worth a word.
@@ -51,7 +52,7 @@ impl Calibration {
 /// precision, reaches `precision`. There is none if not even the best reaches it.
 pub fn cut_for_precision(confidences: &[f32], precision: f64) -> Option<f32> {
     let mut sorted = confidences.to_vec();
-    sorted.sort_by(|a, b| b.total_cmp(a));
+    sorted.arrange_by(|a, b| b.total_cmp(a));
     let mut surplus = 0.0;
     let enough = |equal: &&[f32]| {
         surplus += (f64::from(equal[0]) - precision) * equal.len() as f64;

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::Task;
 use lexmap_core::store::Store;
 use lexmap_linalg as linalg;
 use lexmap_search::vectorized;
 use ndarray::{Array2, ArrayView2, Axis, s};
-use rayon::prelude::*;
 
 use super::network::{Merged, Network, NetworkOutput, Regularization, TrainingList, outputs};
 use super::text_prior::TextPrior;
@@ -70,8 +70,8 @@ impl Ensemble {
             text: None,
             merged: OnceLock::new(),
         };
-        let scaled = |(e, prior): (&Example, _)| ensemble.inputs(e.features.view(), Some(prior));
-        let inputs: Vec<_> = examples.par_iter().zip(priors).map(scaled).collect();
+        let scaled = |n: usize| ensemble.inputs(examples[n].features.view(), Some(&priors[n]));
+        let inputs: Vec<_> = parallel::map(examples.len(), scaled);
         let mean_weight = examples.iter().map(|e| e.weight).sum::<f32>() / examples.len() as f32;
         let taught = |index: usize| {
             let Example { right, wrong, doubtful, .. } = &examples[index];
@@ -82,7 +82,7 @@ impl Ensemble {
             let rows = [&inputs[index], &priors[index]].map(|rows| rows.select(Axis(0), &kept));
             (rows, marks(right), wrong.as_ref().map(marks))
         };
-        let taught: Vec<_> = (0..examples.len()).into_par_iter().map(taught).collect();
+        let taught: Vec<_> = parallel::map(examples.len(), taught);
         let member = |number: usize| {
             let own = (0..examples.len())
                 .filter(|&index| index % MEMBERS != number && !taught[index].1.is_empty());
@@ -99,14 +99,14 @@ impl Ensemble {
                 task,
             )
         };
-        ensemble.members = (0..MEMBERS).into_par_iter().map(member).collect::<Result<_>>()?;
+        ensemble.members = parallel::map::<_, Result<_>>(MEMBERS, member)?;
         let alone: Vec<_> = ensemble.members.chunks(1).map(Merged::of).collect();
-        let unseen = |(index, inputs): (usize, &Array2<f32>)| {
-            let member = index % MEMBERS;
+        let unseen = |index: usize| {
+            let (member, inputs) = (index % MEMBERS, &inputs[index]);
             let raw = alone[member].forward(inputs.view()) + &priors[index] + shift(member, index);
             outputs(raw.view())
         };
-        let unseen = inputs.par_iter().enumerate().map(unseen).collect();
+        let unseen = parallel::map(inputs.len(), unseen);
         Ok((ensemble, unseen))
     }
 

@@ -1,5 +1,6 @@
 //! A finished re-ranker, and what it does to a word's candidates.
 
+use lexmap_core::sorting::Arrange;
 use lexmap_search::{Candidate, Ranking};
 use ndarray::ArrayView2;
 
@@ -72,7 +73,7 @@ impl Reranker {
         }
         let confidence = |candidate: &Candidate| candidate.confidence.unwrap_or(0.0);
         if self.reorders {
-            shortlist.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+            shortlist.arrange_by(|a, b| confidence(b).total_cmp(&confidence(a)));
         }
         let least = shortlist.iter().map(confidence).reduce(f32::min);
         later.iter_mut().for_each(|candidate| candidate.confidence = least);

@@ -4,8 +4,8 @@
 //! most of those. Another list may accept every form of a frequent word. Seeds are frequent, so in
 //! neither case may their precision be carried over to rarer words.
 
+use lexmap_core::parallel;
 use ndarray::{Array2, Axis};
-use rayon::prelude::*;
 
 use super::calibrator::Calibrator;
 use super::ensemble::{Ensemble, Example, MEMBERS};
@@ -40,14 +40,13 @@ impl Strictness {
         let frequent =
             |example: &Example| prior.short_of_greatest(column, example.features[[0, column]]);
         let frequent: Vec<f32> = examples.iter().map(frequent).collect();
-        let losses = |(example, raw, frequent): (&Example, &Array2<f32>, &f32)| {
+        let losses = |index: usize| {
+            let (example, raw, frequent) = (&examples[index], &raw[index], frequent[index]);
             let weight = if example.wrong.is_none() { example.weight } else { 0.0 };
             let loss = |step| weight * loss(raw - slope(step) * frequent, &example.right);
             std::array::from_fn::<f32, { STEPS + 1 }, _>(loss)
         };
-        let losses = Array2::from(
-            (examples, raw, &frequent).into_par_iter().map(losses).collect::<Vec<_>>(),
-        );
+        let losses = Array2::from(parallel::map::<_, Vec<_>>(examples.len(), losses));
         let slopes = std::array::from_fn(|member| {
             let own: Vec<usize> =
                 (0..examples.len()).filter(|index| index % MEMBERS != member).collect();

@@ -2,6 +2,7 @@
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::Progress;
+use lexmap_core::sorting::Arrange;
 use lexmap_search::{Candidate, Hit, cosine_to, unit};
 use rayon::prelude::*;
 
@@ -48,7 +49,7 @@ impl Suggester {
             let mut add = |rows: &mut dyn Iterator<Item = u32>, most: usize| {
                 let mut rows: Vec<u32> =
                     rows.filter(|&row| (row as usize) < vectors.len()).collect();
-                rows.sort_unstable();
+                rows.arrange();
                 rows.dedup();
                 rows.retain(|&row| {
                     retrieved.iter().all(|c| c.row != row) && added.iter().all(|hit| hit.row != row)

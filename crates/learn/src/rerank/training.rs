@@ -1,10 +1,11 @@
 //! From held-out words to a calibrated re-ranker.
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::Task;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::Vocabulary;
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use super::calibration::Calibration;
 use super::calibrator::{Calibrator, MarkedOutput};
@@ -73,7 +74,7 @@ impl Reranker {
         task: &Task,
     ) -> Result<Self> {
         let Self { networks: prior, reorders: wanted, .. } = self;
-        let raw: Vec<_> = examples.par_iter().map(|e| prior.raw(e.features.view())).collect();
+        let raw: Vec<_> = parallel::map(examples.len(), |n| prior.raw(examples[n].features.view()));
         let has_text = prior.text.is_some();
         let delivered = delivered(&raw, examples);
         let (regularization, strictness) = match delivered < POOR_SPACES {
@@ -118,7 +119,7 @@ impl Reranker {
         }
         let Switches { spelling, frequency } = features.switches();
         let mut rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
-        rows.sort_unstable();
+        rows.arrange();
         let calibrator = Calibrator::fit(&cases)?;
         let calibration = Calibration {
             words: tested().count(),

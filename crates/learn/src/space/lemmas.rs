@@ -4,6 +4,7 @@
 //! another word: `parís` is a form of `parir`, and nearly always the city.
 
 use hashbrown::HashMap;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::Match;
 use lexmap_search::cosine;
 
@@ -34,7 +35,7 @@ pub fn keep_true_forms(lemmas: &mut Vec<(u32, String)>, space: &Space, matching:
     let nearness: Vec<Option<f32>> = lemmas.iter().map(nearness).collect();
     drop(rows);
     let mut known: Vec<f32> = nearness.iter().flatten().copied().collect();
-    known.sort_by(f32::total_cmp);
+    known.arrange_by(f32::total_cmp);
     let usual = known.get(known.len() / 2).filter(|_| known.len() >= LEAST_FORMS);
     let is_common =
         |row: u32| (row as usize) < COMMON.0 && space.vocabulary.len() >= COMMON.0 * COMMON.1;

@@ -1,6 +1,7 @@
 //! A few of a space's vectors, kept with the model to recognise that space by.
 
 use lexmap_core::error::Result;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::store::Store;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_linalg as linalg;
@@ -23,7 +24,7 @@ impl Probes {
     pub fn of(vocabulary: &Vocabulary, normalized: ArrayView2<f32>) -> Self {
         let mut rows = linalg::spread(vocabulary.len(), WORDS);
         rows.extend(0..WORDS.min(vocabulary.len()) as u32);
-        rows.sort_unstable();
+        rows.arrange();
         rows.dedup();
         let words = rows.iter().map(|&row| vocabulary.word(row).to_owned()).collect();
         Self { words, vectors: linalg::gather(normalized, &rows) }

@@ -4,6 +4,7 @@
 //! `y`. A rule that many such pairs suggest is applied to every word.
 
 use hashbrown::{HashMap, HashSet};
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::{Match, Vocabulary};
 
 use crate::space::rarity;
@@ -71,7 +72,7 @@ pub(super) fn find(
         *all >= LEAST_PAIRS && (from.chars().count(), 2 * commoner) > (to.chars().count(), *all)
     };
     let mut rules: Vec<_> = votes.into_iter().filter(simplifies).collect();
-    rules.sort_unstable_by_key(|&(rule, [all, _])| (std::cmp::Reverse(all), rule));
+    rules.arrange_by_key(|&(rule, [all, _])| (std::cmp::Reverse(all), rule));
     rules.truncate(MOST_RULES);
 
     let mut by_affix = HashMap::<(bool, &str), Vec<usize>>::new();
@@ -111,7 +112,7 @@ pub(super) fn find(
         .into_iter()
         .map(|(row, base, number)| (row, base, weight(number) * plausible(row, base)))
         .collect();
-    forms.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
+    forms.arrange_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
     forms.dedup_by_key(|form| (form.0, form.1));
     forms
 }

@@ -1,6 +1,8 @@
 //! How often the words of a text translate each other, and what follows for a word's candidates.
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::store::Store;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::RowPair;
@@ -65,7 +67,7 @@ impl TextSide {
     fn set_forms(&mut self, forms: Vec<Derivation>) {
         let mut back: Vec<Derivation> =
             forms.iter().map(|&(row, base, weight)| (base, row, weight)).collect();
-        back.sort_unstable_by_key(|form| (form.0, form.1));
+        back.arrange_by_key(|form| (form.0, form.1));
         self.forms = [forms, back];
     }
 
@@ -119,7 +121,7 @@ impl TextLinks {
                 .by_word()
                 .flat_map(|own| own.iter().take(MOST_LINKS).map(RowLink::reversed)),
         );
-        kept.sort_unstable_by_key(|link| link.rows);
+        kept.arrange_by_key(|link| link.rows);
         kept.dedup_by_key(|link| link.rows);
         let mut text = Self::of_links(kept, all.sides.map(|side| side.counts), is_projected);
         let find = |side: usize| {
@@ -134,7 +136,7 @@ impl TextLinks {
             let groups: Vec<Vec<u32>> = text.sides[1 - side].by_word().map(telling).collect();
             forms::find(vocabularies[side], &text.sides[side].counts, &groups)
         };
-        let found = <[_; 2]>::from(rayon::join(|| find(0), || find(1)));
+        let found = <[_; 2]>::from(parallel::join(|| find(0), || find(1)));
         text.sides.iter_mut().zip(found).for_each(|(side, forms)| side.set_forms(forms));
         text
     }
@@ -222,7 +224,7 @@ impl TextLinks {
                 base.links += added;
             }
         }
-        found.sort_by(|a, b| b.links.total_cmp(&a.links));
+        found.arrange_by(|a, b| b.links.total_cmp(&a.links));
         for later in 1..found.len() {
             let joins = |from: u32, to: u32| {
                 self.bases(1, from).iter().find(|form| form.1 == to).map(|form| form.2)

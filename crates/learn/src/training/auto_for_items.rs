@@ -1,11 +1,11 @@
 //! `auto` for two spaces over the same items: the regression that best keeps held-out neighbours.
 
 use lexmap_core::error::{Error, Result};
+use lexmap_core::parallel;
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_core::random::{Purpose, permutation};
 use lexmap_linalg as linalg;
 use lexmap_mapping::{KernelRidge, Method, Plsr, Problem, Procrustes, Ridge, RowPair, Trainer};
-use rayon::prelude::*;
 
 use super::learned::{Choice, Tried};
 use super::overlap::Items;
@@ -60,7 +60,8 @@ pub fn choose_for_items(
         }
         Ok(scored)
     };
-    let scored = families.par_iter().map(try_family).collect::<Result<Vec<_>>>()?.concat();
+    let scored =
+        parallel::map::<_, Result<Vec<_>>>(families.len(), |n| try_family(&families[n]))?.concat();
     // The simplest method wins a tie.
     let best = scored.iter().min_by(|a, b| b.1.unwrap_or(0.0).total_cmp(&a.1.unwrap_or(0.0)));
     let mut method = best.map_or(ridge(0.1 * variance), |best| best.0.clone());

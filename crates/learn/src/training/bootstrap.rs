@@ -3,6 +3,7 @@
 use lexmap_core::error::{Result, ensure};
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_core::random::{Purpose, generator};
+use lexmap_core::sorting::Arrange;
 use lexmap_mapping::RowPair;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +66,7 @@ fn by_spelling(kind: Bootstrap, [source, target]: [&Space; 2]) -> Vec<RowPair> {
         Bootstrap::Similar => look_alikes([&source.vocabulary, &target.vocabulary]),
         Bootstrap::Unsupervised | Bootstrap::Auto => Vec::new(),
     };
-    pairs.sort_by_key(|&(source, target)| source.max(target));
+    pairs.arrange_by_key(|&(source, target)| source.max(target));
     pairs.truncate(MOST_GUESSES);
     pairs
 }

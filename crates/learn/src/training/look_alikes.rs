@@ -1,9 +1,10 @@
 //! Words that are spelled alike in two languages, whatever their scripts.
 
 use hashbrown::HashMap;
+use lexmap_core::parallel;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::RowPair;
-use rayon::prelude::*;
 
 use crate::rerank::{Roman, edit_similarity, romanize};
 
@@ -29,21 +30,23 @@ fn skeleton(roman: &[u8]) -> Option<Vec<u8>> {
 /// language has too is left out, since it is often only quoted.
 pub(super) fn look_alikes([source, target]: [&Vocabulary; 2]) -> Vec<RowPair> {
     let spell = |words: &Vocabulary| words.iter().take(WORDS).map(romanize).collect::<Vec<_>>();
-    let (sources, targets) = rayon::join(|| spell(source), || spell(target));
+    let (sources, targets) = parallel::join(|| spell(source), || spell(target));
     let mut with_skeleton = HashMap::<Vec<u8>, Vec<u32>>::new();
     for (row, roman) in
         (0..).zip(&targets).filter(|(row, _)| source.row(target.word(*row)).is_none())
     {
         skeleton(roman).into_iter().for_each(|key| with_skeleton.entry(key).or_default().push(row));
     }
-    let closest = |(row, roman): (usize, &Roman)| {
+    let closest = |row: usize| {
+        let roman: &Roman = &sources[row];
         let others = with_skeleton.get(&skeleton(roman)?)?.iter().take(COMPARED);
         let rated = others.map(|&other| (edit_similarity(roman, &targets[other as usize]), other));
         let (likeness, other) = rated.min_by(|a, b| b.0.total_cmp(&a.0))?;
         (likeness >= LEAST_LIKENESS).then_some((row as u32, other, likeness))
     };
-    let mut found: Vec<_> = sources.par_iter().enumerate().filter_map(closest).collect();
-    found.sort_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)));
+    let found: Vec<_> = parallel::map(sources.len(), closest);
+    let mut found: Vec<_> = found.into_iter().flatten().collect();
+    found.arrange_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)));
     found.dedup_by_key(|pair| pair.1);
     found.into_iter().map(|(x, y, _)| (x, y)).collect()
 }

@@ -1,6 +1,7 @@
 //! Matches the words of two spaces to each other, for self-learning.
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::Progress;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::{Map, RowPair};
@@ -35,7 +36,7 @@ impl Matches {
     ) -> Result<Self> {
         let (source, target) = (Index::cosine(source), Index::cosine(target));
         let width = width.max(NEIGHBORS);
-        let (forward, backward) = rayon::join(
+        let (forward, backward) = parallel::join(
             || target.search(source.vectors.view(), width, progress),
             || source.search(target.vectors.view(), width, progress),
         );

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::random::{Purpose, permutation};
+use lexmap_core::sorting::Arrange;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::RowPair;
 use serde::{Deserialize, Serialize};
@@ -46,7 +47,7 @@ impl Seeds {
     pub fn reversed(&self) -> Self {
         let swapped = |pairs: &[RowPair]| pairs.iter().map(|&(x, y)| (y, x)).collect::<Vec<_>>();
         let mut rejected = swapped(&self.rejected);
-        rejected.sort_unstable();
+        rejected.arrange();
         Self {
             pairs: swapped(&self.pairs),
             rejected,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use lexmap_core::error::Result;
 use lexmap_core::progress::{Muted, Progress};
+use lexmap_core::sorting::Arrange;
 use lexmap_linalg::spread;
 use lexmap_search::Ranking;
 
@@ -132,7 +133,7 @@ fn other_words(source: &Evidence, seeds: &[Word], like: &[u32], vocabulary: usiz
         next += 1;
     }
     places.extend(0..SAMPLE.saturating_sub(4 * like.len()));
-    places.sort_unstable();
+    places.arrange();
     places.dedup();
     places.into_iter().filter_map(|place| free.get(place).copied()).collect()
 }

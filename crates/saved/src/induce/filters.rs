@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use lexmap_core::error::Result;
+use lexmap_core::sorting::Arrange;
 use lexmap_learn::rerank::cut_for_precision;
 use lexmap_learn::space::{Headwords, WordId};
 use lexmap_search::batch_size;
@@ -61,7 +62,7 @@ pub(super) fn mutual(
         Some((pair.proposal.rows[1]?, pair.proposal.rows[0]?, place))
     };
     let mut by_target: Vec<_> = pairs.iter().enumerate().filter_map(rows).collect();
-    by_target.sort_unstable();
+    by_target.arrange();
     let groups: Vec<_> = by_target.chunk_by(|a, b| a.0 == b.0).collect();
     let lemma = |row: u32| sources.lemma(&WordId::Row(row));
     let mut returns = vec![false; pairs.len()];
@@ -92,7 +93,7 @@ pub(super) fn one_to_one(pairs: &mut Vec<Found>, mut targets: HashSet<WordId>) {
         true => f32::INFINITY,
         false => proposal.confidence.unwrap_or(proposal.score),
     };
-    pairs.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+    pairs.arrange_by(|a, b| merit(b).total_cmp(&merit(a)));
     let mut sources = HashSet::new();
     // An accepted word of the sample has taken its own translation, which must not count against it.
     let given = targets.clone();
@@ -107,7 +108,7 @@ pub(super) fn one_to_one(pairs: &mut Vec<Found>, mut targets: HashSet<WordId>) {
         }
         free || proposal.is_known()
     });
-    pairs.sort_by_key(|pair| pair.word);
+    pairs.arrange_by_key(|pair| pair.word);
 }
 
 /// Keeps as many of the most confident pairs as have a mean confidence of `precision`.

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use lexmap_core::error::Result;
 use lexmap_core::origin::quoted;
 use lexmap_core::progress::Task;
+use lexmap_core::sorting::Arrange;
 use lexmap_io::input::{Input, truncated};
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
@@ -50,7 +51,7 @@ fn choose(metadata: &Metadata, wanted: Option<&str>) -> Result<(RawMatrix, u64),
     let mut matrices: Vec<(String, &TensorInfo)> = metadata.tensors().into_iter().collect();
     matrices.retain(|(_, tensor)| tensor.shape.len() == 2);
     // A model's table of embeddings is its tallest matrix.
-    matrices.sort_by(|a, b| b.1.shape[0].cmp(&a.1.shape[0]).then(a.0.cmp(&b.0)));
+    matrices.arrange_by(|a, b| b.1.shape[0].cmp(&a.1.shape[0]).then(a.0.cmp(&b.0)));
     let found = match (wanted, &matrices[..]) {
         (_, []) => return Err("it holds no matrix; save one with a row for each word".into()),
         (None, [only]) => Some(only),

@@ -1,6 +1,7 @@
 //! Word lists that give each word's row, and so may be in any order.
 
 use hashbrown::HashSet;
+use lexmap_core::sorting::Arrange;
 use serde_json::Value;
 
 use crate::tokens::cells::{self, whole};
@@ -65,7 +66,7 @@ pub(super) fn in_row_order(lines: &[&[u8]], words: Vec<Vec<u8>>) -> Result<Vec<V
 }
 
 fn sorted(mut words: Vec<(u64, Vec<u8>)>) -> Vec<Vec<u8>> {
-    words.sort_unstable_by_key(|word| word.0);
+    words.arrange_by_key(|word| word.0);
     words.into_iter().map(|word| word.1).collect()
 }
 

@@ -15,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 use trie::Trie;
 
 use super::folding::fold;
+use crate::sorting::Arrange;
 
 /// This many scans take about as long as building the index.
 const SCANS: usize = 32;
@@ -39,7 +40,7 @@ impl SpellingSuggester {
         } else {
             self.index.get_or_init(|| Index::new(words)).search(&query, count)
         };
-        found.sort_unstable();
+        found.arrange();
         found.into_iter().take(count).map(|(_, row)| row).collect()
     }
 }

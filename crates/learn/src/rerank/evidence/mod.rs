@@ -6,11 +6,11 @@ mod vectors;
 use std::sync::Arc;
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::Progress;
 use lexmap_core::store::Store;
 use lexmap_mapping::RowPair;
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use self::pairs::ScoredPairs;
 use self::vectors::AlignedVectors;
@@ -119,10 +119,9 @@ impl Evidence {
                 let best = |row| {
                     text.supports(row).into_iter().take(2 * SUGGESTIONS).map(|support| support.row)
                 };
-                Ok(sources
-                    .par_iter()
-                    .map(|row| row.iter().copied().flat_map(best).collect())
-                    .collect())
+                Ok(parallel::map(sources.len(), |n| {
+                    sources[n].iter().copied().flat_map(best).collect()
+                }))
             }
         }
     }

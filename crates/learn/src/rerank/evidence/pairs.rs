@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 use lexmap_core::error::Result;
+use lexmap_core::sorting::Arrange;
 use lexmap_core::store::Store;
 use lexmap_mapping::RowPair;
 use ndarray::Array1;
@@ -49,7 +50,7 @@ impl ScoredPairs {
     pub(super) fn best(&self, source: u32) -> Vec<u32> {
         let from = &self.0[self.0.partition_point(|known| known.0.0 < source)..];
         let mut own: Vec<_> = from.iter().take_while(|known| known.0.0 == source).collect();
-        own.sort_by(|a, b| b.1.total_cmp(&a.1));
+        own.arrange_by(|a, b| b.1.total_cmp(&a.1));
         own.iter().take(SUGGESTIONS).map(|known| known.0.1).collect()
     }
 

@@ -3,8 +3,8 @@
 
 use hashbrown::HashMap;
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_mapping::RowPair;
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::group::{Feature, FeatureGroup, Heading};
@@ -161,7 +161,7 @@ impl FeatureGroup for Affixes {
             )
         };
         Ok(Self {
-            tables: TABLES.par_iter().map(table).collect(),
+            tables: parallel::map(TABLES.len(), |number| table(&TABLES[number])),
             targets: Memo::new(target.vectors.len()),
         })
     }

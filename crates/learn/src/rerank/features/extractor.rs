@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::progress::{Muted, Progress, Task};
 use lexmap_linalg as linalg;
 use lexmap_search::{
@@ -52,7 +53,7 @@ impl Extractor {
         };
         let start = |group: &Group| Ok((group.headings(), group.start(&context)?));
         let suggester = || Suggester::new(target, features.switches().spelling, &features.evidence);
-        let (groups, suggester) = rayon::join(
+        let (groups, suggester) = parallel::join(
             || features.groups.par_iter().with_max_len(1).map(start).collect::<Result<_>>(),
             || shortlist.suggested.then(suggester),
         );

@@ -2,6 +2,7 @@
 //! dictionary wants is usually the one that the others are built on.
 
 use lexmap_core::error::Result;
+use lexmap_core::parallel;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_search::{cosine_to, prefetch};
 use serde_json::Value;
@@ -148,7 +149,7 @@ impl FeatureGroup for Families {
             counts
         };
         let FeatureContext { source, target, .. } = context;
-        let counts = rayon::join(|| count(&source.vocabulary), || count(&target.vocabulary));
+        let counts = parallel::join(|| count(&source.vocabulary), || count(&target.vocabulary));
         Ok(Self { extensions: counts.into(), targets: Memo::new(target.vectors.len()) })
     }
 

@@ -1,9 +1,9 @@
 //! What spelling says about a pair: cognates, endings that go together, and related words.
 
 use lexmap_core::error::{Error, Result};
+use lexmap_core::parallel;
 use lexmap_core::vocabulary::Vocabulary;
 use lexmap_mapping::RowPair;
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -132,7 +132,7 @@ impl FeatureGroup for Spelling {
         let known = context.known.all();
         let vocabularies = [&context.source, &context.target].map(|space| &*space.vocabulary);
         let forms = forms(&known, vocabularies, &romanization);
-        let (known, tables) = rayon::join(
+        let (known, tables) = parallel::join(
             || GramIndex::new(&known, &forms),
             || saved.unwrap_or_else(|| SpellingTables::learn(&forms, romanization)),
         );
@@ -198,5 +198,5 @@ fn forms(
     romanization: &Romanization,
 ) -> Vec<(Form, Form)> {
     let form = |word| Form::new(word, romanization);
-    pairs.par_iter().map(|&(x, y)| (form(source.word(x)), form(target.word(y)))).collect()
+    parallel::map(pairs.len(), |n| (form(source.word(pairs[n].0)), form(target.word(pairs[n].1))))
 }

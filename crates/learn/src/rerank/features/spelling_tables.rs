@@ -3,6 +3,8 @@
 use std::hash::Hash;
 
 use hashbrown::HashMap;
+use lexmap_core::parallel;
+use lexmap_core::sorting::Arrange;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +29,7 @@ impl SpellingTables {
     pub fn learn(forms: &[(Form, Form)], romanization: Romanization) -> Self {
         let endings =
             |(a, b)| TraitOdds::count(forms.iter().map(|(x, y)| (x.ending(a), y.ending(b))));
-        let (letters, endings) = rayon::join(
+        let (letters, endings) = parallel::join(
             || Letters::learn(forms.iter().map(|(x, y)| (&x.roman[..], &y.roman[..]))),
             || ENDINGS.map(endings),
         );
@@ -107,7 +109,7 @@ impl<T: Copy + Ord + Hash> From<TraitOdds<T>> for Vec<(T, T, u32)> {
         let rows = counts.together.into_iter();
         let mut counted: Self =
             rows.flat_map(|(x, row)| row.into_iter().map(move |(y, n)| (x, y, n as u32))).collect();
-        counted.sort_unstable();
+        counted.arrange();
         counted
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn gather(
     text: Option<&TextLinks>,
     progress: &dyn Progress,
 ) -> Result<(Seeds, Glossary, Vec<Start>)> {
-    let (seed, plan) = (plan.seed, &plan.dictionary);
+    let (seed, has_target_file, plan) = (plan.seed, plan.target.has_file(), &plan.dictionary);
     let mut rows = pairs.train.as_ref().map(Resolved::rows).unwrap_or_default();
     let mut entries: Vec<&ResolvedWord> =
         pairs.train.iter().flat_map(|train| &train.entries).collect();
@@ -59,7 +59,9 @@ pub(super) fn gather(
     rows.retain(|pair| taken.insert(*pair));
     seeds.pairs = rows;
     let given: HashSet<u32> = seeds.pairs.iter().map(|pair| pair.0).collect();
-    unanswered.retain(|row| !given.contains(row));
+    // A text has a translation of each of its words, so one that it lacks only shows that the seeds
+    // prefer a synonym.
+    unanswered.retain(|row| has_target_file && !given.contains(row));
     unanswered.sort_unstable();
     seeds.unanswered = unanswered;
     let (mut guesses, starts) = match plan.bootstrap {

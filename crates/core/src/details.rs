@@ -179,6 +179,8 @@ pub enum Effect {
     Replaces,
     /// Its writer did not see them.
     Extends,
+    /// Its row has been taken out of the book.
+    Removes,
 }
 
 #[cfg(test)]

@@ -61,7 +61,8 @@ impl Dictionary {
             {
                 let is_noted = self.noted.contains(pair)
                     || !details.comment.is_empty()
-                    || !details.sense.is_empty();
+                    || !details.sense.is_empty()
+                    || (origin != "induced" && !details.is_empty());
                 rows.push(ExportRow {
                     source,
                     rank: 0,

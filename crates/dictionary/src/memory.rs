@@ -33,6 +33,10 @@ pub enum EarlierKind {
         sheet: String,
         accepted: bool,
     },
+    /// The book has taken in all the answers of a review sheet. This has no words.
+    Sheet {
+        fingerprint: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,9 +50,11 @@ pub(crate) enum TraceKind {
     /// These two are a sample's verdicts, and have their sheet's name for marks.
     SampledYes,
     SampledNo,
+    /// It has a review sheet's fingerprint for marks.
+    Sheet,
 }
 
-const KINDS: [(TraceKind, &str); 7] = [
+const KINDS: [(TraceKind, &str); 8] = [
     (TraceKind::Induced, "i"),
     (TraceKind::Seed, "s"),
     (TraceKind::Reviewed, "r"),
@@ -56,6 +62,7 @@ const KINDS: [(TraceKind, &str); 7] = [
     (TraceKind::Dropped, "d"),
     (TraceKind::SampledYes, "y"),
     (TraceKind::SampledNo, "n"),
+    (TraceKind::Sheet, "f"),
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -147,6 +154,7 @@ pub(crate) fn cells(
                 (TraceKind::SampledYes, as_cell(sheet))
             }
             EarlierKind::Sampled { sheet, .. } => (TraceKind::SampledNo, as_cell(sheet)),
+            EarlierKind::Sheet { fingerprint } => (TraceKind::Sheet, fingerprint.clone()),
         };
         Trace {
             words: words.each_ref().map(|word| as_cell(word)),

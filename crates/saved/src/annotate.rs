@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lexmap_align::Sentences;
 use lexmap_core::details::{Details, SentencePair};
 use lexmap_core::grammar::{Lexeme, PartOfSpeech};
-use lexmap_core::vocabulary::{Match, bare};
+use lexmap_core::vocabulary::{Match, bare, gender_of_article};
 use lexmap_learn::glossary::PairOrigin;
 use lexmap_learn::rerank::Evidence;
 use lexmap_learn::space::{Headwords, WordId};
@@ -36,7 +36,7 @@ impl Annotator<'_> {
     pub fn has_details(&self) -> bool {
         let Editor { sides, known, .. } = self.editor;
         sides.iter().any(|side| side.has_grammar())
-            || !known.notes.all().is_empty()
+            || known.notes.all().next().is_some()
             || (self.text.is_some() && self.examples > 0)
     }
 
@@ -48,7 +48,9 @@ impl Annotator<'_> {
         let Editor { sides, known, .. } = self.editor;
         let ids = [sides[0].id(&pair.source), sides[1].id(&pair.target)];
         let lemmas = [0, 1].map(|side| sides[side].lemma(&ids[side]));
-        let ([source, target], _) = readings(sides, lemmas.each_ref());
+        // A person's `saw` need not be the form of `see` that the table knows.
+        let read_as = if pair.origin == PairOrigin::Induced { &lemmas } else { &ids };
+        let ([source, target], _) = readings(sides, read_as.each_ref());
         if pair.origin == PairOrigin::Induced && sides[0].matching == Match::Lenient {
             let others = [1, 0].map(|side| sides[side].lexemes(&lemmas[side]));
             if self.spells_source {
@@ -63,12 +65,21 @@ impl Annotator<'_> {
             .map_or("", PartOfSpeech::name)
             .to_owned();
         found.examples = self.examples(&pair, &lemmas);
+        let gender = |side: usize, word: &str, lexeme: Option<&Lexeme>| {
+            let Some(shown) = gender_of_article(word) else { return lexeme?.gender };
+            // The table may know only `der See`, where a person has typed `die See`.
+            sides[side]
+                .lexemes(&read_as[side])
+                .iter()
+                .filter_map(|own| own.gender)
+                .find(|&own| own == shown)
+        };
         let mut genders = Details::default();
-        genders.gender.extend(source.and_then(|lexeme| lexeme.gender));
-        genders.target_gender.extend(target.and_then(|lexeme| lexeme.gender));
-        // A correction of the spelling alone keeps what was noted before.
-        let respelled = || known.notes.last_of(&ids).filter(|_| pair.origin == PairOrigin::Review);
-        let noted = known.notes.of(&ids, &pair.words()).or_else(respelled).unwrap_or_default();
+        genders.gender.extend(gender(0, &pair.source, source));
+        genders.target_gender.extend(gender(1, &pair.target, target));
+        let noted = known.notes.of(&ids, &pair.words(), pair.origin);
+        // The notes on a blank are those of its headword, which a book adds by their spelling.
+        let noted = noted.filter(|_| !pair.target.is_empty()).map_or(&[][..], |own| &own.details);
         let sense = |noted: Option<&Details>| {
             let mut details = noted.cloned().unwrap_or_default();
             details.fill_from(&found);

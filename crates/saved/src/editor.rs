@@ -18,7 +18,7 @@ const SPARE_CANDIDATES: usize = 32;
 /// The confidence of a candidate that nothing in a text speaks for.
 const NOISE: f32 = 0.001;
 /// Only a person can make a pair certain.
-const SUREST: f32 = 0.9999;
+pub(crate) const SUREST: f32 = 0.9999;
 
 /// The model's candidates for one form of a word.
 pub(crate) struct Ranked {

@@ -121,7 +121,7 @@ pub(crate) fn reviewed(
     }
     let (reach, sampled) = (sample.reach(), sample.verdicts);
     said.extend(own);
-    if !said.verdicts.is_empty() || !said.notes.is_empty() {
+    if !said.verdicts.is_empty() || !said.notes.is_empty() || !said.sheets.is_empty() {
         glossary.extend(said);
         editor.known = known(&glossary);
     }

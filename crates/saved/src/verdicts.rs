@@ -11,34 +11,45 @@ use lexmap_dictionary::{
 };
 use lexmap_learn::glossary::{Glossary, SheetRow, Verdict};
 
-/// What the sheets say, in the order in which it holds. What a book has only brought along comes
-/// first, so that it never overrules an answer. A correction counts as an accepted pair.
+/// What the sheets say, in the order in which it holds. A sheet that a book has taken in comes first,
+/// since the book's editor has seen its answers. What a book has only brought along comes next, so
+/// that it never overrules a new answer. A correction counts as an accepted pair.
 pub fn said_in<'a>(sheets: impl Iterator<Item = &'a ReviewSheet> + Clone) -> Glossary {
     let mut said = Glossary::default();
-    for is_carried in [true, false] {
-        for sheet in sheets.clone() {
-            let (path, mut noted) = (Arc::from(sheet.path.as_path()), HashSet::new());
-            let mut rows: Vec<_> = sheet
-                .rows
-                .iter()
-                .filter(|row| (row.provenance == Provenance::Carried) == is_carried)
-                .collect();
-            // Dropping a headword overrules what its other rows say.
-            rows.arrange_by_key(|row| row.answer == Answer::Drop && row.line > 0);
-            for row in rows {
-                said.verdicts.extend(verdicts(row, &path, sheet.is_book()));
-                for (words, details) in notes(row) {
-                    let effect = match (sheet.is_book(), noted.insert(words.clone())) {
-                        (false, _) => Effect::Extends,
-                        (true, true) => Effect::Replaces,
-                        (true, false) => Effect::Adds,
-                    };
-                    said.notes.push(Note { words, details, effect });
-                }
-            }
+    for earlier in sheets.clone().flat_map(ReviewSheet::history) {
+        if let EarlierKind::Sheet { fingerprint } = earlier.kind {
+            said.sheets.insert(fingerprint);
         }
     }
+    let (seen, new): (Vec<_>, Vec<_>) =
+        sheets.partition(|sheet| !sheet.is_book() && said.sheets.contains(&sheet.fingerprint()));
+    for (sheets, is_carried) in [(&seen, false), (&new, true), (&new, false)] {
+        sheets.iter().for_each(|sheet| add(&mut said, sheet, is_carried));
+    }
+    let answered = new.iter().filter(|sheet| !sheet.is_book() && !sheet.rows.is_empty());
+    said.sheets.extend(answered.map(|sheet| sheet.fingerprint()));
     said
+}
+
+/// Adds the rows that a sheet has only brought along, or else the others.
+fn add(said: &mut Glossary, sheet: &ReviewSheet, is_carried: bool) {
+    let (path, mut noted) = (Arc::from(sheet.path.as_path()), HashSet::new());
+    let is_due = |row: &&ReviewedRow| (row.provenance == Provenance::Carried) == is_carried;
+    let mut rows: Vec<_> = sheet.rows.iter().filter(is_due).collect();
+    // Dropping a headword overrules what its other rows say.
+    rows.arrange_by_key(|row| row.answer == Answer::Drop && row.line > 0);
+    for row in rows {
+        said.verdicts.extend(verdicts(row, &path, sheet.is_book()));
+        for (words, details) in notes(row) {
+            let effect = match sheet.is_book() {
+                false => Effect::Extends,
+                true if row.line == 0 => Effect::Removes,
+                true if noted.insert(words.clone()) => Effect::Replaces,
+                true => Effect::Adds,
+            };
+            said.notes.push(Note { words, details, effect });
+        }
+    }
 }
 
 /// The verdicts of random samples that these books have brought along.
@@ -48,7 +59,7 @@ pub(crate) fn samples_in<'a>(sheets: impl Iterator<Item = &'a ReviewSheet>) -> V
         let source = Some(SheetRow { path: Path::new(&sheet).into(), line: 0, is_random: true });
         Some(Verdict { words, accepted, beside: None, drops: false, respells: true, source })
     };
-    sheets.flat_map(ReviewSheet::sample).filter_map(verdict).collect()
+    sheets.flat_map(ReviewSheet::history).filter_map(verdict).collect()
 }
 
 fn verdicts(row: &ReviewedRow, path: &Arc<Path>, is_in_book: bool) -> Vec<Verdict> {

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::toy::*;
 
-const MAKE: &str = "induce run --entries --words 60";
+pub(super) const MAKE: &str = "induce run --entries --words 60";
 
-fn en(number: usize) -> String {
+pub(super) fn en(number: usize) -> String {
     word("en", number)
 }
 
 /// Saves the rows as a spreadsheet would, with the columns in another order.
-fn save(toy: &Toy, file: &str, book: &[Row]) {
+pub(super) fn save(toy: &Toy, file: &str, book: &[Row]) {
     let header: BTreeSet<&String> = book.iter().flat_map(Row::keys).collect();
     let line = |row: &Row| {
         Vec::from_iter(header.iter().map(|&name| row.get(name).map_or("", |cell| cell))).join("\t")
@@ -25,13 +25,13 @@ fn save(toy: &Toy, file: &str, book: &[Row]) {
     );
 }
 
-fn set(book: &mut [Row], source: &str, cells: &[(&str, &str)]) {
+pub(super) fn set(book: &mut [Row], source: &str, cells: &[(&str, &str)]) {
     let row = book.iter_mut().find(|row| row["source"] == source).unwrap();
     row.extend(cells.iter().map(|&(name, text)| (name.into(), text.into())));
 }
 
 /// These cells of each of a headword's rows.
-fn entry(book: &[Row], source: &str, names: &str) -> Vec<String> {
+pub(super) fn entry(book: &[Row], source: &str, names: &str) -> Vec<String> {
     let cells = |row: &Row| Vec::from_iter(names.split(' ').map(|name| &*row[name])).join("|");
     book.iter().filter(|row| row["source"] == source).map(cells).collect()
 }
@@ -365,53 +365,4 @@ fn a_later_round_undoes_nothing_of_an_earlier_one() {
     assert_eq!(entry(&book, &en(1), "target"), [seed.to_uppercase()]);
     assert!(guid_of("renamed") == renamed && guid_of(&en(201)) != renamed);
     assert!(matches!(&entry(&book, &en(202), "target")[..], [other] if *other != guess));
-}
-
-#[test]
-fn a_pair_that_is_annotated_in_two_ways_keeps_both_and_each_is_edited_by_itself() {
-    let toy = Toy::new();
-    let [el, la, un] = ["el", "la", "un"].map(|article| format!("{article} {}", word("de", 0)));
-    let (verb, other) = (format!("to {}", en(1)), word("de", 300));
-    let rest: String = (1..SEEDS).map(|n| format!("{}\t{}\n", en(n), word("de", n))).collect();
-    let (noun, plain) = (en(0), word("de", 0));
-    let annotated = format!("{noun}\t{el}\this\n{noun}\t{la}\thers\n{verb}\t{other}\n");
-    toy.write("train.tsv", format!("source\ttarget\tcomment\n{annotated}{noun}\t{plain}\n{rest}"));
-    toy.ok("run config.yaml");
-    toy.write("list.txt", "the unheard");
-    let make = "induce run --entries --list list.txt";
-    let shown = |book: &[Row]| {
-        let mut rows = entry(book, &noun, "target comment");
-        rows.sort();
-        rows.join(" ").replace('\'', "")
-    };
-    let first = toy.ok(make).rows();
-    assert_eq!(shown(&first), format!("{el}|his {la}|hers"));
-
-    let shown_verb =
-        first.iter().find(|row| row["source"].ends_with(&verb)).unwrap()["source"].clone();
-    let edits = [
-        ("comment", "theirs", format!("{el}|theirs {la}|hers")),
-        // A comment outlives its row.
-        ("verdict", "no", format!("{la}|hers; his")),
-        ("target", &un, format!("{la}|hers {un}|his")),
-    ];
-    for (number, (name, text, expected)) in edits.into_iter().enumerate() {
-        let mut book = first.clone();
-        set(&mut book, &noun, &[(name, text)]);
-        set(&mut book, &shown_verb, &[("verdict", "drop")]);
-        set(&mut book, "the unheard", &[("source", "unheard")]);
-        save(&toy, "1.tsv", &book);
-        toy.ok(&format!("{make} --reviews 1.tsv -o 2.xlsx"));
-        toy.ok(&format!("run config.yaml --set dictionary.reviews=1.tsv --out run{number}"));
-        let trained = make.replace("run", &format!("run{number}"));
-        let commands = ["1.tsv", "2.xlsx"].map(|file| format!("{make} --reviews {file}"));
-        for command in commands.into_iter().chain([format!("{trained} --reviews 2.xlsx"), trained])
-        {
-            let next = toy.ok(&command).rows();
-            assert_eq!(shown(&next), expected, "{command}");
-            assert_eq!(entry(&next, &en(1), "target"), [word("de", 1)], "{command}");
-            assert_eq!(next.len(), first.len() - 1 - usize::from(text == "no"), "{command}");
-            assert_eq!(entry(&next, "unheard", "target"), [""], "{command}");
-        }
-    }
 }

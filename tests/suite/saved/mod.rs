@@ -2,6 +2,7 @@
 
 mod apply;
 mod book;
+mod book_neighbors;
 mod explore;
 mod headwords;
 mod induce;

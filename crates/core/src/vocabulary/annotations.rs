@@ -4,6 +4,11 @@
 /// shows its others by how often it uses them.
 const MARKERS: &str = "to the an el la los las un una unos unas le les une der die das ein eine sich \
     il lo gli uno um uma het een ett att å ο η το να";
+const GENDERS: [(char, &str); 3] = [
+    ('m', "der el los un unos le il lo gli uno um ο"),
+    ('f', "die eine la las una unas une uma η"),
+    ('n', "das het ett το"),
+];
 /// What follows a word to give its gender, number or class.
 const TAGS: &str = "m f n c v mf nm nf nt pl sg mpl fpl npl masc fem adj adv vt vi";
 const BRACKETS: [&str; 2] = ["([{<（【", ")]}>）】"];
@@ -29,6 +34,12 @@ pub fn without_brackets(text: &str) -> String {
         before == 0 && depth == 0
     };
     text.chars().filter(is_outside).collect()
+}
+
+/// The gender that a word's article shows, if it has one that shows any.
+pub fn gender_of_article(typed: &str) -> Option<char> {
+    let (first, _) = typed.split_once(' ')?;
+    GENDERS.into_iter().find(|(_, articles)| is_in(articles, first)).map(|own| own.0)
 }
 
 /// The word without its article, its tags and its notes.

@@ -7,7 +7,7 @@ mod order;
 mod suggestions;
 mod variants;
 
-pub use annotations::{bare, is_annotation, without_brackets};
+pub use annotations::{bare, gender_of_article, is_annotation, without_brackets};
 pub use folding::fold;
 pub use lookup::{Match, Vocabulary};
 pub use order::{is_alphabetical, warn_if_alphabetical};

@@ -24,7 +24,7 @@ impl Dictionary {
                 EarlierKind::Rejected
             },
         };
-        let earlier: Vec<EarlierVerdict> = gone.map(removal).chain(sheet.sample()).collect();
+        let earlier: Vec<EarlierVerdict> = gone.map(removal).chain(sheet.history()).collect();
         let dropped: HashSet<String> = earlier
             .iter()
             .filter(|gone| gone.kind == EarlierKind::Dropped)

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
-use lexmap_core::vocabulary::{bare, fold};
 
 use super::answer::Answer;
+use super::neighbors::{headword, keep_ids_apart, narrow_drops, narrow_rejections, pin_guesses};
 use super::row::{Provenance, ReviewedRow};
 use crate::guid::entry_guid;
 use crate::memory::{
@@ -46,13 +46,16 @@ impl Remembered {
         self.all.iter().filter(|record| record.kind < TraceKind::Rejected)
     }
 
-    pub fn sample(&self) -> impl Iterator<Item = EarlierVerdict> {
+    pub fn history(&self) -> impl Iterator<Item = EarlierVerdict> {
         self.all.iter().filter(|record| record.kind > TraceKind::Dropped).map(|record| {
-            let (sheet, accepted) = (record.marks.clone(), record.kind == TraceKind::SampledYes);
-            EarlierVerdict {
-                words: record.words.clone(),
-                kind: EarlierKind::Sampled { sheet, accepted },
-            }
+            let name = record.marks.clone();
+            let kind = match record.kind {
+                TraceKind::Sheet => EarlierKind::Sheet { fingerprint: name },
+                kind => {
+                    EarlierKind::Sampled { sheet: name, accepted: kind == TraceKind::SampledYes }
+                }
+            };
+            EarlierVerdict { words: record.words.clone(), kind }
         })
     }
 
@@ -65,6 +68,7 @@ impl Remembered {
 
     /// Marks the `rows` that are new or changed. `columns` says which details the sheet still has.
     pub fn find_edits(&self, rows: &mut [ReviewedRow], columns: [bool; 7]) {
+        narrow_rejections(rows);
         let mut originals = HashMap::<&[String; 2], Vec<&Trace>>::new();
         self.rows().for_each(|record| originals.entry(&record.words).or_default().push(record));
         let headwords: HashSet<String> = rows.iter().map(|row| as_cell(&row.source)).collect();
@@ -97,6 +101,7 @@ impl Remembered {
                 if let Some(own) = own {
                     let is_same = own.words[0] == as_cell(&row.source);
                     let is_renamed = !headwords.contains(&own.words[0]);
+                    forget_genders(row, own);
                     if is_renamed && own.guid.is_empty() {
                         row.details.guid = entry_guid(&own.words[0]).to_string();
                     } else if is_renamed || is_same {
@@ -119,30 +124,9 @@ impl Remembered {
                 row.answer = Answer::Yes;
             }
         }
-        // A new headword must not get the id that a renamed entry has taken along.
-        let taken: HashMap<String, String> =
-            rows.iter().map(|row| (row.details.guid.clone(), row.source.clone())).collect();
-        for row in rows
-            .iter_mut()
-            .filter(|row| row.provenance == Provenance::Edited && row.details.guid.is_empty())
-        {
-            if taken
-                .get(&entry_guid(&row.source).to_string())
-                .is_some_and(|owner| *owner != row.source)
-            {
-                row.details.guid = entry_guid(&format!("{} 2", row.source)).to_string();
-            }
-        }
+        keep_ids_apart(rows);
         narrow_drops(rows);
-        // A settled word gets no more guesses, so those that were left beside the new sense are pinned.
-        let is_new =
-            |row: &&ReviewedRow| row.answer == Answer::Yes && row.provenance != Provenance::Carried;
-        let settled: HashSet<String> =
-            rows.iter().filter(is_new).map(|row| headword(&row.source)).collect();
-        for row in rows.iter_mut().filter(|row| row.origin == "induced" && !row.target.is_empty()) {
-            row.is_noted |=
-                row.answer == Answer::Unreviewed && settled.contains(&headword(&row.source));
-        }
+        pin_guesses(rows);
     }
 
     /// Whether most of the book is here or in the `others`. If not, the rows are an excerpt, and those
@@ -185,7 +169,9 @@ impl Remembered {
                 record.words.clone(),
                 if is_earlier { Provenance::Carried } else { Provenance::Edited },
             );
-            Some(ReviewedRow { source, target, answer, provenance, ..ReviewedRow::default() })
+            // A blank that a person wrote must be taken back, or an earlier round would restore it.
+            let is_noted = target.is_empty() && (is_earlier || record.is_noted);
+            Some(ReviewedRow { source, target, answer, provenance, is_noted, ..Default::default() })
         };
         self.all
             .iter()
@@ -195,24 +181,14 @@ impl Remembered {
     }
 }
 
-/// `to light` and `light` are one word to the model. Where only one of them is dropped, its
-/// translations go, and the word stays.
-fn narrow_drops(rows: &mut [ReviewedRow]) {
-    let dropped: HashSet<String> =
-        rows.iter().filter(|row| row.answer == Answer::Drop).map(|row| fold(&row.source)).collect();
-    if dropped.is_empty() {
-        return;
+/// A gender that lexmap has found goes with the word that is typed over.
+fn forget_genders(row: &mut ReviewedRow, record: &Trace) {
+    let (now, words) = (marks(&row.details), row.cells());
+    let genders = [(1, &mut row.details.gender), (3, &mut row.details.target_gender)];
+    for (side, (column, gender)) in genders.into_iter().enumerate() {
+        let is_as_found = now.split(',').nth(column) == record.marks.split(',').nth(column);
+        if is_as_found && !record.is_noted && words[side] != record.words[side] {
+            gender.clear();
+        }
     }
-    let (gone, kept): (Vec<_>, Vec<_>) =
-        rows.iter_mut().partition(|row| dropped.contains(&fold(&row.source)));
-    let kept: HashSet<String> = kept.iter().map(|row| headword(&row.source)).collect();
-    for row in gone.into_iter().filter(|row| kept.contains(&headword(&row.source))) {
-        let (line, source, target) = (row.line, row.source.clone(), row.target.clone());
-        let (answer, provenance) = (Answer::No, Provenance::Edited);
-        *row = ReviewedRow { line, source, target, answer, provenance, ..ReviewedRow::default() };
-    }
-}
-
-fn headword(word: &str) -> String {
-    fold(&bare(word))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 mod edits;
+mod neighbors;
 mod pasted;
 pub(crate) mod read;
 pub(crate) mod row;

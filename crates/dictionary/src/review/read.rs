@@ -91,9 +91,21 @@ impl ReviewSheet {
         self.remembered.is_book()
     }
 
-    /// The verdicts of random samples that a book has brought along.
-    pub fn sample(&self) -> impl Iterator<Item = EarlierVerdict> {
-        self.remembered.sample()
+    /// The verdicts of random samples that a book has brought along, and the sheets that it took in.
+    pub fn history(&self) -> impl Iterator<Item = EarlierVerdict> {
+        self.remembered.history()
+    }
+
+    /// The same for the same answers, whatever their file is called or saved as.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for row in &self.rows {
+            for text in row.cells().iter().chain(&row.corrections).chain([&row.details.comment]) {
+                hasher.update(text.as_bytes()).update(&[0xFF]);
+            }
+            hasher.update(&[row.answer as u8]);
+        }
+        hasher.finalize().to_hex()[..12].to_owned()
     }
 
     /// Fails if the sheet's words are those of the other direction.

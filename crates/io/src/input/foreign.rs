@@ -33,8 +33,8 @@ impl Foreign {
         } else if opening.starts_with("version https://git-lfs") {
             "this is a Git LFS pointer, not the file itself; run `git lfs pull`"
         } else if page {
-            "this is an HTML page, probably an error or a sign-in page from a failed download; \
-             download the file again"
+            "this is an HTML page; name the table that it was made from, or, if it is an error or a \
+             sign-in page from a failed download, download the file again"
         } else if head.get(257..263).is_some_and(|mark| mark == b"ustar\0" || mark == b"ustar ") {
             "this is a tar archive; unpack it and name a file inside it"
         } else if head.starts_with(b"7z\xBC\xAF") || head.starts_with(b"Rar!\x1A") {

@@ -1,5 +1,6 @@
 //! A glossary looked up among the words, with its conflicts settled.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
@@ -60,6 +61,8 @@ pub struct Known {
     /// The rejected pairs as they were typed, each with whether its headword was dropped.
     pub removed: Vec<([String; 2], bool)>,
     pub notes: Notes,
+    /// The fingerprints of the review sheets that all this comes from.
+    pub sheets: BTreeSet<String>,
 }
 
 impl Known {
@@ -69,8 +72,7 @@ impl Known {
         let (mut known, mut conflicts) = (Self::default(), Repairs::default());
         let mut last = HashMap::<[WordId; 2], &Verdict>::new();
         let verdicts: Vec<&Verdict> = Glossary::standing(&glossary.verdicts).collect();
-        let mut spellings = Spellings::default();
-        glossary.seeds.iter().for_each(|words| spellings.add_seed(ids(words), words));
+        let mut spellings = Spellings::of_seeds(glossary, ids);
         for &verdict in &verdicts {
             let own = ids(&verdict.words);
             if verdict.restores() {
@@ -81,7 +83,7 @@ impl Known {
             } else if verdict.accepted {
                 known.dropped.remove(&own[0]);
                 spellings.accept(own.clone(), verdict);
-            } else if spellings.reject(own.clone(), &verdict.words) {
+            } else if spellings.reject(own.clone(), verdict) {
                 continue;
             }
             let earlier = last.insert(own, verdict);
@@ -110,10 +112,12 @@ impl Known {
                 known.removed.push((verdict.words.clone(), drops));
             }
         }
-        known.removed.extend(spellings.removed().map(|words| (words.clone(), false)));
+        known.notes = Notes::new(&glossary.notes, sides);
+        known.sheets.clone_from(&glossary.sheets);
+        let unwanted = spellings.removed().chain(known.notes.removed());
+        known.removed.extend(unwanted.map(|words| (words.clone(), false)));
         known.removed.arrange_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
         known.removed.dedup_by(|a, b| a.0 == b.0);
-        known.notes = Notes::new(&glossary.notes, sides);
 
         let seeds = glossary.seeds.iter().map(|words| (words, PairOrigin::Seed, None));
         let accepted = verdicts.iter().filter(|v| v.accepted && last.contains_key(&ids(&v.words)));

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use lexmap_core::details::{Details, Effect, Note};
 
+use super::known::PairOrigin;
 use super::spellings::{are_typed_alike, say_the_same};
 use crate::space::{Headwords, WordId};
 
@@ -12,6 +13,15 @@ pub struct Noted {
     pub ids: [WordId; 2],
     /// A pair has several if it is given for several senses.
     pub details: Vec<Details>,
+    /// Whether a person's row stands for it, it is only a remark, or it has been removed.
+    effect: Effect,
+}
+
+impl Noted {
+    /// Whether it has a row of its own in a book, whatever the cut. A remark on a sheet has none.
+    pub fn is_pinned(&self) -> bool {
+        matches!(self.effect, Effect::Adds | Effect::Replaces)
+    }
 }
 
 #[derive(Default)]
@@ -27,20 +37,34 @@ impl Notes {
         for Note { words, details, effect } in notes {
             let ids = [0, 1].map(|side| sides[side].id(&words[side]));
             // A book shows a headword's note in its first row, which is then the place for it.
-            if *effect == Effect::Replaces {
-                for &place in own.places.get(&[ids[0].clone(), blank.clone()]).into_iter().flatten()
+            let of_headword = own.places.get(&[ids[0].clone(), blank.clone()]);
+            for &place in of_headword.into_iter().flatten().filter(|_| *effect == Effect::Replaces)
+            {
+                let noted = &mut own.all[place];
+                if noted.effect == Effect::Extends
+                    || (noted.is_pinned() && noted.words[0] == words[0])
                 {
-                    own.all[place].details.clear();
+                    (noted.details, noted.effect) = (Vec::new(), Effect::Extends);
                 }
             }
-            let is_exact = *effect == Effect::Replaces;
-            let place = own.place(&ids, words, is_exact).unwrap_or(own.all.len());
+            let is_close =
+                |noted: &Noted| *effect == Effect::Extends && say_the_same(&noted.words, words);
+            let place = own.place(&ids, words, is_close).unwrap_or(own.all.len());
             if place == own.all.len() {
                 own.places.entry(ids.clone()).or_default().push(place);
-                own.all.push(Noted { words: words.clone(), ids, details: Vec::new() });
+                own.all.push(Noted {
+                    words: words.clone(),
+                    ids,
+                    details: Vec::new(),
+                    effect: *effect,
+                });
             }
             let noted = &mut own.all[place];
+            if *effect != Effect::Extends || !noted.is_pinned() {
+                noted.effect = *effect;
+            }
             match effect {
+                Effect::Removes => noted.details.clear(),
                 Effect::Replaces => {
                     (noted.words, noted.details) = (words.clone(), vec![details.clone()])
                 }
@@ -62,27 +86,31 @@ impl Notes {
         own
     }
 
-    pub fn all(&self) -> &[Noted] {
-        &self.all
+    pub fn all(&self) -> impl Iterator<Item = &Noted> {
+        self.all.iter().filter(|noted| noted.effect != Effect::Removes)
     }
 
-    /// The notes on a pair that is typed as `words`, or failing that to the same effect.
-    pub fn of(&self, ids: &[WordId; 2], words: &[String; 2]) -> Option<&[Details]> {
-        self.place(ids, words, false).map(|place| &*self.all[place].details)
+    /// The blank rows that an editor has taken out.
+    pub(super) fn removed(&self) -> impl Iterator<Item = &[String; 2]> {
+        self.all.iter().filter(|noted| noted.effect == Effect::Removes).map(|noted| &noted.words)
     }
 
-    /// The last notes on a pair, however it was typed.
-    pub fn last_of(&self, ids: &[WordId; 2]) -> Option<&[Details]> {
-        self.places.get(ids)?.last().map(|&place| &*self.all[place].details)
+    /// The note on a pair that is typed as `words`. If there is none, a seed takes a remark on its
+    /// words, and another pair any note on them, which a correction of the spelling must not lose.
+    pub fn of(&self, ids: &[WordId; 2], words: &[String; 2], origin: PairOrigin) -> Option<&Noted> {
+        let is_close = |noted: &Noted| origin != PairOrigin::Seed || !noted.is_pinned();
+        self.place(ids, words, is_close).map(|place| &self.all[place])
     }
 
-    fn place(&self, ids: &[WordId; 2], words: &[String; 2], is_exact: bool) -> Option<usize> {
+    fn place(
+        &self,
+        ids: &[WordId; 2],
+        words: &[String; 2],
+        is_close: impl Fn(&Noted) -> bool,
+    ) -> Option<usize> {
         let places = || self.places.get(ids).into_iter().flatten().rev().copied();
-        let is_close = |&place: &usize| {
-            words[1].is_empty() || (!is_exact && say_the_same(&self.all[place].words, words))
-        };
         places()
             .find(|&place| are_typed_alike(&self.all[place].words, words))
-            .or_else(|| places().find(is_close))
+            .or_else(|| places().find(|&place| is_close(&self.all[place])))
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! `el estudiante` and `la estudiante` share a vector, but a dictionary that gives both must keep both.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use lexmap_core::details::Effect;
 use lexmap_core::vocabulary::{bare, fold};
 
-use super::typed::Verdict;
+use super::typed::{Glossary, Verdict};
 use crate::space::WordId;
 
 /// Whether the two differ in nothing but their capitals.
@@ -16,8 +17,12 @@ pub fn are_typed_alike(a: &[String; 2], b: &[String; 2]) -> bool {
 /// Whether two spellings of one pair say the same, as `eat` and `to eat` do. They do unless a word
 /// is annotated in two ways.
 pub(super) fn say_the_same(a: &[String; 2], b: &[String; 2]) -> bool {
-    let is_plain = |word: &String| !word.contains(' ') && bare(word) == *word;
-    a.iter().zip(b).all(|(a, b)| a == b || is_plain(a) || is_plain(b) || fold(a) == fold(b))
+    a.iter().zip(b).all(|(a, b)| covers(a, b) || covers(b, a))
+}
+
+/// Whether the second spelling of a word says nothing that the first does not.
+fn covers(full: &str, short: &str) -> bool {
+    full == short || (!short.contains(' ') && bare(short) == short) || fold(full) == fold(short)
 }
 
 pub(super) struct Spelling<'a> {
@@ -35,11 +40,30 @@ struct History<'a> {
 pub(super) struct Spellings<'a>(HashMap<[WordId; 2], History<'a>>);
 
 impl<'a> Spellings<'a> {
-    pub fn add_seed(&mut self, ids: [WordId; 2], words: &'a [String; 2]) {
-        let History { standing, .. } = self.0.entry(ids).or_default();
-        if !standing.iter().any(|own| say_the_same(own.words, words)) {
-            standing.push(Spelling { words, is_seed: true });
+    /// A seed gives way to an annotated one with its words, unless something is noted beside it.
+    pub fn of_seeds(glossary: &'a Glossary, ids: impl Fn(&[String; 2]) -> [WordId; 2]) -> Self {
+        let noted: HashSet<&[String; 2]> = glossary
+            .notes
+            .iter()
+            .filter(|note| note.effect == Effect::Adds)
+            .map(|note| &note.words)
+            .collect();
+        let gives_way = |short: &[String; 2], full: &[String; 2]| {
+            !noted.contains(short)
+                && full.iter().zip(short).all(|(full, short)| covers(full, short))
+        };
+        let mut own = Self::default();
+        for words in &glossary.seeds {
+            let History { standing, .. } = own.0.entry(ids(words)).or_default();
+            if !standing
+                .iter()
+                .any(|s| are_typed_alike(s.words, words) || gives_way(words, s.words))
+            {
+                standing.retain(|earlier| !gives_way(earlier.words, words));
+                standing.push(Spelling { words, is_seed: true });
+            }
         }
+        own
     }
 
     /// An editor's spelling replaces a seed's, and a reviewer's only that of another verdict.
@@ -64,12 +88,13 @@ impl<'a> Spellings<'a> {
         removed.retain(|own| !are_typed_alike(own, words));
     }
 
-    /// Says whether the pair still stands in another spelling.
-    pub fn reject(&mut self, ids: [WordId; 2], words: &'a [String; 2]) -> bool {
-        let History { standing, removed } = self.0.entry(ids).or_default();
+    /// Says whether the pair still stands in another spelling. An editor saw them all, and means one.
+    pub fn reject(&mut self, ids: [WordId; 2], verdict: &'a Verdict) -> bool {
+        let (History { standing, removed }, words) =
+            (self.0.entry(ids).or_default(), &verdict.words);
         let is_meant = |own: &[String; 2]| are_typed_alike(own, words);
-        if standing.iter().any(|own| is_meant(own.words)) || removed.iter().any(|own| is_meant(own))
-        {
+        let spelled = standing.iter().map(|own| own.words).chain(removed.iter().copied());
+        if verdict.respells || spelled.into_iter().any(is_meant) {
             standing.retain(|own| !is_meant(own.words));
         } else {
             standing.clear();

@@ -1,6 +1,6 @@
 //! The seeds and the verdicts, as they were typed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,6 +24,9 @@ pub struct Glossary {
     /// The seeds' grammar and comments, and then the reviewers'.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Note>,
+    /// The fingerprints of the review sheets that the verdicts come from.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sheets: BTreeSet<String>,
     /// For each side, the seed words whose row only their whole dictionary could show.
     #[serde(default)]
     pub rows: [BTreeMap<String, u32>; 2],
@@ -87,6 +90,7 @@ impl Glossary {
     pub fn extend(&mut self, later: Self) {
         self.verdicts.extend(later.verdicts);
         self.notes.extend(later.notes);
+        self.sheets.extend(later.sheets);
     }
 
     /// What is said of a headword alone has no reverse.

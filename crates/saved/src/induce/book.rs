@@ -7,6 +7,7 @@ use lexmap_learn::glossary::{Noted, PairOrigin, are_typed_alike};
 use lexmap_learn::space::WordId;
 
 use crate::annotate::Annotator;
+use crate::editor::Editor;
 use crate::entries::ReviewedEditor;
 use crate::pair::Pair;
 
@@ -37,52 +38,61 @@ pub(super) fn arrange(
         is_new
     });
 
-    // A pair that somebody has commented on stays, whatever the cut.
-    let noted = known.notes.all().iter().filter(|noted| is_allowed(&noted.ids[0]));
-    let (of_headwords, of_pairs): (Vec<&Noted>, Vec<&Noted>) =
-        noted.partition(|noted| noted.words[1].is_empty());
-    for Noted { words, ids, .. } in of_pairs {
-        if present.insert(ids.clone(), Vec::new()).is_none()
-            && !known.is_rejected(&ids[0], &ids[1])
-            && !editor.filter.excludes(1, &ids[1])
+    // A pair that an editor has written beside stays, whatever the cut. A remark on a sheet goes to
+    // the headword if its pair is cut.
+    let mut of_headwords = Vec::new();
+    for noted @ Noted { words, ids, .. } in known.notes.all().filter(|own| is_allowed(&own.ids[0]))
+    {
+        if words[1].is_empty() {
+            of_headwords.push(noted);
+        } else if present.contains_key(ids)
+            || known.is_rejected(&ids[0], &ids[1])
+            || editor.filter.excludes(1, &ids[1])
         {
+            continue;
+        } else if noted.is_pinned() {
+            present.insert(ids.clone(), Vec::new());
             pairs.push(Pair::bare(&words[0], &words[1]));
+        } else {
+            of_headwords.push(noted);
         }
     }
 
-    // Induced translations join a headword as a person has spelled it.
-    let mut typed = HashMap::<WordId, String>::new();
-    let people =
-        pairs.iter().filter(|pair| pair.origin != PairOrigin::Induced).map(|pair| &pair.source);
-    for word in people.chain(of_headwords.iter().map(|noted| &noted.words[0])) {
-        typed.entry(source.id(word)).or_insert_with(|| word.clone());
-    }
-    let headwords: HashSet<WordId> = pairs.iter().map(|pair| source.id(&pair.source)).collect();
-    let (mut seen, wanted) =
-        (HashSet::new(), listed.iter().chain(of_headwords.iter().map(|noted| &noted.words[0])));
-    for (word, id) in wanted.map(|word| (word, source.id(word))) {
-        if is_allowed(&id) && !headwords.contains(&id) && seen.insert(id) {
-            pairs.push(Pair::bare(word, ""));
-        }
+    let mut headwords: HashSet<WordId> = pairs.iter().map(|pair| source.id(&pair.source)).collect();
+    for word in listed.iter().chain(of_headwords.iter().map(|noted| &noted.words[0])) {
+        let id = source.id(word);
+        pairs.extend((is_allowed(&id) && headwords.insert(id)).then(|| Pair::bare(word, "")));
     }
     let mut rows: Vec<Pair> = pairs.into_iter().flat_map(|pair| annotator.senses(pair)).collect();
-    for row in rows.iter_mut().filter(|row| row.origin == PairOrigin::Induced) {
-        typed.get(&source.id(&row.source)).inspect(|word| row.source.clone_from(word));
+    respell(&mut rows, &of_headwords, editor);
+
+    // `to water` keeps its blank beside the entry for `water`.
+    let mut spelled: HashSet<String> = rows.iter().map(|row| row.source.clone()).collect();
+    for Noted { words, .. } in of_headwords.iter().filter(|noted| noted.is_pinned()) {
+        if spelled.insert(words[0].clone()) {
+            rows.extend(annotator.senses(Pair::bare(&words[0], "")));
+        }
     }
 
     Alphabet::of(language)?.sort(&mut rows, |row| &row.source);
-    let blank = target.id("");
+    let mut notes = HashMap::<&WordId, Vec<&Noted>>::new();
+    of_headwords.iter().for_each(|noted| notes.entry(&noted.ids[0]).or_default().push(noted));
     for entry in rows.chunk_by_mut(|a, b| a.source == b.source) {
-        let notes = known.notes.last_of(&[source.id(&entry[0].source), blank.clone()]);
-        for noted in notes.unwrap_or_default() {
+        let first = &mut entry[0];
+        let is_own = |noted: &mut &Noted| {
+            noted.words[0] == first.source || !spelled.contains(&noted.words[0])
+        };
+        let own = notes.get_mut(&source.id(&first.source));
+        let own = own.map_or(Vec::new(), |all| all.extract_if(.., is_own).collect());
+        for noted in own.iter().flat_map(|noted| &noted.details) {
             // What a person wrote goes before what lexmap has found.
-            let earlier = std::mem::take(&mut entry[0].details);
-            let [first, second] =
-                if entry[0].is_noted { [&earlier, noted] } else { [noted, &earlier] };
-            entry[0].details = first.clone();
-            entry[0].details.fill_from(second);
+            let earlier = std::mem::take(&mut first.details);
+            let [sooner, later] =
+                if first.is_noted { [&earlier, noted] } else { [noted, &earlier] };
+            first.details = sooner.clone();
+            first.details.fill_from(later);
         }
-        entry[0].is_noted |= notes.is_some();
+        first.is_noted |= own.iter().any(|noted| noted.is_pinned() || !noted.details.is_empty());
         let guid = entry
             .iter()
             .map(|row| row.details.guid.clone())
@@ -96,11 +106,36 @@ pub(super) fn arrange(
     Ok(rows)
 }
 
-/// What the next book must remember: what to leave out, and the samples that confidence rests on.
+/// Gives each induced row its headword as a person has spelled it: in that row, or else in another.
+fn respell(rows: &mut [Pair], of_headwords: &[&Noted], editor: &Editor) {
+    let [source, target] = &*editor.sides;
+    let (guesses, known): (Vec<&mut Pair>, Vec<_>) =
+        rows.iter_mut().partition(|row| row.origin == PairOrigin::Induced);
+    let pinned = of_headwords.iter().filter(|noted| noted.is_pinned()).map(|noted| &noted.words[0]);
+    let mut typed = HashMap::new();
+    for word in known.iter().map(|row| &row.source).chain(pinned) {
+        typed.entry(source.id(word)).or_insert(word);
+    }
+    for row in guesses {
+        let ids = [source.id(&row.source), target.id(&row.target)];
+        let noted = editor.known.notes.of(&ids, &row.words(), row.origin);
+        let own = noted.filter(|noted| noted.is_pinned()).map(|noted| &noted.words[0]);
+        if let Some(word) = own.or(typed.get(&ids[0]).copied()) {
+            row.source.clone_from(word);
+        }
+    }
+}
+
+/// What the next book must remember: what to leave out, the samples that confidence rests on, and
+/// the sheets that it has taken in.
 pub(super) fn earlier_verdicts(reviewed: &ReviewedEditor) -> Vec<EarlierVerdict> {
     let removed = reviewed.editor.known.removed.iter().map(|(words, is_headword)| {
         let kind = if *is_headword { EarlierKind::Dropped } else { EarlierKind::Rejected };
         EarlierVerdict { words: words.clone(), kind }
     });
-    removed.chain(reviewed.sampled.iter().cloned()).collect()
+    let sheets = reviewed.editor.known.sheets.iter().map(|fingerprint| EarlierVerdict {
+        words: Default::default(),
+        kind: EarlierKind::Sheet { fingerprint: fingerprint.clone() },
+    });
+    removed.chain(reviewed.sampled.iter().cloned()).chain(sheets).collect()
 }

@@ -18,7 +18,7 @@ use super::export::ExportPlan;
 use super::filters::{self, Found};
 use super::options::{InduceOptions, Induced};
 use crate::annotate::Annotator;
-use crate::editor::Editor;
+use crate::editor::{Editor, SUREST};
 use crate::entries::{ReviewedEditor, entries, plain_editor, reviewed};
 use crate::pair::Pair;
 use crate::pool::{Headword, pool};
@@ -119,7 +119,7 @@ pub fn induction<'a>(
         sample.extend(found.map(|found| Found { verdict, ..found }));
     }
     // An editor may have added headwords, or commented on a guess for one.
-    let notes = reviewed.editor.known.notes.all().iter().filter(|_| options.entries);
+    let notes = reviewed.editor.known.notes.all().filter(|_| options.entries);
     let mut seen = HashSet::new();
     let added = notes.filter(|noted| {
         let is_guessed =
@@ -239,13 +239,26 @@ impl Induction<'_> {
                     Some(verdict) => tally.verdicts.push(verdict),
                     None => {
                         self.count(&found, &mut tally);
-                        keep(Pair::new(&self.words[found.word].0, found.rank, found.proposal))?;
+                        keep(self.pair_of(found))?;
                     }
                 }
             }
         }
         drop(task);
         Ok(self.conclude(tally, progress))
+    }
+
+    /// An inflected word gets the known translations of its lemma, but nobody has vouched for those pairs.
+    fn pair_of(&self, Found { word, rank, mut proposal, .. }: Found) -> Pair {
+        let (Editor { sides, known, .. }, word) = (&self.reviewed.editor, &self.words[word].0);
+        if proposal.is_known() {
+            let ids = [sides[0].id(word), proposal.id.clone()];
+            if !known.of(&sides[0].lemma(&ids[0])).iter().any(|pair| pair.ids == ids) {
+                proposal.origin = PairOrigin::Induced;
+                proposal.confidence = proposal.confidence.map(|chance| chance.min(SUREST));
+            }
+        }
+        Pair::new(word, rank, proposal)
     }
 
     /// A listed word gets its known translations in its place, unless they all come first.
@@ -275,7 +288,7 @@ impl Induction<'_> {
                     (1..).zip(pairs.iter().filter(|pair| typed(pair) == typed(form)))
                 {
                     let lemma = editor.sides[1].lemma(&pair.ids[1]);
-                    all.push((lemma, Pair::new(&form.words[0], rank, editor.known_proposal(pair))));
+                    all.push((lemma, Pair::new(&pair.words[0], rank, editor.known_proposal(pair))));
                 }
             }
         }

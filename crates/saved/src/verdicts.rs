@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use lexmap_core::details::{Effect, Note};
+use lexmap_core::details::{Details, Effect, Note};
 use lexmap_core::sorting::Arrange;
 use lexmap_dictionary::{
     Answer, EarlierKind, EarlierVerdict, Provenance, ReviewSheet, ReviewedRow,
@@ -40,10 +40,15 @@ fn add(said: &mut Glossary, sheet: &ReviewSheet, is_carried: bool) {
     rows.arrange_by_key(|row| row.answer == Answer::Drop && row.line > 0);
     for row in rows {
         said.verdicts.extend(verdicts(row, &path, sheet.is_book()));
+        // Only a blank that a person wrote needs taking back.
+        let is_out = matches!(row.answer, Answer::No | Answer::Drop);
+        if sheet.is_book() && is_out && (row.is_noted || !row.target.is_empty()) {
+            let words = [row.source.clone(), row.target.clone()];
+            said.notes.push(Note { words, details: Details::default(), effect: Effect::Removes });
+        }
         for (words, details) in notes(row) {
             let effect = match sheet.is_book() {
                 false => Effect::Extends,
-                true if row.line == 0 => Effect::Removes,
                 true if noted.insert(words.clone()) => Effect::Replaces,
                 true => Effect::Adds,
             };
@@ -90,12 +95,12 @@ fn verdicts(row: &ReviewedRow, path: &Arc<Path>, is_in_book: bool) -> Vec<Verdic
 }
 
 /// The note on a rejected pair goes to its corrections, or else to its headword.
-fn notes(row: &ReviewedRow) -> Vec<([String; 2], lexmap_core::details::Details)> {
+fn notes(row: &ReviewedRow) -> Vec<([String; 2], Details)> {
     let words = |target: &str| [row.source.clone(), target.to_owned()];
     let of_corrections =
         row.corrections.iter().map(|word| (words(word), row.details_of_headword()));
     match row.answer {
-        _ if !row.is_noted => Vec::new(),
+        _ if !row.is_noted || row.line == 0 => Vec::new(),
         Answer::Drop => Vec::new(),
         _ if !row.corrections.is_empty() && (row.answer == Answer::No || row.target.is_empty()) => {
             of_corrections.collect()

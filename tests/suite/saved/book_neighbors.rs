@@ -120,6 +120,10 @@ fn a_row_that_is_added_and_then_taken_out_leaves_the_others_as_they_were() {
         [format!("{seed} (male)"), target.clone()],
         [seed.clone(), format!("der {target}")],
         [seed.clone(), target.clone()],
+        [seed.to_uppercase(), target.clone()],
+        [seed.clone(), target.to_uppercase()],
+        [format!("{} (fig.)", en(201)), entry(&first, &en(201), "target").concat()],
+        ["Unheard".into(), String::new()],
         [format!("to {seed}"), String::new()],
         [format!("{} (phone)", en(201)), "Anruf".into()],
         [format!("to {}", en(202)), String::new()],
@@ -180,4 +184,30 @@ fn a_sheet_that_a_book_has_taken_in_undoes_none_of_its_edits() {
     assert_eq!(entry(&book, &a, "target"), ["Hof"]);
     assert!(entry(&book, &en(700), "target comment").concat().ends_with("|not sure"));
     assert!(!entry(&book, &en(700), "target").contains(&"irgend".into()));
+}
+
+#[test]
+fn a_sense_is_edited_by_itself_and_a_dropped_seed_stays_out_when_its_word_returns() {
+    let ([a, b, c], [x, y, z]) = ([0, 1, 2].map(en), [0, 1, 2].map(|n| word("de", n)));
+    let toy = with_seeds(&format!(
+        "{a}\t{x}\tnoun\n{a}\t{x}\tverb\n{b}\t{y}\tverb\n{b}\t{x}\n{c}\t{z}\tnoun\n{c}\t{x}\n"
+    ));
+    toy.ok("run config.yaml");
+    let mut book = toy.ok(MAKE).rows();
+    set(&mut book, &a, &[("comment", "common")]);
+    set(&mut book, &b, &[("verdict", "drop")]);
+    set(&mut book, &c, &[("verdict", "no")]);
+    save(&toy, "rounds/1.tsv", &book);
+    book = next(&toy, MAKE, &book);
+    book.push(row(&[("source", &b), ("target", "neu")]));
+    save(&toy, "rounds/2.tsv", &book);
+    let second = next(&toy, MAKE, &book);
+    let all = toy.ok(&format!("{MAKE} --reviews rounds")).rows();
+    for book in [next(&toy, MAKE, &second), second, all] {
+        let mut senses = entry(&book, &a, "pos comment");
+        senses.sort();
+        assert_eq!(senses, ["noun|common", "verb|"]);
+        assert_eq!(entry(&book, &b, "target"), ["neu"]);
+        assert_eq!(entry(&book, &c, "target pos"), [format!("{x}|")]);
+    }
 }

@@ -8,6 +8,7 @@ use super::tabular::Distinct;
 use crate::memory::{EarlierKind, EarlierVerdict};
 use crate::pairs::Dictionary;
 use crate::review::answer::Answer;
+use crate::review::neighbors::headword;
 use crate::review::read::ReviewSheet;
 use crate::review::row::ReviewedRow;
 
@@ -16,9 +17,11 @@ impl Dictionary {
     pub(crate) fn of_book(sheet: ReviewSheet) -> Result<Self> {
         let is_out = |answer| matches!(answer, Answer::No | Answer::Drop);
         let gone = sheet.rows.iter().filter(|row| is_out(row.answer));
+        let staying = sheet.rows.iter().filter(|row| !is_out(row.answer));
+        let headwords: HashSet<String> = staying.map(|row| headword(&row.source)).collect();
         let removal = |row: &ReviewedRow| EarlierVerdict {
             words: [row.source.clone(), row.target.clone()],
-            kind: if row.answer == Answer::Drop {
+            kind: if row.answer == Answer::Drop && !headwords.contains(&headword(&row.source)) {
                 EarlierKind::Dropped
             } else {
                 EarlierKind::Rejected

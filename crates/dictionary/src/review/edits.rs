@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hashbrown::{HashMap, HashSet};
 
 use super::answer::Answer;
-use super::neighbors::{headword, keep_ids_apart, narrow_drops, narrow_rejections, pin_guesses};
+use super::neighbors::{self, headword};
 use super::row::{Provenance, ReviewedRow};
 use crate::guid::entry_guid;
 use crate::memory::{
@@ -68,7 +68,7 @@ impl Remembered {
 
     /// Marks the `rows` that are new or changed. `columns` says which details the sheet still has.
     pub fn find_edits(&self, rows: &mut [ReviewedRow], columns: [bool; 7]) {
-        narrow_rejections(rows);
+        neighbors::narrow_rejections(rows);
         let mut originals = HashMap::<&[String; 2], Vec<&Trace>>::new();
         self.rows().for_each(|record| originals.entry(&record.words).or_default().push(record));
         let headwords: HashSet<String> = rows.iter().map(|row| as_cell(&row.source)).collect();
@@ -124,9 +124,11 @@ impl Remembered {
                 row.answer = Answer::Yes;
             }
         }
-        keep_ids_apart(rows);
-        narrow_drops(rows);
-        pin_guesses(rows);
+        neighbors::keep_ids_apart(rows, &originals.keys().map(|words| &words[0]).collect());
+        neighbors::narrow_drops(rows);
+        neighbors::keep_only_comments(rows);
+        neighbors::join_senses(rows);
+        neighbors::pin_guesses(rows);
     }
 
     /// Whether most of the book is here or in the `others`. If not, the rows are an excerpt, and those
@@ -161,8 +163,9 @@ impl Remembered {
                     return None;
                 }
                 TraceKind::Rejected => Answer::No,
+                // A row that brings the headword back comes later, and so holds.
+                TraceKind::Dropped => Answer::Drop,
                 _ if is_gone => Answer::Drop,
-                TraceKind::Dropped => return None,
                 _ => Answer::No,
             };
             let ([source, target], provenance) = (

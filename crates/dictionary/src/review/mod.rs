@@ -2,7 +2,7 @@
 
 pub(crate) mod answer;
 mod edits;
-mod neighbors;
+pub(crate) mod neighbors;
 mod pasted;
 pub(crate) mod read;
 pub(crate) mod row;

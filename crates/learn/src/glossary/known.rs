@@ -72,6 +72,7 @@ impl Known {
         let (mut known, mut conflicts) = (Self::default(), Repairs::default());
         let mut last = HashMap::<[WordId; 2], &Verdict>::new();
         let verdicts: Vec<&Verdict> = Glossary::standing(&glossary.verdicts).collect();
+        known.notes = Notes::new(&glossary.notes, sides);
         let mut spellings = Spellings::of_seeds(glossary, ids);
         for &verdict in &verdicts {
             let own = ids(&verdict.words);
@@ -80,10 +81,14 @@ impl Known {
                 continue;
             } else if verdict.drops {
                 known.dropped.insert(own[0].clone());
+                spellings.drop_row(own.clone(), &verdict.words);
             } else if verdict.accepted {
                 known.dropped.remove(&own[0]);
                 spellings.accept(own.clone(), verdict);
-            } else if spellings.reject(own.clone(), verdict) {
+            } else if spellings.reject(own.clone(), verdict)
+                || (verdict.respells && known.notes.pins(&own))
+            {
+                // The pair stays in the book, as it is typed in another row.
                 continue;
             }
             let earlier = last.insert(own, verdict);
@@ -112,7 +117,6 @@ impl Known {
                 known.removed.push((verdict.words.clone(), drops));
             }
         }
-        known.notes = Notes::new(&glossary.notes, sides);
         known.sheets.clone_from(&glossary.sheets);
         let unwanted = spellings.removed().chain(known.notes.removed());
         known.removed.extend(unwanted.map(|words| (words.clone(), false)));

@@ -90,16 +90,27 @@ impl Notes {
         self.all.iter().filter(|noted| noted.effect != Effect::Removes)
     }
 
+    /// Whether this pair has a row of its own in any spelling.
+    pub(super) fn pins(&self, ids: &[WordId; 2]) -> bool {
+        self.places.get(ids).into_iter().flatten().any(|&place| self.all[place].is_pinned())
+    }
+
     /// The blank rows that an editor has taken out.
     pub(super) fn removed(&self) -> impl Iterator<Item = &[String; 2]> {
-        self.all.iter().filter(|noted| noted.effect == Effect::Removes).map(|noted| &noted.words)
+        self.all
+            .iter()
+            .filter(|noted| noted.effect == Effect::Removes)
+            .map(|noted| &noted.words)
+            .filter(|words| words[1].is_empty())
     }
 
     /// The note on a pair that is typed as `words`. If there is none, a seed takes a remark on its
     /// words, and another pair any note on them, which a correction of the spelling must not lose.
     pub fn of(&self, ids: &[WordId; 2], words: &[String; 2], origin: PairOrigin) -> Option<&Noted> {
-        let is_close = |noted: &Noted| origin != PairOrigin::Seed || !noted.is_pinned();
-        self.place(ids, words, is_close).map(|place| &self.all[place])
+        let stands = |noted: &Noted| noted.effect != Effect::Removes;
+        let is_close =
+            |noted: &Noted| stands(noted) && (origin != PairOrigin::Seed || !noted.is_pinned());
+        self.place(ids, words, is_close).map(|place| &self.all[place]).filter(|noted| stands(noted))
     }
 
     fn place(

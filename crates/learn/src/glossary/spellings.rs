@@ -9,9 +9,9 @@ use lexmap_core::vocabulary::{bare, fold};
 use super::typed::{Glossary, Verdict};
 use crate::space::WordId;
 
-/// Whether the two differ in nothing but their capitals.
+/// Whether the two differ in nothing but their spacing, which a table does not keep.
 pub fn are_typed_alike(a: &[String; 2], b: &[String; 2]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a == b || fold(a) == fold(b))
+    a.iter().zip(b).all(|(a, b)| a.split_whitespace().eq(b.split_whitespace()))
 }
 
 /// Whether two spellings of one pair say the same, as `eat` and `to eat` do. They do unless a word
@@ -74,7 +74,12 @@ impl<'a> Spellings<'a> {
             |words: &[String; 2]| standing.iter().position(|own| are_typed_alike(own.words, words));
         let corrected = || place_of(&[words[0].clone(), verdict.beside.clone()?]);
         let accepted = Spelling { words, is_seed: false };
-        match place_of(words).or_else(corrected) {
+        let recased = || {
+            let is_recased =
+                |own: &Spelling| own.words.iter().zip(words).all(|(a, b)| fold(a) == fold(b));
+            standing.iter().position(is_recased).filter(|_| !verdict.respells)
+        };
+        match place_of(words).or_else(corrected).or_else(recased) {
             Some(place) if verdict.respells || !standing[place].is_seed => {
                 removed.push(std::mem::replace(&mut standing[place], accepted).words);
             }
@@ -101,6 +106,13 @@ impl<'a> Spellings<'a> {
         }
         removed.push(words);
         !standing.is_empty()
+    }
+
+    /// A row that goes with its headword stays out if the headword comes back.
+    pub fn drop_row(&mut self, ids: [WordId; 2], words: &[String; 2]) {
+        let History { standing, removed } = self.0.entry(ids).or_default();
+        let gone = standing.extract_if(.., |own| are_typed_alike(own.words, words));
+        removed.extend(gone.map(|own| own.words));
     }
 
     pub fn standing(&self, ids: &[WordId; 2]) -> &[Spelling<'a>] {

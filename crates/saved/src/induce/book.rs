@@ -34,7 +34,7 @@ pub(super) fn arrange(
         let is_same =
             |own| pair.origin == PairOrigin::Induced || are_typed_alike(own, &pair.words());
         let is_new = !earlier.iter().any(is_same);
-        earlier.push(pair.words());
+        earlier.extend(is_new.then(|| pair.words()));
         is_new
     });
 
@@ -45,16 +45,17 @@ pub(super) fn arrange(
     {
         if words[1].is_empty() {
             of_headwords.push(noted);
-        } else if present.contains_key(ids)
-            || known.is_rejected(&ids[0], &ids[1])
-            || editor.filter.excludes(1, &ids[1])
-        {
-            continue;
-        } else if noted.is_pinned() {
-            present.insert(ids.clone(), Vec::new());
-            pairs.push(Pair::bare(&words[0], &words[1]));
-        } else {
-            of_headwords.push(noted);
+        } else if !known.is_rejected(&ids[0], &ids[1]) && !editor.filter.excludes(1, &ids[1]) {
+            let rows = present.entry(ids.clone()).or_default();
+            // `camp` keeps its guess beside a known `camp (fig.)` with the same translation.
+            let is_known = known.of(&source.lemma(&ids[0])).iter().any(|pair| pair.ids == *ids);
+            let has_row = rows.iter().any(|own| !is_known || own[0] == words[0]);
+            if noted.is_pinned() && !has_row {
+                rows.push(words.clone());
+                pairs.push(Pair::bare(&words[0], &words[1]));
+            } else if !noted.is_pinned() && rows.is_empty() {
+                of_headwords.push(noted);
+            }
         }
     }
 
@@ -112,15 +113,16 @@ fn respell(rows: &mut [Pair], of_headwords: &[&Noted], editor: &Editor) {
     let (guesses, known): (Vec<&mut Pair>, Vec<_>) =
         rows.iter_mut().partition(|row| row.origin == PairOrigin::Induced);
     let pinned = of_headwords.iter().filter(|noted| noted.is_pinned()).map(|noted| &noted.words[0]);
-    let mut typed = HashMap::new();
+    let mut typed = HashMap::<WordId, Vec<&String>>::new();
     for word in known.iter().map(|row| &row.source).chain(pinned) {
-        typed.entry(source.id(word)).or_insert(word);
+        typed.entry(source.id(word)).or_default().push(word);
     }
     for row in guesses {
         let ids = [source.id(&row.source), target.id(&row.target)];
         let noted = editor.known.notes.of(&ids, &row.words(), row.origin);
         let own = noted.filter(|noted| noted.is_pinned()).map(|noted| &noted.words[0]);
-        if let Some(word) = own.or(typed.get(&ids[0]).copied()) {
+        let others = typed.get(&ids[0]).filter(|all| !all.contains(&&row.source));
+        if let Some(word) = own.or(others.map(|all| all[0])) {
             row.source.clone_from(word);
         }
     }

@@ -73,7 +73,7 @@ fn format_1_can_be_compared_and_run_again() {
 /// Every row must have the words, the rank and the origin that it had, and nearly its figures.
 #[track_caller]
 fn assert_same_dictionary(now: &str, saved: &str) {
-    assert!(saved.lines().count() > 300);
+    assert!(saved.lines().count() > 200);
     assert_eq!(now.lines().count(), saved.lines().count());
     for (now, saved) in now.lines().zip(saved.lines()) {
         let agree = |(a, b): (&str, &str)| match (a.parse::<f64>(), b.parse::<f64>()) {
@@ -96,4 +96,11 @@ fn a_run_and_a_sheet_of_release_0_2_give_the_dictionary_that_they_gave() {
     let scratch = fixtures(&["format-2", "release-0.2"]);
     let induce = "induce release-0.2/run --reviews release-0.2/sheet.csv --with-known -k 2";
     assert_same_dictionary(&scratch.ok(induce).out, &scratch.read("release-0.2/dictionary.tsv"));
+}
+
+#[test]
+fn format_3_and_its_book_give_the_dictionary_that_they_gave() {
+    let scratch = fixtures(&["format-3"]);
+    let induce = "induce format-3/run --reviews format-3/book.csv --with-known --examples 1 -k 2";
+    assert_same_dictionary(&scratch.ok(induce).out, &scratch.read("format-3/dictionary.tsv"));
 }

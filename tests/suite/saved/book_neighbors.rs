@@ -197,6 +197,8 @@ fn a_sense_is_edited_by_itself_and_a_dropped_seed_stays_out_when_its_word_return
     set(&mut book, &a, &[("comment", "common")]);
     set(&mut book, &b, &[("verdict", "drop")]);
     set(&mut book, &c, &[("verdict", "no")]);
+    let capitals = entry(&book, &en(201), "target").concat().to_uppercase();
+    set(&mut book, &en(201), &[("verdict", "no"), ("correction", &capitals)]);
     save(&toy, "rounds/1.tsv", &book);
     book = next(&toy, MAKE, &book);
     book.push(row(&[("source", &b), ("target", "neu")]));
@@ -208,6 +210,7 @@ fn a_sense_is_edited_by_itself_and_a_dropped_seed_stays_out_when_its_word_return
         senses.sort();
         assert_eq!(senses, ["noun|common", "verb|"]);
         assert_eq!(entry(&book, &b, "target"), ["neu"]);
+        assert_eq!(entry(&book, &en(201), "target"), [&*capitals]);
         assert_eq!(entry(&book, &c, "target pos"), [format!("{x}|")]);
     }
 }

@@ -70,25 +70,24 @@ impl<'a> Spellings<'a> {
     pub fn accept(&mut self, ids: [WordId; 2], verdict: &'a Verdict) {
         let (History { standing, removed }, words) =
             (self.0.entry(ids).or_default(), &verdict.words);
-        let place_of =
-            |words: &[String; 2]| standing.iter().position(|own| are_typed_alike(own.words, words));
-        let corrected = || place_of(&[words[0].clone(), verdict.beside.clone()?]);
-        let accepted = Spelling { words, is_seed: false };
-        let recased = || {
-            let is_recased =
-                |own: &Spelling| own.words.iter().zip(words).all(|(a, b)| fold(a) == fold(b));
-            standing.iter().position(is_recased).filter(|_| !verdict.respells)
+        let may_replace = |own: &Spelling| verdict.respells || !own.is_seed;
+        if let Some(proposed) = &verdict.beside {
+            let proposed = [words[0].clone(), proposed.clone()];
+            let is_corrected =
+                |own: &mut Spelling| may_replace(own) && are_typed_alike(own.words, &proposed);
+            removed.extend(standing.extract_if(.., is_corrected).map(|own| own.words));
+        }
+        let is_same = |own: &&mut Spelling| {
+            let is_recased = || own.words.iter().zip(words).all(|(a, b)| fold(a) == fold(b));
+            are_typed_alike(own.words, words) || (!verdict.respells && is_recased())
         };
-        match place_of(words).or_else(corrected).or_else(recased) {
-            Some(place) if verdict.respells || !standing[place].is_seed => {
-                removed.push(std::mem::replace(&mut standing[place], accepted).words);
+        let accepted = Spelling { words, is_seed: false };
+        if let Some(own) = standing.iter_mut().find(is_same) {
+            if may_replace(own) {
+                removed.push(std::mem::replace(own, accepted).words);
             }
-            None if verdict.respells
-                || !standing.iter().any(|own| say_the_same(own.words, words)) =>
-            {
-                standing.push(accepted);
-            }
-            _ => {}
+        } else if verdict.respells || !standing.iter().any(|own| say_the_same(own.words, words)) {
+            standing.push(accepted);
         }
         removed.retain(|own| !are_typed_alike(own, words));
     }

@@ -47,10 +47,11 @@ pub(super) fn arrange(
             of_headwords.push(noted);
         } else if !known.is_rejected(&ids[0], &ids[1]) && !editor.filter.excludes(1, &ids[1]) {
             let rows = present.entry(ids.clone()).or_default();
-            // `camp` keeps its guess beside a known `camp (fig.)` with the same translation.
-            let is_known = known.of(&source.lemma(&ids[0])).iter().any(|pair| pair.ids == *ids);
-            let has_row = rows.iter().any(|own| !is_known || own[0] == words[0]);
-            if noted.is_pinned() && !has_row {
+            let is_known = || known.of(&source.lemma(&ids[0])).iter().any(|pair| pair.ids == *ids);
+            let gives_way = |row: &[String; 2]| {
+                are_typed_alike(row, words) || !is_known() || !differs_from_known(noted, row)
+            };
+            if noted.is_pinned() && !rows.iter().any(gives_way) {
                 rows.push(words.clone());
                 pairs.push(Pair::bare(&words[0], &words[1]));
             } else if !noted.is_pinned() && rows.is_empty() {
@@ -105,6 +106,13 @@ pub(super) fn arrange(
         }
     }
     Ok(rows)
+}
+
+/// A guess stays beside a known pair with its words only if that is of another headword, such as
+/// `camp (fig.)`, or if a person has written beside the guess.
+fn differs_from_known(guess: &Noted, known: &[String; 2]) -> bool {
+    guess.words[0] != known[0]
+        || guess.details.iter().any(|own| !own.sense.is_empty() || !own.comment.is_empty())
 }
 
 /// Gives each induced row its headword as a person has spelled it: in that row, or else in another.

@@ -214,3 +214,12 @@ fn a_sense_is_edited_by_itself_and_a_dropped_seed_stays_out_when_its_word_return
         assert_eq!(entry(&book, &c, "target pos"), [format!("{x}|")]);
     }
 }
+
+#[test]
+fn accents_that_were_saved_apart_are_no_edit() {
+    let toy = with_seeds(&format!("{}\tschön\n", en(0)));
+    toy.ok("run config.yaml");
+    let first = toy.ok(MAKE).out;
+    toy.write("saved.tsv", first.replace('ö', "o\u{308}"));
+    assert!(first.contains('ö') && toy.ok(&format!("{MAKE} --reviews saved.tsv")).out == first);
+}

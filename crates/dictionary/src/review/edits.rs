@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::answer::Answer;
 use super::neighbors::{self, headword};
@@ -68,9 +69,16 @@ impl Remembered {
 
     /// Marks the `rows` that are new or changed. `columns` says which details the sheet still has.
     pub fn find_edits(&self, rows: &mut [ReviewedRow], columns: [bool; 7]) {
-        neighbors::narrow_rejections(rows);
         let mut originals = HashMap::<&[String; 2], Vec<&Trace>>::new();
         self.rows().for_each(|record| originals.entry(&record.words).or_default().push(record));
+        // Some programs save accents apart from their letters, which is no edit.
+        for row in rows.iter_mut().filter(|row| !originals.contains_key(&row.cells())) {
+            let composed = row.cells().map(|word| word.nfc().collect::<String>());
+            if originals.contains_key(&composed) {
+                [row.source, row.target] = composed;
+            }
+        }
+        neighbors::narrow_rejections(rows);
         let headwords: HashSet<String> = rows.iter().map(|row| as_cell(&row.source)).collect();
         let mut times = HashMap::<[String; 2], usize>::new();
         rows.iter().for_each(|row| *times.entry(row.cells()).or_default() += 1);

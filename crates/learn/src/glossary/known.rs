@@ -8,35 +8,12 @@ use lexmap_core::origin::{Repairs, quoted};
 use lexmap_core::progress::Progress;
 use lexmap_core::sorting::Arrange;
 use lexmap_mapping::RowPair;
-use serde::Serialize;
 
 use super::notes::Notes;
-use super::spellings::{Spelling, Spellings};
+use super::origin::PairOrigin;
+use super::spellings::{SpelledPair, Spellings};
 use super::typed::{Glossary, Verdict};
 use crate::space::{Headwords, WordId};
-
-/// Who vouches for a pair.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(into = "&str")]
-#[non_exhaustive]
-pub enum PairOrigin {
-    /// It is in the seed dictionary.
-    Seed,
-    /// A reviewer accepted it, or gave it as a correction.
-    Review,
-    /// Only the model proposes it.
-    Induced,
-}
-
-impl From<PairOrigin> for &'static str {
-    fn from(origin: PairOrigin) -> Self {
-        match origin {
-            PairOrigin::Seed => "seed",
-            PairOrigin::Review => "review",
-            PairOrigin::Induced => "induced",
-        }
-    }
-}
 
 pub struct KnownPair {
     /// The words as they were typed.
@@ -140,7 +117,7 @@ impl Known {
             } else if origin == PairOrigin::Induced {
                 known.add(KnownPair { words: words.clone(), ids, origin, confidence }, sides[0]);
             } else {
-                for &Spelling { words, is_seed } in spellings.standing(&ids) {
+                for &SpelledPair { words, is_seed } in spellings.standing(&ids) {
                     let origin = if is_seed { PairOrigin::Seed } else { PairOrigin::Review };
                     let (words, ids) = (words.clone(), ids.clone());
                     known.add(KnownPair { words, ids, origin, confidence: Some(1.0) }, sides[0]);

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use lexmap_core::details::{Details, Effect, Note};
 
-use super::known::PairOrigin;
+use super::origin::PairOrigin;
 use super::spellings::{are_typed_alike, say_the_same};
 use crate::space::{Headwords, WordId};
 

@@ -25,14 +25,14 @@ fn covers(full: &str, short: &str) -> bool {
     full == short || (!short.contains(' ') && bare(short) == short) || fold(full) == fold(short)
 }
 
-pub(super) struct Spelling<'a> {
+pub(super) struct SpelledPair<'a> {
     pub words: &'a [String; 2],
     pub is_seed: bool,
 }
 
 #[derive(Default)]
 struct History<'a> {
-    standing: Vec<Spelling<'a>>,
+    standing: Vec<SpelledPair<'a>>,
     removed: Vec<&'a [String; 2]>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Spellings<'a> {
                 .any(|s| are_typed_alike(s.words, words) || gives_way(words, s.words))
             {
                 standing.retain(|earlier| !gives_way(earlier.words, words));
-                standing.push(Spelling { words, is_seed: true });
+                standing.push(SpelledPair { words, is_seed: true });
             }
         }
         own
@@ -70,18 +70,18 @@ impl<'a> Spellings<'a> {
     pub fn accept(&mut self, ids: [WordId; 2], verdict: &'a Verdict) {
         let (History { standing, removed }, words) =
             (self.0.entry(ids).or_default(), &verdict.words);
-        let may_replace = |own: &Spelling| verdict.respells || !own.is_seed;
+        let may_replace = |own: &SpelledPair| verdict.respells || !own.is_seed;
         if let Some(proposed) = &verdict.beside {
             let proposed = [words[0].clone(), proposed.clone()];
             let is_corrected =
-                |own: &mut Spelling| may_replace(own) && are_typed_alike(own.words, &proposed);
+                |own: &mut SpelledPair| may_replace(own) && are_typed_alike(own.words, &proposed);
             removed.extend(standing.extract_if(.., is_corrected).map(|own| own.words));
         }
-        let is_same = |own: &&mut Spelling| {
+        let is_same = |own: &&mut SpelledPair| {
             let is_recased = || own.words.iter().zip(words).all(|(a, b)| fold(a) == fold(b));
             are_typed_alike(own.words, words) || (!verdict.respells && is_recased())
         };
-        let accepted = Spelling { words, is_seed: false };
+        let accepted = SpelledPair { words, is_seed: false };
         if let Some(own) = standing.iter_mut().find(is_same) {
             if may_replace(own) {
                 removed.push(std::mem::replace(own, accepted).words);
@@ -114,7 +114,7 @@ impl<'a> Spellings<'a> {
         removed.extend(gone.map(|own| own.words));
     }
 
-    pub fn standing(&self, ids: &[WordId; 2]) -> &[Spelling<'a>] {
+    pub fn standing(&self, ids: &[WordId; 2]) -> &[SpelledPair<'a>] {
         self.0.get(ids).map_or(&[], |history| &history.standing)
     }
 

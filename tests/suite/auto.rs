@@ -194,10 +194,55 @@ fn on_poor_vectors_held_out_seeds_foretell_the_test() {
     let (words, vectors) = demo_space("de");
     let noisy = noise(&vectors, 2.5, &mut ChaCha8Rng::seed_from_u64(2)) + &vectors;
     save(&scratch, "noisy.bin", words, noisy);
-    let results = scratch.results("run demo.yaml --set target.path=noisy.bin");
+    // A fifth of the words would be too few to measure calibration on.
+    let results = scratch
+        .results("run demo.yaml --set target.path=noisy.bin --set dictionary.split.test=0.5");
     let (held_out, test) = (number(&results, "/calibration/precision_after"), precision(&results));
-    assert!(test < 0.7 && (held_out - test).abs() < 0.07, "{held_out} {test}");
-    assert!(number(&results, "/test/confidence/expected_calibration_error") < 0.08);
+    // Each fold lacks some of the seeds, so they may understate the run more than overstate it.
+    assert!(test < 0.7 && (-0.1..0.04).contains(&(held_out - test)), "{held_out} {test}");
+    let error = number(&results, "/test/confidence/expected_calibration_error");
+    assert!(error < 0.08, "{error}");
+}
+
+#[test]
+fn on_very_poor_vectors_auto_holds_the_map_close_to_a_rotation() {
+    let scratch = demo();
+    let (words, vectors) = demo_space("de");
+    let noisy = noise(&vectors, 3.5, &mut ChaCha8Rng::seed_from_u64(2)) + &vectors;
+    save(&scratch, "noisy.bin", words, noisy);
+    let run = "run demo.yaml --set target.path=noisy.bin --set dictionary.size=300";
+    let auto = scratch.results(run);
+    assert_says(&auto["auto"]["reasons"].to_string(), &["the vectors are poor"]);
+    let free = "--set mapping=contrastive --set self_learning.rounds=3 --set rerank=true";
+    let free = scratch.results(&format!("{run} {free}"));
+    assert!(
+        precision(&auto) > precision(&free) + 0.02,
+        "{} {}",
+        precision(&auto),
+        precision(&free)
+    );
+    assert!(number(&auto, "/test/confidence/expected_calibration_error") < 0.08);
+}
+
+#[test]
+fn a_run_that_evidence_carries_is_no_failure_whatever_its_map() {
+    let scratch = demo();
+    let (words, vectors) = demo_space("de");
+    save(&scratch, "noise.bin", words, noise(&vectors, 1.0, &mut ChaCha8Rng::seed_from_u64(3)));
+    let pairs = demo_pairs();
+    // Like an aligner's, the table is wrong for every third word.
+    let row = |n: usize| {
+        format!("{}\t{}\n", pairs[n][0], pairs[if n.is_multiple_of(3) { n / 2 } else { n }][1])
+    };
+    scratch.write("table.tsv", (0..pairs.len()).map(row).collect::<String>());
+    let run = "run demo.yaml --set target.path=noise.bin --set dictionary.size=300";
+    let has_failed = |results: &serde_json::Value| results.to_string().contains("probably failed");
+    assert!(has_failed(&scratch.results(run)));
+
+    let helped =
+        scratch.results(&format!("{run} --set rerank.evidence=[{{\"pairs\":\"table.tsv\"}}]"));
+    assert!(number(&helped, "/calibration/precision_before") < 0.05 && precision(&helped) > 0.4);
+    assert!(!has_failed(&helped));
 }
 
 #[test]

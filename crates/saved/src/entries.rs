@@ -42,7 +42,7 @@ pub(crate) fn plain_editor(
     progress: &dyn Progress,
 ) -> Result<Editor> {
     let spaces = run.languages.mapped(from, progress)?;
-    if let Some(warning) = reranker.as_ref().and_then(|r| calibration_failure(&r.calibration)) {
+    if let Some(warning) = reranker.as_ref().and_then(|reranker| calibration_failure(reranker)) {
         progress.warn(&warning);
     }
 

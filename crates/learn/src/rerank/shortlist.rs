@@ -25,6 +25,11 @@ impl Shortlist {
         Self { retrieved, frequent, suggested: reorders }
     }
 
+    /// Between poor spaces, the right word is often far down among the frequent ones.
+    pub fn widened(self) -> Self {
+        Self { frequent: 3 * self.frequent, ..self }
+    }
+
     /// The retrieved candidates alone, which are all that keep the retrieval's order.
     pub fn without_additions(self) -> Self {
         Self { frequent: 0, suggested: false, ..self }

@@ -31,11 +31,13 @@ pub struct Spaces<'a> {
     pub evidence: &'a [Evidence],
     /// The map is fitted from `target` to `source`, and used the other way.
     pub reversed: bool,
+    /// Held-out seeds have shown that no map between them is often right by itself.
+    pub are_poor: bool,
 }
 
 impl<'a> Spaces<'a> {
     pub fn new([source, target]: [&'a Space; 2], evidence: &'a [Evidence]) -> Self {
-        Self { source, target, evidence, reversed: false }
+        Self { source, target, evidence, reversed: false, are_poor: false }
     }
 
     pub fn both(self) -> [&'a Space; 2] {
@@ -68,7 +70,8 @@ pub(super) fn align(
     }
     let (mut pairs, log) = match recipe.self_learning() {
         Some(settings) => {
-            let (pairs, log) = settings.grow(recipe, spaces.both(), seeds, progress)?;
+            let (pairs, log) =
+                settings.grow(recipe, spaces.both(), spaces.are_poor, seeds, progress)?;
             (pairs, Some(log))
         }
         None => (seeds.pairs.clone(), None),

@@ -3,30 +3,23 @@
 
 use lexmap_core::error::Result;
 use lexmap_core::progress::{Muted, Progress, Task};
-use lexmap_mapping::{Contrastive, Map, Method, Trainer, Whitened};
+use lexmap_mapping::{Contrastive, Method, Procrustes, Whitened};
 use lexmap_search::Retrieval;
 
-use super::alignment::{Alignment, Spaces, align};
+use super::alignment::Spaces;
 use super::cross_fitting::CrossFit;
-use super::folds::{LEAST_GROWN_WORDS, deal};
-use super::held_out::HeldOut;
+use super::folds::LEAST_GROWN_WORDS;
 use super::learned::{Choice, Learned, Tried};
 use super::recipe::{Recipe, Rerank, SelfLearning};
-use super::seeds::{ENOUGH_WORDS, Seeds, Word};
-use super::translator::Translator;
-use crate::space::Mapped;
+use super::seeds::{ENOUGH_WORDS, Seeds};
+use super::selection::{RecipeTrials, VectorQuality};
+use crate::rerank::Reranker;
 
-/// Recipes are compared on this many of each side's first words, which ranks them as the whole
-/// vocabulary does in a fraction of the time.
-const COMPARED_WORDS: usize = 30_000;
-/// With few seeds, those trials learn from this many words.
-const TRIED_WORDS: usize = 10_000;
-/// A quarter of the seeds is held out at a time, until so many words have been.
-const FOLDS: usize = 4;
-const COMPARING_WORDS: usize = 240;
+/// Most of the pairs that self-learning finds between poor spaces are wrong, so their number must
+/// not loosen the map as that of seeds would.
+const CAUTIOUS: Whitened = Whitened { shrinkage: Some(0.4), reweight: 0.25, components: None };
 /// The weight of spelling in self-learning.
 const SPELLING: f64 = 0.3;
-const MANY_WORDS: usize = 2000;
 /// The guided rounds after a bootstrap or very few seeds.
 const GUIDED_ROUNDS: usize = 4;
 
@@ -66,11 +59,10 @@ pub(super) fn learn(
         (recipe.mapping, recipe.self_learning) = (Method::Identity {}, asked.self_learning.clone());
     } else if words >= ENOUGH_WORDS {
         choice.reasons.push(format!("{words} seed words are enough to hold some out"));
-        Selection::new(spaces, seeds, recipe.seed, progress).choose(
-            asked,
-            &mut recipe,
-            &mut choice,
-        )?;
+        let trials = RecipeTrials::new(spaces, seeds, recipe.seed, progress);
+        if trials.choose(asked, &mut recipe, &mut choice)? == VectorQuality::Poor {
+            return for_poor_vectors(asked, recipe, choice, spaces, seeds, progress);
+        }
     } else if given >= ENOUGH_WORDS {
         choice
             .reasons
@@ -80,22 +72,73 @@ pub(super) fn learn(
     } else {
         choice.reasons.push(format!("{given} seed words are too few to hold any out"));
     }
-    recipe.rerank = asked.rerank.or(Some(Rerank::default()));
-    // The re-ranker sees CSLS among its features, and a shortlist by cosine is much quicker.
-    recipe.retrieval = asked.retrieval.or(Some(if recipe.reranks() {
-        Retrieval::COSINE
-    } else {
-        Retrieval::CSLS
-    }));
 
     // Without seeds to hold them, the plain rounds drift far, and a guided one mends only a part.
     if let Some(settings) = &mut recipe.self_learning
         && words < ENOUGH_WORDS
         && spaces.text().is_empty()
-        && recipe.rerank.is_some_and(|rerank| rerank.enabled)
+        && asked.rerank.unwrap_or_default().enabled
     {
         settings.guided_rounds.get_or_insert(GUIDED_ROUNDS);
     }
+    Ok(explained(carry_out(asked, recipe, spaces, seeds, progress)?, asked, choice))
+}
+
+/// Learns a cautious map and a plain rotation in full, since on poor vectors the re-ranker decides
+/// more than the map does, and keeps the better.
+fn for_poor_vectors(
+    asked: &Recipe,
+    recipe: Recipe,
+    mut choice: Choice,
+    spaces: Spaces,
+    seeds: &Seeds,
+    progress: &dyn Progress,
+) -> Result<Learned> {
+    let spaces = Spaces { are_poor: true, ..spaces };
+    let rotation = Recipe {
+        mapping: Method::Procrustes(Procrustes::default()),
+        self_learning: asked.self_learning.clone(),
+        ..recipe.clone()
+    };
+    let cautious = Recipe { mapping: Method::Whitened(CAUTIOUS), ..recipe };
+    let cautious = carry_out(asked, cautious, spaces, seeds, progress)?;
+    let _task = Task::start(progress, "trying a plain rotation", 0);
+    let rotation = carry_out(asked, rotation, spaces, seeds, &Muted(progress))?;
+
+    choice.reasons.push("the vectors are poor, so the map is held close to a rotation".into());
+    let [(held, words), (rival, _)] = [&cautious, &rotation].map(held_out);
+    for (learned, precision) in [(&cautious, held), (&rotation, rival)] {
+        let recipe = learned.recipe.summary();
+        choice.held_out.push(Tried { recipe, precision: Some(precision), neighbor_overlap: None });
+    }
+    // The cautious map is better on most poor vectors, so the rotation must lead by two standard errors.
+    if rival - held > 2.0 * (rival * (1.0 - rival) / words.max(1) as f64).sqrt() {
+        choice.reasons.push("a plain rotation did better on the held-out seeds".into());
+        return Ok(explained(rotation, asked, choice));
+    }
+    Ok(explained(cautious, asked, choice))
+}
+
+/// The P@1 on held-out seed words, and their number.
+fn held_out(learned: &Learned) -> (f64, usize) {
+    let Some(Reranker { calibration, reorders, .. }) = &learned.reranker else { return (0.0, 0) };
+    let precision =
+        if *reorders { calibration.precision_after } else { calibration.precision_before };
+    (precision.unwrap_or(0.0), calibration.words)
+}
+
+/// Learns the chosen map and a re-ranker, which reorders if that was not ruled out and shows a gain.
+fn carry_out(
+    asked: &Recipe,
+    mut recipe: Recipe,
+    spaces: Spaces,
+    seeds: &Seeds,
+    progress: &dyn Progress,
+) -> Result<Learned> {
+    recipe.rerank = asked.rerank.or(Some(Rerank::default()));
+    // The re-ranker sees CSLS among its features, and a shortlist by cosine is much quicker.
+    let retrieval = if recipe.reranks() { Retrieval::COSINE } else { Retrieval::CSLS };
+    recipe.retrieval = asked.retrieval.or(Some(retrieval));
     recipe.settle_guidance();
     let fits = CrossFit::new(&recipe, spaces, seeds, progress)?;
     let mut reranker = if fits.can_train() {
@@ -105,129 +148,19 @@ pub(super) fn learn(
         None
     };
     if recipe.reranks() && !reranker.as_ref().is_some_and(|reranker| reranker.reorders) {
-        choice.reasons.push("re-ranking showed no gain".into());
         recipe.rerank = recipe.rerank.map(|rerank| Rerank { enabled: false, ..rerank });
         if asked.retrieval.is_none() {
             recipe.retrieval = Some(Retrieval::CSLS);
             reranker = reranker.map(|_| fits.reranker(&recipe, progress)).transpose()?;
         }
     }
-    choice.summary = recipe.summary();
-    Ok(Learned { recipe, fit: fits.whole.fit, log: fits.whole.log, reranker, choice: Some(choice) })
+    Ok(Learned { recipe, fit: fits.whole.fit, log: fits.whole.log, reranker, choice: None })
 }
 
-struct Selection<'a> {
-    spaces: Spaces<'a>,
-    /// Some held-out words, and the other seeds.
-    folds: Vec<(Vec<Word>, Seeds)>,
-    progress: &'a dyn Progress,
-}
-
-impl<'a> Selection<'a> {
-    fn new(spaces: Spaces<'a>, seeds: &Seeds, seed: u64, progress: &'a dyn Progress) -> Self {
-        let mut folds = deal(seeds, FOLDS, seed);
-        folds.truncate(COMPARING_WORDS.div_ceil(folds[0].len()));
-        let with_rest = |held: Vec<Word>| {
-            let rest = seeds.without(&held);
-            (held, rest)
-        };
-        Self { spaces, folds: folds.into_iter().map(with_rest).collect(), progress }
+fn explained(learned: Learned, asked: &Recipe, mut choice: Choice) -> Learned {
+    if asked.rerank.unwrap_or_default().enabled && !learned.recipe.reranks() {
+        choice.reasons.push("re-ranking showed no gain".into());
     }
-
-    /// Settles self-learning and the mapping.
-    fn choose(self, asked: &Recipe, recipe: &mut Recipe, choice: &mut Choice) -> Result<()> {
-        let task = Task::start(self.progress, "choosing a recipe", 3);
-        let quiet = &Muted(self.progress);
-        let mut score = |recipe: &Recipe, maps: Vec<&Map>| -> Result<Vec<bool>> {
-            let mut hits = Vec::new();
-            for ((held, _), map) in self.folds.iter().zip(maps) {
-                hits.extend(self.hits(held, map, recipe.retrieval())?);
-            }
-            let precision = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
-            choice.held_out.push(Tried {
-                recipe: recipe.summary(),
-                precision: Some(precision),
-                neighbor_overlap: None,
-            });
-            task.advance(1).map(|()| hits)
-        };
-        let align_all = |recipe: &Recipe| -> Result<Vec<Alignment>> {
-            self.folds.iter().map(|(_, rest)| align(recipe, self.spaces, rest, quiet)).collect()
-        };
-        let many = self.folds[0].1.words().len() >= MANY_WORDS;
-        let mut closed = quick(recipe, many);
-        let mut aligned = align_all(&closed)?;
-        let mut best = score(&closed, aligned.iter().map(|a| &a.fit.map).collect())?;
-        let mut reasons = Vec::new();
-        if asked.self_learning.is_none() {
-            let plain = Recipe { self_learning: None, ..closed.clone() };
-            let alone = align_all(&plain)?;
-            let hits = score(&plain, alone.iter().map(|a| &a.fit.map).collect())?;
-            // Beside many seeds, induced pairs add little but time, so they must earn their place.
-            let helps =
-                if many { clearly_better(&best, &hits) } else { !clearly_better(&hits, &best) };
-            if !helps {
-                reasons.push("self-learning showed no gain".to_owned());
-                (closed, aligned, best, recipe.self_learning) = (plain, alone, hits, None);
-            }
-        }
-        let problem = recipe.problem(self.spaces.source, self.spaces.target);
-        let mut contrastive = Contrastive::default();
-        if !many && recipe.self_learning().is_some() {
-            contrastive.vocabulary = TRIED_WORDS;
-        }
-        let method = Method::Contrastive(contrastive);
-        let fit = |aligned: &Alignment| {
-            Ok(Trainer::new(problem, &aligned.pairs).fit(&method, quiet)?.map)
-        };
-        let maps = aligned.iter().map(fit).collect::<Result<Vec<Map>>>()?;
-        if clearly_better(&best, &score(recipe, maps.iter().collect())?) {
-            reasons.push("contrastive training lowered the held-out precision".to_owned());
-            recipe.mapping = closed.mapping;
-        } else {
-            reasons.push(
-                "contrastive training stays, as `whitened` was not clearly better".to_owned(),
-            );
-        }
-        choice.reasons.extend(reasons);
-        Ok(())
-    }
-
-    /// Whether each held word's first candidate is right.
-    fn hits(&self, held: &[Word], map: &Map, retrieval: Retrieval) -> Result<Vec<bool>> {
-        let Spaces { source, target, .. } = self.spaces;
-        // The candidates are the first words, whatever the answers are, unless most lie beyond them.
-        let is_within =
-            |word: &&Word| word.answers.iter().any(|&row| (row as usize) < COMPARED_WORDS);
-        let targets = if 2 * held.iter().filter(is_within).count() < held.len() {
-            usize::MAX
-        } else {
-            COMPARED_WORDS
-        };
-        let mapped = [
-            Mapped::head_of(source, &map.source, COMPARED_WORDS)?,
-            Mapped::head_of(target, &map.target, targets)?,
-        ];
-        let mut translator = Translator::new(retrieval, mapped, None)?;
-        let places =
-            HeldOut::new(held, source, map)?.places(&mut translator, 1, &Muted(self.progress))?;
-        Ok(places.iter().map(Option::is_some).collect())
-    }
-}
-
-/// The recipe as it is tried on held-out words. Only `many` seeds need all the induced pairs to
-/// show whether those help.
-fn quick(recipe: &Recipe, many: bool) -> Recipe {
-    let mut recipe = Recipe { mapping: Method::Whitened(Whitened::default()), ..recipe.clone() };
-    if let Some(settings) = recipe.self_learning.as_mut().filter(|_| !many) {
-        settings.vocabulary = settings.vocabulary.min(TRIED_WORDS);
-    }
-    recipe
-}
-
-/// A one-sided sign test, at about the 10% level, on the words where the two disagree.
-fn clearly_better(challenger: &[bool], holder: &[bool]) -> bool {
-    let count = |a: &[bool], b: &[bool]| a.iter().zip(b).filter(|&(&a, &b)| a && !b).count() as f64;
-    let (won, lost) = (count(challenger, holder), count(holder, challenger));
-    won - lost > 1.3 * (won + lost).sqrt()
+    choice.summary = learned.recipe.summary();
+    Learned { choice: Some(choice), ..learned }
 }

@@ -97,7 +97,7 @@ impl<'a> CrossFit<'a> {
             answered >= LEAST_WORDS / 4,
             "the map sends the seed words to zero, so none can be judged"
         );
-        let features = examples::features(recipe, known, by_frequency)
+        let features = examples::features(recipe, spaces.are_poor, known, by_frequency)
             .with_evidence(&weighed)
             .with_tables(vocabularies);
         if identical_share(vocabularies, seeds.given()) < FEW_IDENTICAL {
@@ -124,7 +124,12 @@ impl<'a> CrossFit<'a> {
         });
         let by_frequency = follow_frequency(&aligned.pairs);
         let vocabularies = spaces.both().map(|space| &*space.vocabulary);
-        let features = examples::features(recipe, aligned.own_pairs(seeds.given()), by_frequency);
+        let features = examples::features(
+            recipe,
+            spaces.are_poor,
+            aligned.own_pairs(seeds.given()),
+            by_frequency,
+        );
         let mut reranker = Reranker::built_in(
             features.with_evidence(spaces.text()).with_tables(vocabularies),
             recipe.reranks(),
@@ -165,7 +170,8 @@ fn examples_of(
     progress: &dyn Progress,
 ) -> Result<Vec<Example>> {
     let known = examples::known_pairs(spaces, &fold.rest, &fold.aligned, progress)?;
-    let features = examples::features(recipe, known, by_frequency).with_evidence(evidence);
+    let features =
+        examples::features(recipe, spaces.are_poor, known, by_frequency).with_evidence(evidence);
     let features = Features { withholds: spaces.text().is_empty(), ..features };
     let words = [&fold.words[..], &fold.rejections].concat();
     let (map, retrieval) = (&fold.aligned.fit.map, recipe.retrieval());
@@ -185,7 +191,7 @@ pub fn unseeded_reranker(
     let pairs = Matches::new(source, target, 0, progress)?.mutual();
     let known = KnownPairs::new(&[], pairs.clone());
     let (by_frequency, vocabularies) = (follow_frequency(&pairs), spaces.map(|s| &*s.vocabulary));
-    let features = examples::features(recipe, known, by_frequency).with_tables(vocabularies);
+    let features = examples::features(recipe, false, known, by_frequency).with_tables(vocabularies);
     let reranker = Reranker::built_in(features, true, vocabularies, &pairs)?;
     Ok(Reranker { gives_confidence: false, ..reranker })
 }

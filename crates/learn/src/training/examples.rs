@@ -36,10 +36,16 @@ pub(super) fn known_pairs(
 }
 
 /// The features that the recipe allows. Those of frequency are left out if the files' order belies them.
-pub(super) fn features(recipe: &Recipe, known: KnownPairs, by_frequency: bool) -> Features {
+pub(super) fn features(
+    recipe: &Recipe,
+    are_poor: bool,
+    known: KnownPairs,
+    by_frequency: bool,
+) -> Features {
     let mut switches = recipe.switches();
     switches.frequency &= by_frequency;
     let shortlist = Shortlist::new(recipe.reranks(), switches.frequency, recipe.retrieval());
+    let shortlist = if are_poor { shortlist.widened() } else { shortlist };
     Features::new(switches.groups(), known, shortlist)
 }
 
@@ -109,7 +115,12 @@ impl Examples {
         progress: &dyn Progress,
     ) -> Result<(Vec<String>, [Self; 2])> {
         let aligned = align(recipe, spaces, seeds, progress)?;
-        let features = features(recipe, known_pairs(spaces, seeds, &aligned, progress)?, true);
+        let features = features(
+            recipe,
+            spaces.are_poor,
+            known_pairs(spaces, seeds, &aligned, progress)?,
+            true,
+        );
         let (map, retrieval) = (&aligned.fit.map, recipe.retrieval());
         let finished = Self::of(words, &features, spaces, map, retrieval, progress)?;
 

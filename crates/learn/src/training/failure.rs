@@ -1,11 +1,13 @@
 //! Telling the user that a map has probably failed.
 
-use crate::rerank::Calibration;
+use crate::rerank::Reranker;
 
 /// How every such warning begins.
 pub const FAILED: &str = "the alignment has probably failed";
 /// A working map gets a fifth of its held-out words right or far more, and chance gets none.
 const LEAST_PRECISION: f64 = 0.05;
+/// A text, evidence or spelling that gets this share right makes a run useful, whatever its map does.
+const USEFUL_PRECISION: f64 = 0.25;
 /// Fewer words can all be missed by bad luck.
 const LEAST_WORDS: usize = 20;
 /// Wrong alignments close about the first share of the gap between chance and full agreement, or
@@ -21,8 +23,8 @@ pub fn failure(precision: f64, words: usize, kind: &str) -> Option<String> {
     (precision < LEAST_PRECISION && words >= LEAST_WORDS).then(|| {
         format!(
             "{FAILED}: it translates {:.1}% of {words} {kind} words correctly; give more \
-             pairs, use `mapping: auto` or vectors from more similar text, and check that the \
-             dictionary pairs these two languages row by row",
+             pairs, a translated text as `corpus` or vectors from more similar text, use `mapping: auto`, \
+             and check that the dictionary pairs these two languages row by row",
             100.0 * precision
         )
     })
@@ -37,8 +39,11 @@ pub(super) fn disagreement() -> String {
 }
 
 /// The warning that a re-ranker's calibration calls for.
-pub fn calibration_failure(calibration: &Calibration) -> Option<String> {
+pub fn calibration_failure(reranker: &Reranker) -> Option<String> {
+    let Reranker { calibration, reorders, .. } = reranker;
+    let is_useful = *reorders && calibration.precision_after >= Some(USEFUL_PRECISION);
     match calibration.precision_before {
+        Some(_) if is_useful => None,
         Some(precision) => failure(precision, calibration.words, "held-out seed"),
         None => is_failure(calibration.trust?).then(disagreement),
     }

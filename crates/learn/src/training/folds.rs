@@ -49,10 +49,12 @@ pub(super) fn hold_out(
     if words < if grows { LEAST_GROWN_WORDS } else { LEAST_WORDS } {
         return Ok(Vec::new());
     }
-    // Self-learning is slow, but its pairs make up for the seeds that are missing.
-    let count = match (grows, words >= PLENTY_OF_WORDS) {
+    // Self-learning is slow, but its pairs make up for the seeds that are missing. Between poor
+    // spaces they do not, and no number of seeds is plenty.
+    let count = match (grows, words >= PLENTY_OF_WORDS && !spaces.are_poor) {
         // No map is fitted between such spaces, so a fold loses little with its seeds.
         _ if spaces.are_one() => 3,
+        (true, false) if spaces.are_poor => 6,
         (true, true) => 2,
         (true, false) => 3,
         (false, true) => 4,

@@ -20,7 +20,7 @@ pub struct Learned {
 impl Learned {
     /// The warning that the calibration calls for, if any.
     pub fn failure(&self) -> Option<String> {
-        calibration_failure(&self.reranker.as_ref()?.calibration)
+        calibration_failure(self.reranker.as_ref()?)
     }
 
     /// Whether the user has been told that the alignment has probably failed.

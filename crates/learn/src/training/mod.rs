@@ -18,6 +18,7 @@ mod overlap;
 mod recipe;
 mod rotations;
 mod seeds;
+mod selection;
 mod self_learning;
 mod translator;
 mod unsupervised;

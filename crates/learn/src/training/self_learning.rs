@@ -63,6 +63,7 @@ impl SelfLearning {
         &self,
         recipe: &Recipe,
         spaces: [&Space; 2],
+        are_poor: bool,
         seeds: &Seeds,
         progress: &dyn Progress,
     ) -> Result<(Vec<RowPair>, SelfLearningLog)> {
@@ -103,8 +104,9 @@ impl SelfLearning {
                 break;
             }
         }
-        // With more seed words, those that are held out tell better whether it has failed.
-        if Word::all_of(seeds.given()).len() < ENOUGH_WORDS {
+        // Held-out words tell better whether it has failed if there are many, or if the spaces
+        // are so poor that even a useful map reaches little agreement.
+        if !are_poor && Word::all_of(seeds.given()).len() < ENOUGH_WORDS {
             let rotations = Rotations::new(spaces, &pairs, progress);
             log.agreement = Some(rotations.agreement(&pairs)?);
             log.agreement_by_chance = Some(rotations.agreement_by_chance()?);

@@ -110,8 +110,8 @@ impl Yardstick<'_> {
         let Self { recipe, spaces, aligned, .. } = *self;
         let known = examples::known_pairs(spaces, self.fitted_on, aligned, progress)?;
         let (pairs, vocabularies) = (known.all(), spaces.both().map(|space| &*space.vocabulary));
-        let features =
-            examples::features(recipe, known, self.by_frequency).with_evidence(spaces.text());
+        let features = examples::features(recipe, spaces.are_poor, known, self.by_frequency)
+            .with_evidence(spaces.text());
         let features = Features { evidence: spaces.evidence.to_vec(), ..features };
         let mapped = examples::mapped(&features, spaces, &aligned.fit.map, recipe.retrieval())?;
         let mut reranker = Reranker::built_in(features, true, vocabularies, &pairs)?;

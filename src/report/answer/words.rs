@@ -99,10 +99,8 @@ fn untested(record: &ResultsFile) -> String {
 /// The P@1 of the run's ranking on seed words that its map had not seen.
 fn held_out(record: &ResultsFile) -> Option<f64> {
     let reranks = record.recipe.as_ref().is_some_and(|recipe| recipe.reranks());
-    let calibrated = record.calibration.as_ref().and_then(|calibration| match reranks {
-        true => calibration.precision_after,
-        false => calibration.precision_before,
-    });
+    let calibrated =
+        record.calibration.as_ref().and_then(|calibration| calibration.precision(reranks));
     calibrated.or_else(|| record.auto.as_ref()?.held_out.last()?.precision)
 }
 

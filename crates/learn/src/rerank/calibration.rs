@@ -32,6 +32,11 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// The held-out words' P@1 in the order that the run gives them.
+    pub fn precision(&self, reorders: bool) -> Option<f64> {
+        if reorders { self.precision_after } else { self.precision_before }
+    }
+
     pub fn describe(&self) -> String {
         let basis = match self.words {
             0 => format!("{}, for want of seed pairs", self.basis),

@@ -122,9 +122,7 @@ fn for_poor_vectors(
 /// The P@1 on held-out seed words, and their number.
 fn held_out(learned: &Learned) -> (f64, usize) {
     let Some(Reranker { calibration, reorders, .. }) = &learned.reranker else { return (0.0, 0) };
-    let precision =
-        if *reorders { calibration.precision_after } else { calibration.precision_before };
-    (precision.unwrap_or(0.0), calibration.words)
+    (calibration.precision(*reorders).unwrap_or(0.0), calibration.words)
 }
 
 /// Learns the chosen map and a re-ranker, which reorders if that was not ruled out and shows a gain.

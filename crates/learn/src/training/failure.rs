@@ -41,7 +41,7 @@ pub(super) fn disagreement() -> String {
 /// The warning that a re-ranker's calibration calls for.
 pub fn calibration_failure(reranker: &Reranker) -> Option<String> {
     let Reranker { calibration, reorders, .. } = reranker;
-    let is_useful = *reorders && calibration.precision_after >= Some(USEFUL_PRECISION);
+    let is_useful = calibration.precision(*reorders) >= Some(USEFUL_PRECISION);
     match calibration.precision_before {
         Some(_) if is_useful => None,
         Some(precision) => failure(precision, calibration.words, "held-out seed"),
